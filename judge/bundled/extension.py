@@ -1,0 +1,17 @@
+"""Registers the bundled problems and solutions."""
+
+from pathlib import Path
+
+from judge import hookimpl
+
+HERE = Path(__file__).parent
+
+
+@hookimpl
+def judge_problems() -> list[Path]:
+    return sorted(spec.parent for spec in (HERE / "problems").glob("*/problem.yaml"))
+
+
+@hookimpl
+def judge_solution_folders() -> list[Path]:
+    return [HERE / "solutions"]

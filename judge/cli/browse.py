@@ -1,0 +1,91 @@
+"""The commands that judge nothing: `list`, `show`, `new` and `doctor`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from judge.cli import shared
+from judge.model.text import printable
+from judge.reports import catalogue as report
+from judge.workflows import catalogue
+from judge.workflows.doctor import examine
+from judge.workflows.new import new_problem, new_solution
+
+
+@click.command("list")
+@shared.json_option
+def list_problems(as_json: bool) -> None:
+    """List the installed problems and their solutions.
+
+    \b
+    Example:
+      judge list
+    """
+    problems = catalogue.list_problems(shared.new_context())
+    if as_json:
+        shared.emit_json(problems=problems)
+    else:
+        shared.emit(report.problem_list(problems))
+
+
+@click.command()
+@click.argument("problem")
+@shared.json_option
+def show(problem: str, as_json: bool) -> None:
+    """Print a problem's statement, limits and examples.
+
+    \b
+    Example:
+      judge show landmines
+    """
+    context = shared.new_context()
+    described = catalogue.describe(context, context.load(problem))
+    if as_json:
+        shared.emit_json(**described)
+    else:
+        shared.emit(report.statement(described))
+
+
+@click.command()
+@click.argument("problem", required=False)
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--problem", "folder", type=click.Path(path_type=Path), metavar="DIR", help="Make a problem instead.")
+def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
+    """Write a starter solution, or a working starter problem.
+
+    FILE defaults to PROBLEM.py in the current folder.
+
+    \b
+    Example:
+      judge new landmines mine.py
+      judge new --problem my-problem
+    """
+    if problem and not folder:
+        loaded = shared.new_context().load(problem)
+        file = file or Path(f"{loaded.name}.py")
+        new_solution(loaded, file)
+        made, words = file, [problem, str(file)]
+    elif folder and not problem:
+        new_problem(folder)
+        made, words = folder, [str(folder) if folder.is_absolute() else f"./{folder}"]
+    else:
+        raise click.UsageError("Give either PROBLEM or --problem DIR.")
+    shared.emit(printable(f"Wrote {made}. To judge it: {shared.program()} run {shlex.join(words)}"))
+
+
+@click.command()
+@shared.json_option
+def doctor(as_json: bool) -> None:
+    """Show which confinement and languages this machine has.
+
+    \b
+    Example:
+      judge doctor
+    """
+    context = shared.new_context()
+    facts = {**examine(context), "confinement": shared.confinement(context)}
+    if as_json:
+        shared.emit_json(**facts)
+    else:
+        shared.emit(report.diagnosis(facts))

@@ -1,0 +1,46 @@
+"""`judge check`."""
+
+from pathlib import Path
+
+import click
+
+from judge.cli import shared
+from judge.model.files import existing, shown
+from judge.reports import lines
+from judge.workflows import check as workflow
+
+_NOTICES_SHOWN = 5
+
+
+@click.command()
+@click.argument("tests", type=click.Path(path_type=Path), default="tests.sh")
+@click.argument("answers", type=click.Path(path_type=Path), required=False)
+@click.option("--time-limit", type=shared.SECONDS, default=10, metavar="SECONDS", help="For each line; 10 by default.")
+@shared.jobs_option
+@shared.json_option
+def check(tests: Path, answers: Path | None, time_limit: float, jobs: int | None, as_json: bool) -> int:
+    """Run a tests.sh line by line against an answers.txt.
+
+    Each line runs in its own shell, in the folder of TESTS, and is not confined. If any line
+    redirects output to a file, the lines run one at a time unless --jobs says otherwise.
+
+    \b
+    Example:
+      LANDMINES=mine.py judge check tests.sh answers.txt
+    """
+    tests = tests / "tests.sh" if tests.is_dir() else tests
+    tests, answers = (existing(path) or path for path in (tests, answers or tests.with_name("answers.txt")))
+    listed = workflow.read_tests(tests, answers)
+    shared.notify(f"running the lines of {shown(tests)} as ordinary shell commands, unconfined")
+    jobs = shared.jobs_or_cores(jobs or (1 if workflow.may_share_files(listed) else None))
+    with shared.progress(len(listed), "test") as advance:
+        results = workflow.check(listed, tests.parent, time_limit, jobs, advance)
+    # A script may say on stderr whose solution it runs, and a pass means little without that.
+    said = dict.fromkeys(result.stderr for result in results if result.stderr and result.verdict == "AC")
+    for notice in list(said)[:_NOTICES_SHOWN]:
+        shared.emit(notice, err=True)
+    if as_json:
+        shared.emit_json(tests=lines.as_data(results))
+    else:
+        shared.emit(lines.as_text(results))
+    return int(any(result.verdict != "AC" for result in results))

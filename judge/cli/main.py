@@ -1,0 +1,88 @@
+"""The `judge` command: finds the subcommand, and turns errors into one message and an exit status."""
+
+import importlib
+import os
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+import judge
+from judge.model.errors import InputError, JudgeError, unknown
+from judge.model.text import printable
+
+# Each is imported only when it is used, to keep start-up short.
+COMMANDS = {
+    "list": "browse:list_problems",
+    "show": "browse:show",
+    "new": "browse:new",
+    "run": "run:run",
+    "solve": "solve:solve",
+    "check": "check:check",
+    "doctor": "browse:doctor",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(dict.fromkeys([*COMMANDS, *self._from_extensions()]))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            module, name = COMMANDS[cmd_name].split(":")
+            command: click.Command = getattr(importlib.import_module(f"judge.cli.{module}"), name)
+            return command
+        added = self._from_extensions()
+        if cmd_name not in added and not ctx.resilient_parsing:
+            raise unknown("command", cmd_name, [*COMMANDS, *added])
+        return added.get(cmd_name)
+
+    def _from_extensions(self) -> dict[str, click.Command]:
+        from judge.cli.shared import extensions
+
+        found = extensions().collect("judge_commands", lambda commands: {c.name: c for c in commands})
+        return {name: command for commands in found for name, command in commands.items()}
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(judge.__version__, prog_name="plugjudge")
+def cli() -> None:
+    """Judge solutions to programming problems.
+
+    \b
+    Example:
+      judge show landmines
+      judge new landmines mine.py
+      judge run landmines mine.py
+    """
+
+
+def main() -> NoReturn:
+    if sys.platform == "win32":
+        _fail("plugjudge needs Linux or macOS. On Windows, run it in WSL: wsl --install", 2)
+    for stream in sys.stdout, sys.stderr:
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    # An inherited SIG_IGN would make the kernel discard children's exit statuses.
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    try:
+        sys.exit(cli.main(prog_name="judge", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except (click.Abort, KeyboardInterrupt):
+        _fail("interrupted", 130)
+    except InputError as error:
+        _fail(str(error), 2)
+    except JudgeError as error:
+        _fail(f"JE: {error}", 3)
+    except Exception as error:
+        if os.environ.get("JUDGE_DEBUG"):
+            raise
+        _fail(f"JE: {type(error).__name__}: {error}. Set JUDGE_DEBUG=1 to see where.", 3)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"judge: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,101 @@
+"""Options and output that several commands share."""
+
+import contextlib
+import functools
+import json
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import click
+
+from judge.execution.system import cores
+from judge.extensions import Extensions
+from judge.model.text import printable
+from judge.specs.loading import MAX_MB, MAX_SECONDS
+from judge.workflows.context import Context
+
+JSON_FORMAT = 1
+MAX_JOBS = 256
+
+
+class Amount(click.FloatRange):
+    """A positive number, with or without its unit."""
+
+    def __init__(self, unit: str, most: float) -> None:
+        super().__init__(0, most, min_open=True)
+        self.name, self.unit = "number", unit
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        bare: Any = str(value).lower().removesuffix(self.unit)
+        amount = super().convert(bare, param, ctx)
+        return self.fail("nan is not a number.", param, ctx) if math.isnan(amount) else amount
+
+
+SECONDS = Amount("s", MAX_SECONDS)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, MAX_JOBS),
+    metavar="N",
+    help="How many to run at once; all cores by default.",
+)
+time_limit_option = click.option("--time-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each case.")
+memory_limit_option = click.option(
+    "--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case."
+)
+
+
+def jobs_or_cores(jobs: int | None) -> int:
+    return jobs or min(cores(), MAX_JOBS)
+
+
+def notify(notice: str) -> None:
+    click.echo(f"judge: {printable(notice)}", err=True)
+
+
+@functools.cache
+def extensions() -> Extensions:
+    return Extensions(notify)
+
+
+def new_context() -> Context:
+    return Context(notify, extensions())
+
+
+def program() -> str:
+    """What the user types to run the judge. A launcher script says so in JUDGE_COMMAND."""
+    return os.environ.get("JUDGE_COMMAND", "judge")
+
+
+def emit(text: str, err: bool = False) -> None:
+    """Print a report. click strips its colour unless it goes to a terminal."""
+    click.echo(text, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def document(**fields: Any) -> dict[str, Any]:
+    return {"format": JSON_FORMAT, **fields}
+
+
+def emit_json(**fields: Any) -> None:
+    json.dump(document(**fields), sys.stdout, indent=2)
+    print(flush=True)
+
+
+def confinement(context: Context) -> dict[str, list[str]]:
+    return {"layers": context.system.layers, "missing": context.system.missing}
+
+
+@contextlib.contextmanager
+def progress(total: int, unit: str = "case") -> Iterator[Callable[[int], object]]:
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    tqdm.monitor_interval = 0  # no thread, since workers are forked while the bar is up
+    with tqdm(total=total, unit=unit, leave=False, miniters=1) as bar:
+        yield bar.update

@@ -1,0 +1,50 @@
+"""`judge solve`."""
+
+import sys
+
+import click
+
+from judge.cli import shared
+from judge.model.files import read_stream
+from judge.model.text import decode, printable
+from judge.reports import results, terminal
+from judge.specs.textform import write_answer
+from judge.workflows import solve as workflow
+from judge.workflows.run import limits_for
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("solution", required=False)
+@shared.time_limit_option
+@shared.memory_limit_option
+@click.option("--one-line", is_flag=True, help="Print the answer, or the verdict of a failure, as exactly one line.")
+def solve(
+    problem: str, solution: str | None, time_limit: float | None, memory_limit: float | None, one_line: bool
+) -> int:
+    """Read one input on stdin and print a solution's answer.
+
+    The default SOLUTION is the reference. The answer is not checked.
+
+    \b
+    Example:
+      echo --M- -MM- ---- ---- | judge solve landmines
+    """
+    context = shared.new_context()
+    loaded = context.load(problem)
+    chosen = workflow.choose(context, loaded, solution)
+    if sys.stdin.isatty():
+        shared.notify("type the input, then Ctrl-D")
+    text = decode(read_stream(sys.stdin.buffer, "stdin"))
+    result = workflow.solve(context, loaded, chosen, text, limits_for(loaded, time_limit, memory_limit))
+    if result.verdict != "AC":
+        lines = results.explain(result, with_input=False)
+        shared.emit("\n".join([f"{printable(chosen.name)}: {terminal.verdict(result.verdict)}", *lines]), err=True)
+        if one_line:
+            shared.emit(f"{result.verdict}: {result.message}")
+        return 3 if result.verdict == "JE" else 1
+    if result.details and result.details.printed:
+        shared.emit(result.details.printed, err=True)
+    answer = write_answer(result.answer).replace("\t", " ")
+    shared.emit(printable(answer.replace("\n", " ") if one_line else answer))
+    return 0

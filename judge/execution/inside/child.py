@@ -1,0 +1,162 @@
+"""The life of one child: confine itself, say so, and only then touch the solution."""
+
+import atexit
+import contextlib
+import gc
+import json
+import os
+import sys
+from collections.abc import Sequence
+from types import FrameType, TracebackType
+from typing import Any, NoReturn
+
+from judge.execution.inside import survey, wire
+from judge.execution.inside.adapter import Unfit
+from judge.execution.inside.loader import Loader
+from judge.execution.inside.portable import Sandbox
+
+_FRAMES_KEPT = 300
+_channel = -1
+_root = ""
+
+
+class _Foreign(Exception):
+    """A value of a type that no signature can name."""
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # numpy's arrays and scalars, and array.array
+        return value.tolist()
+    if type(value).__name__ in ("Fraction", "Decimal"):
+        return float(value)
+    raise _Foreign(type(value).__name__)
+
+
+_encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+
+
+def _send(*message: object) -> None:
+    wire.write(_channel, wire.frame(_encode(message).encode()))
+
+
+def run(
+    order: str,
+    limits: tuple[float, int, int],
+    sandbox: Sandbox,
+    loader: Loader,
+    streams: Sequence[int],
+    control: int,
+) -> NoReturn:
+    global _channel, _root
+    _channel, _root = control, loader.root
+    status = 1
+    try:
+        # The channel takes the place of the supervisor's socket, which closes that.
+        for stream, target in zip(streams, (control, 1, 2, 0), strict=False):
+            os.dup2(stream, target)
+            os.close(stream)
+        try:
+            sandbox.enter(*limits)
+        except OSError as error:
+            _send("Broken", str(error))
+            raise
+        # Only the first message can speak for the sandbox, so a solution cannot claim a JE.
+        wire.write(control, wire.frame(b'["Ready",%d]' % os.getpid()))
+        if order == "survey":
+            _send("Value", survey.survey(loader.root, loader.setup))
+            status = 0
+        else:
+            status = _serve_calls(loader) if order == "plugin" else _run_program(loader)
+    finally:
+        _flush()
+        os._exit(status)
+
+
+def _serve_calls(loader: Loader) -> int:
+    loading = True
+    try:
+        call = loader.load_plugin()
+        loading = last = False
+        while not last:
+            arguments, last = wire.receive(_channel)
+            _send_value(call(arguments))
+    except Unfit as error:
+        _send("Unfit", str(error))
+    except BaseException as error:
+        _send_error(error, loading)
+    return 0
+
+
+def _send_value(value: object) -> None:
+    try:
+        _send("Value", value)
+    except _Foreign as error:
+        _send("Foreign", str(error))
+    except (TypeError, ValueError):  # odd keys, or a list that holds itself
+        _send("Foreign", type(value).__name__)
+
+
+def _run_program(loader: Loader) -> int:
+    main = loader.main_module()
+    if threading := sys.modules.get("threading"):
+        # Programs often run in a thread, for its stack. A crash there is the program's crash.
+        vars(threading)["excepthook"] = _report_thread_crash
+    try:
+        exec(loader.entry_code, vars(main))
+    except SystemExit as error:
+        if error.code not in (0, None):
+            _send_error(error, False)
+            return 1
+    except BaseException as error:
+        _send_error(error, isinstance(error, ImportError))
+        return 1
+    # What an interpreter does as it ends, without the cost of tearing one down.
+    if threading := sys.modules.get("threading"):
+        threading._shutdown()
+    atexit._run_exitfuncs()
+    _flush()
+    vars(main).clear()
+    gc.collect()
+    return 0
+
+
+def _report_thread_crash(crash: Any) -> None:
+    if crash.exc_type is not SystemExit:
+        _send_error(crash.exc_value, False)
+
+
+def _send_error(error: BaseException, loading: bool) -> None:
+    frames = []
+    entry: TracebackType | None = error.__traceback__
+    while entry:
+        frames.append((entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    try:
+        text = str(error)[:1000]
+    except Exception:
+        text = ""
+    _send("Raised", type(error).__name__, text, loading, *_own(frames))
+
+
+def report_position(number: int, frame: FrameType | None) -> None:
+    """Handles the signal that comes just before a kill: say where the solution was, and flush its prints."""
+    frames = []
+    while frame:
+        frames.append((frame, frame.f_lineno))
+        frame = frame.f_back
+    _flush()
+    _send("Position", *_own(frames[::-1]))
+    os._exit(1)
+
+
+def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]], int]:
+    """The innermost of the solution's own frames, and how many more lay outside them."""
+    own = [(frame.f_code, line) for frame, line in frames if frame.f_code.co_filename.startswith(_root)]
+    kept = [(code.co_filename[len(_root) + 1 :], line or 0, code.co_name) for code, line in own[-_FRAMES_KEPT:]]
+    return kept, len(own) - len(kept)
+
+
+def _flush() -> None:
+    for stream in sys.stdout, sys.__stdout__, sys.stderr:
+        with contextlib.suppress(Exception):
+            stream.flush()  # type: ignore[union-attr]

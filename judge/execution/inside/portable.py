@@ -1,0 +1,57 @@
+"""Confinement with POSIX calls alone. `linux.py` builds on it."""
+
+import contextlib
+import os
+import resource
+import stat
+import sys
+from typing import Any
+
+NOBODY = 65534
+MAX_OPEN_FILES = 64
+# Thread stacks and untouched arrays count toward RLIMIT_DATA, though they use no memory.
+DATA_HEADROOM = 4 * 2**30
+
+
+def open_to_all(path: str) -> bool:
+    """Whether any user may pass through every folder down to `path`."""
+    parent = os.path.dirname(path := os.path.realpath(path))
+    return bool(os.stat(parent).st_mode & stat.S_IXOTH) and (parent == path or open_to_all(parent))
+
+
+class Sandbox:
+    """Prepared once in the supervisor, then entered by each child."""
+
+    def __init__(self, setup: dict[str, Any]) -> None:
+        self.drop_uid = "uid" in setup["layers"]
+        if self.drop_uid:
+            os.chown(setup["scratch"], NOBODY, NOBODY)
+
+    def grant(self, path: str) -> str:
+        """Let children read a file or folder. Returns the path by which they reach it."""
+        return path
+
+    def enter(self, time: float, memory: int, output: int) -> None:
+        os.setpgid(0, 0)
+        # The judge polls and stops a child itself; these are backstops.
+        _limit(resource.RLIMIT_CPU, int(time) + 2)
+        _limit(resource.RLIMIT_DATA, 4 * memory + DATA_HEADROOM)
+        _limit(resource.RLIMIT_FSIZE, output)
+        if self.drop_uid:
+            os.setgroups([])
+            os.setgid(NOBODY)
+            os.setuid(NOBODY)
+
+    def seal(self) -> None:
+        """Called once the supervisor has imported all that it will."""
+        _limit(resource.RLIMIT_CORE, 0)
+        _limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
+
+    def peak_memory_kb(self, usage: resource.struct_rusage) -> int:
+        return usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
+
+
+def _limit(kind: int, value: int) -> None:
+    # macOS refuses some limits, and a hard limit may be lower already.
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(kind, (value, value))

@@ -1,0 +1,116 @@
+"""What this machine offers: the judge's side of the seam between Linux and the portable path."""
+
+import contextlib
+import os
+import sys
+import tempfile
+import time
+from typing import BinaryIO, NamedTuple
+
+from judge.execution.inside.portable import open_to_all
+from judge.model.errors import unknown
+from judge.model.store import Store
+
+_SWITCHES = ("landlock", "seccomp", "linux")
+
+
+class Sample(NamedTuple):
+    cpu: float
+    memory: int
+    threads: int
+    busy: bool  # running, or waiting for a core or the disk
+
+
+class System:
+    """The portable path. `layers` names the confinement in force beyond resource limits."""
+
+    name = "portable"
+    poll_seconds = 0.01
+    filter = b""
+
+    def __init__(self) -> None:
+        reachable = open_to_all(os.__file__) and open_to_all(f"{tempfile.gettempdir()}/x")
+        self.layers = ["uid"] if _can_drop_uid() and reachable else []
+
+    @property
+    def missing(self) -> list[str]:
+        return [layer for layer in ("landlock", "seccomp") if layer not in self.layers]
+
+    def sample(self, pid: int, previous_cpu: float) -> Sample | None:
+        """A look at a running child, or None once it has gone."""
+        import psutil
+
+        try:
+            process = psutil.Process(pid)
+            with process.oneshot():
+                cpu = sum(process.cpu_times()[:2])
+                # macOS calls every process running, so there only progress counts.
+                running = sys.platform != "darwin" and process.status() == psutil.STATUS_RUNNING
+                busy = running or cpu > previous_cpu + 0.001
+                return Sample(cpu, process.memory_info().rss, process.num_threads(), busy)
+        except psutil.Error:
+            return None
+
+    def input_file(self) -> BinaryIO:
+        """A nameless file for a program's stdin. Programs ask for its size, so a pipe will not do."""
+        return tempfile.TemporaryFile()
+
+
+class Linux(System):
+    name = "linux"
+    poll_seconds = 0.005
+
+    def __init__(self, store: Store, without: list[str]) -> None:
+        from judge.execution.inside import linux
+        from judge.execution.seccomp import seccomp_filter
+
+        self.layers = []
+        if "landlock" not in without and linux.landlock_version():
+            self.layers.append("landlock")
+        elif _can_drop_uid():
+            self.layers.append("uid")
+        if "seccomp" not in without and linux.has_seccomp():
+            self.filter = seccomp_filter(store)
+        if self.filter:
+            self.layers.append("seccomp")
+
+    def sample(self, pid: int, previous_cpu: float) -> Sample | None:
+        # Thread by thread: once the main thread has ended, the process reports no memory.
+        threads = []
+        try:
+            cpu = time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid would give
+            for thread in os.listdir(f"/proc/{pid}/task"):
+                with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as file:
+                    threads.append(file.read().rpartition(b")")[2].split())
+        except OSError:
+            return super().sample(pid, previous_cpu) if os.path.exists(f"/proc/{pid}") else None
+        pages = max((int(fields[21]) for fields in threads if fields), default=0)
+        busy = any(fields[0] in b"RD" for fields in threads if fields)
+        return Sample(cpu, pages * os.sysconf("SC_PAGE_SIZE"), len(threads), busy)
+
+    def input_file(self) -> BinaryIO:
+        if not hasattr(os, "memfd_create"):
+            return super().input_file()
+        return open(os.memfd_create("input"), "r+b")
+
+
+def _can_drop_uid() -> bool:
+    """Root can, except in a container that has withheld CAP_CHOWN, CAP_SETGID or CAP_SETUID."""
+    needed = 0b11000001
+    with contextlib.suppress(OSError, StopIteration), open("/proc/self/status") as status:
+        held = next(int(line.split()[1], 16) for line in status if line.startswith("CapEff"))
+        return os.geteuid() == 0 and held & needed == needed
+    return os.geteuid() == 0
+
+
+def detect(store: Store) -> System:
+    """Find the layers that work here, less those that JUDGE_WITHOUT switches off."""
+    without = os.environ.get("JUDGE_WITHOUT", "").lower().replace(",", " ").split()
+    for name in without:
+        if name not in _SWITCHES:
+            raise unknown("layer", name, _SWITCHES, place="JUDGE_WITHOUT")
+    return Linux(store, without) if sys.platform == "linux" and "linux" not in without else System()
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

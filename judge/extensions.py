@@ -1,0 +1,134 @@
+"""The hooks through which trusted code extends the judge. The built-ins use them too."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+import pluggy
+
+from judge.model.errors import InputError, closest
+from judge.model.signature import Arguments
+
+hookspec = pluggy.HookspecMarker("judge")
+
+
+class ExtensionHooks:
+    """For installed packages, named in the entry-point group `judge.extensions`."""
+
+    @hookspec
+    def judge_problems(self) -> Iterable[Path] | None:
+        """Problem folders, each known by its folder's name."""
+
+    @hookspec
+    def judge_solution_folders(self) -> Iterable[Path] | None:
+        """Folders that hold solutions as `PROBLEM/NAME`."""
+
+    @hookspec
+    def judge_load_spec(self, folder: Path) -> object:
+        """The spec of a folder in another format, as plain data; None if it is not yours."""
+
+    @hookspec
+    def judge_reports(self) -> Mapping[str, Callable[[dict[str, Any]], str]] | None:
+        """Formats for `--report NAME`: each turns what `--json` would print into text."""
+
+    @hookspec
+    def judge_commands(self) -> Iterable[Any] | None:
+        """More commands, as `click.Command`s."""
+
+
+class SharedHooks:
+    """For an extension, or for a problem's own `problem.py`."""
+
+    @hookspec
+    def judge_checkers(self) -> Mapping[str, Callable[..., str | None]] | None:
+        """Checkers by name: `check(arguments, expected, actual, **parameters)` gives None, or what is wrong."""
+
+
+class ProblemHooks:
+    """For a problem's own `problem.py`. They serve that problem alone."""
+
+    @hookspec
+    def judge_generators(self) -> Mapping[str, Callable[..., Arguments]] | None:
+        """Generators by name: `generate(random, **parameters)` gives the arguments by name."""
+
+    @hookspec
+    def judge_validate(self, arguments: Arguments) -> None:
+        """Raise `judge.InputError` unless this input is allowed."""
+
+    @hookspec
+    def judge_read_input(self, text: str) -> Arguments | None:
+        """Parse the input's text form, in place of the default."""
+
+    @hookspec
+    def judge_write_input(self, arguments: Arguments) -> str | None:
+        """Write the input's text form, in place of the default."""
+
+
+def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:
+    manager = pluggy.PluginManager("judge")
+    for group in hookspecs:
+        manager.add_hookspecs(group)
+    return manager
+
+
+def register(manager: pluggy.PluginManager, plugin: object, name: str) -> None:
+    """Register a plugin whole or not at all. Raises ValueError if a hook is unknown or ill-fitting."""
+    known = [hook for hook, caller in vars(manager.hook).items() if caller.has_spec()]
+    try:
+        manager.register(plugin, name)
+        for caller in manager.get_hookcallers(plugin) or ():
+            if caller.name not in known:
+                match = closest(caller.name, known)
+                raise ValueError(f"unknown hook {caller.name}" + (f" (is it {match}?)" if match else ""))
+    except (ValueError, pluggy.PluginValidationError) as error:
+        if manager.is_registered(plugin):
+            manager.unregister(plugin)
+        raise ValueError(" ".join(str(error).split())) from None
+
+
+class Extensions:
+    """The installed extensions. One that is broken is reported and passed over."""
+
+    def __init__(self, notify: Callable[[str], None] = lambda notice: None) -> None:
+        self.notify = notify
+        self.manager = plugin_manager(ExtensionHooks, SharedHooks)
+        self.broken: dict[str, str] = {}
+        self.installed = entry_points()
+        for point in sorted(self.installed.select(group="judge.extensions"), key=lambda point: point.name):
+            try:
+                register(self.manager, point.load(), point.name)
+            except (Exception, SystemExit) as error:
+                self._report(point.name, "is not loaded", error)
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, _ in self.manager.list_name_plugin()]
+
+    def collect(self, hook: str, shape: Callable[[Any], Any] = lambda result: result, **arguments: Any) -> list[Any]:
+        """Every extension's answer to a hook, after `shape` has checked it."""
+        results = []
+        for impl in getattr(self.manager.hook, hook).get_hookimpls():
+            try:
+                result = impl.function(*(arguments[name] for name in impl.argnames))
+                if result is not None:
+                    results.append(shape(result))
+            except InputError:
+                raise
+            except (Exception, SystemExit) as error:
+                self._report(impl.plugin_name, f"failed in {hook}", error)
+        return results
+
+    def paths(self, hook: str) -> list[Path]:
+        found = self.collect(hook, lambda paths: [Path(os.path.realpath(path)) for path in paths])
+        return [path for paths in found for path in paths]
+
+    def named(self, hook: str) -> dict[str, Any]:
+        return {name: item for items in self.collect(hook, dict) for name, item in items.items()}
+
+    def _report(self, name: str, what: str, error: BaseException) -> None:
+        message = f"the extension '{name}' {what}: {type(error).__name__}: {error}"
+        if self.broken.get(name) != message:
+            self.broken[name] = message
+            self.notify(message)

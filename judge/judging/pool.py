@@ -1,0 +1,135 @@
+"""Local worker processes that map Jobs. A worker that dies costs its job a JE, and is replaced."""
+
+import contextlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, TypeVar
+
+from judge.judging.worker import Worker, judge_error
+from judge.model.errors import InputError
+from judge.model.jobs import CaseResult, Job
+
+Tag = TypeVar("Tag")
+_CLOSING_SECONDS = 5
+
+
+class Pool:
+    """Workers are forks of `worker`, started only as jobs need them."""
+
+    def __init__(self, worker: Worker, size: int) -> None:
+        self.worker, self.size = worker, size
+        self.processes: dict[Connection, BaseProcess] = {}
+        self.idle: list[Connection] = []
+        # Only the judge holds the writing end, so workers see end of file however it dies.
+        self.lifeline, self.held = os.pipe()
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        for connection, process in self.processes.items():
+            if connection not in self.idle:
+                process.terminate()
+            connection.close()
+        for process in self.processes.values():
+            process.join(_CLOSING_SECONDS)
+            process.kill()
+        os.close(self.lifeline)
+        os.close(self.held)
+
+    def map(self, jobs: Iterable[tuple[Tag, Job]]) -> Iterator[tuple[Tag, list[CaseResult]]]:
+        """Results as they come. A job is drawn only when a worker is free, so it may depend on them."""
+        pending = iter(jobs)
+        busy: dict[Any, tuple[Tag, Job]] = {}
+        while True:
+            while len(busy) < self.size and (item := next(pending, None)):
+                connection = self.idle.pop() if self.idle else self._start()
+                with contextlib.suppress(OSError):  # its death shows when we wait
+                    connection.send(item[1])
+                busy[connection] = item
+            if not busy:
+                return
+            ready = wait(list(busy))[0]
+            tag, job = busy.pop(ready)
+            yield tag, self._results(ready, job)
+
+    def _results(self, connection: Any, job: Job) -> list[CaseResult]:
+        try:
+            reply = connection.recv()
+        except (EOFError, OSError):
+            return self._after_death(connection, job)
+        self.idle.append(connection)
+        if isinstance(reply, InputError):
+            raise reply
+        return list(reply)
+
+    def _after_death(self, connection: Connection, job: Job) -> list[CaseResult]:
+        process = self.processes.pop(connection)
+        connection.close()
+        process.join()
+        if len(job.cases) == 1:
+            cause = f"its worker died with status {process.exitcode}; the problem's code may have crashed or hung"
+            return [judge_error(job.cases[0], cause)]
+        # One case at a time, so that the blame does not depend on how cases were shared out.
+        results: list[CaseResult] = []
+        for case in job.cases:
+            alone = Job(job.problem, job.solution, [case], job.limits, check=job.check)
+            results += next(self.map([(None, alone)]))[1]
+            if job.stop_at_failure and results[-1].verdict != "AC":
+                break
+        return results
+
+    def _start(self) -> Connection:
+        ours, theirs = multiprocessing.Pipe()
+        self.worker.close()  # a supervisor serves the process that started it
+        process = multiprocessing.get_context("fork").Process(target=self._serve, args=(theirs, ours))
+        # A Ctrl-C that comes before the worker ignores it must reach only the judge.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            process.start()
+            self.processes[ours] = process
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        theirs.close()
+        return ours
+
+    def _serve(self, connection: Connection, other_end: Connection) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.signal(signal.SIGTERM, _dismiss)
+        for inherited in (other_end, *self.processes):
+            inherited.close()
+        os.close(self.held)
+        threading.Thread(target=self._leave_with_judge, daemon=True).start()
+        try:
+            while True:
+                job = connection.recv()
+                try:
+                    connection.send(self.worker.run(job))
+                except InputError as error:
+                    connection.send(error)
+        except (EOFError, OSError, _Dismissed):
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        finally:
+            self.worker.close()
+
+    def _leave_with_judge(self) -> None:
+        os.read(self.lifeline, 1)
+        os.kill(os.getpid(), signal.SIGTERM)
+        threading.Event().wait(_CLOSING_SECONDS)
+        os._exit(1)
+
+
+class _Dismissed(BaseException):
+    pass
+
+
+def _dismiss(number: int, frame: object) -> None:
+    if not isinstance(sys.exc_info()[1], (EOFError, OSError, _Dismissed)):  # unless it is leaving already
+        raise _Dismissed

@@ -1,0 +1,60 @@
+"""Shares solutions' cases out as Jobs, and gathers results that do not depend on how."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from judge.judging.pool import Pool
+from judge.judging.scoring import GroupResult
+from judge.model.jobs import CaseResult, Job, Limits
+from judge.specs.problem import Group
+
+MAX_CHUNK = 50
+
+
+@dataclass
+class Task:
+    """One solution on one group."""
+
+    problem: str
+    solution: str
+    limits: Limits
+    group: Group
+    results: dict[int, CaseResult] = field(default_factory=dict)
+    failed_at: int | None = None
+
+    @property
+    def needed(self) -> int:
+        """How many cases count: with `scoring: all`, none after the first failure."""
+        return len(self.group.cases) if self.failed_at is None else self.failed_at + 1
+
+    def record(self, start: int, results: list[CaseResult]) -> None:
+        for index, result in enumerate(results, start):
+            self.results[index] = result
+            if result.verdict != "AC" and self.group.scoring == "all" and index < self.needed:
+                self.failed_at = index
+
+    def result(self) -> GroupResult:
+        cases = [
+            self.results[index] if index < self.needed else CaseResult(case.name, case.group, "SKIP")
+            for index, case in enumerate(self.group.cases)
+        ]
+        return GroupResult(self.group, cases)
+
+
+def run_tasks(tasks: list[Task], pool: Pool, advance: Callable[[int], object]) -> None:
+    total = sum(len(task.group.cases) for task in tasks)
+    chunk = max(1, min(MAX_CHUNK, total // (4 * pool.size)))
+
+    def jobs() -> Iterator[tuple[tuple[Task, int, int], Job]]:
+        for task in tasks:
+            for start in range(0, len(task.group.cases), chunk):
+                cases = task.group.cases[start : start + chunk]
+                if start < task.needed:
+                    job = Job(task.problem, task.solution, cases, task.limits, task.group.scoring == "all")
+                    yield (task, start, len(cases)), job
+                else:
+                    advance(len(cases))
+
+    for (task, start, size), results in pool.map(jobs()):
+        task.record(start, results)
+        advance(size)

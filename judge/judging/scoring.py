@@ -1,0 +1,75 @@
+"""From case results to a group's and a solution's verdict and score."""
+
+from dataclasses import dataclass
+
+from judge.judging.worker import smallest
+from judge.model.jobs import CaseResult, Verdict
+from judge.specs.problem import Group, Problem, Solution
+
+
+def verdict_of(cases: list[CaseResult]) -> Verdict:
+    """JE if any case is; otherwise the first failure."""
+    verdicts = [case.verdict for case in cases if case.verdict not in ("AC", "SKIP")]
+    return "JE" if "JE" in verdicts else next(iter(verdicts), "AC")
+
+
+@dataclass(frozen=True)
+class GroupResult:
+    group: Group
+    cases: list[CaseResult]
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.cases)
+
+    @property
+    def score(self) -> float | None:
+        if self.verdict == "JE":
+            return None
+        scores = [case.score for case in self.cases]
+        return self.group.points * (min(scores) if self.group.scoring == "all" else sum(scores) / len(scores))
+
+
+@dataclass(frozen=True)
+class SolutionResult:
+    problem: Problem
+    solution: Solution
+    groups: list[GroupResult]
+    expect: str | dict[str, str]
+    partial: bool  # only some of the cases were chosen
+
+    @property
+    def cases(self) -> list[CaseResult]:
+        return [case for group in self.groups for case in group.cases]
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.cases)
+
+    @property
+    def score(self) -> float | None:
+        return None if self.verdict == "JE" else round(sum(group.score or 0 for group in self.groups), 9)
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(result.group.points for result in self.groups), 9)
+
+    @property
+    def surprises(self) -> list[str]:
+        """How the result differs from what was expected."""
+        if isinstance(self.expect, str):
+            checks = [("", self.expect, self.verdict)]
+        else:
+            checks = [(f" on {g.group.name}", self.expect.get(g.group.name, "AC"), g.verdict) for g in self.groups]
+        # The cases that were left out may be the very ones that a wrong solution fails.
+        excused = self.partial and isinstance(self.expect, str) and self.expect != "AC" and self.verdict != "JE"
+        return [
+            f"expected {wanted}{where}, got {verdict}"
+            for where, wanted, verdict in checks
+            if verdict != wanted and not (excused or (self.partial and verdict == "AC"))
+        ]
+
+    @property
+    def failure(self) -> CaseResult | None:
+        """The case to show: a JE, or else the smallest that failed."""
+        return next((case for case in self.cases if case.verdict == "JE"), None) or smallest(self.cases)

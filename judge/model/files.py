@@ -1,0 +1,78 @@
+"""Reading the files that users name, within stated limits."""
+
+import os
+from pathlib import Path
+from typing import BinaryIO
+
+from judge.model.errors import InputError
+from judge.model.text import decode
+
+MB = 2**20
+MAX_FILE_BYTES = 16 * MB
+MAX_TREE_FILES = 1000
+_CLUTTER = {"__pycache__", "__MACOSX", "node_modules"}
+
+Tree = dict[str, bytes]
+"""Files by their relative POSIX path."""
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it from the current folder."""
+    relative = os.path.relpath(path)
+    return os.path.abspath(path) if relative.startswith("..") else relative
+
+
+def existing(path: Path) -> Path | None:
+    """`path`, or the one entry beside it whose name differs only in letter case."""
+    if os.path.exists(path):
+        return path
+    try:
+        twins = [other for other in path.parent.iterdir() if other.name.casefold() == path.name.casefold()]
+    except OSError:
+        return None
+    return twins[0] if len(twins) == 1 else None
+
+
+def read_stream(stream: BinaryIO, place: str) -> bytes:
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB", place=place)
+    return data
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return read_stream(stream, shown(path))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", place=shown(path)) from None
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def is_clutter(path: Path) -> bool:
+    """Whether an editor, an archiver or a virtual environment left this behind."""
+    return path.name.startswith(".") or path.name in _CLUTTER or os.path.exists(path / "pyvenv.cfg")
+
+
+def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset()) -> Tree:
+    """The files under a folder. An untrusted folder's links may not lead out of it."""
+    tree: Tree = {}
+    size, root = 0, folder.resolve()
+    for parent, folders, names in os.walk(folder):
+        left_out = skip if Path(parent) == folder else ()
+        folders[:] = sorted(n for n in folders if n not in left_out and not is_clutter(Path(parent, n)))
+        for path in (Path(parent, name) for name in sorted(names) if name not in left_out):
+            if is_clutter(path) or not path.is_file() or not (trusted or path.resolve().is_relative_to(root)):
+                continue
+            tree[path.relative_to(folder).as_posix()] = data = read_bytes(path)
+            size += len(data)
+            if size > MAX_FILE_BYTES or len(tree) > MAX_TREE_FILES:
+                raise InputError(
+                    f"holds more than {MAX_TREE_FILES:,} files or {MAX_FILE_BYTES // MB} MB",
+                    hint="Keep the code in a folder of its own.",
+                    place=shown(folder),
+                )
+    return tree

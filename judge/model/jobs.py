@@ -1,0 +1,102 @@
+"""The unit of work and its results. All of it is plain data: files travel by digest."""
+
+from typing import Any, Literal
+
+from msgspec import UNSET, Struct
+
+from judge.model.files import MB
+from judge.model.signature import Arguments, Signature
+
+Verdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE", "SKIP"]
+
+
+class Limits(Struct, frozen=True):
+    """Per case: seconds of CPU time, bytes of resident memory and bytes of output."""
+
+    time: float = 1.0
+    memory: int = 256 * MB
+    output: int = 8 * MB
+
+    @property
+    def idle(self) -> float:
+        """The wall-clock limit. It counts only time asleep or blocked, so load cannot trip it."""
+        return 2 * self.time + 1
+
+
+class Call(Struct, frozen=True):
+    """A generator or a checker, by name, with its parameters."""
+
+    name: str
+    parameters: dict[str, Any] = {}
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.parameters.items())})"
+
+
+class Case(Struct, frozen=True):
+    """Listed `arguments`, or a `generator` and its `seed`. Without an `answer`, the reference gives it."""
+
+    name: str
+    group: str
+    arguments: Arguments | None = None
+    answer: Any = UNSET
+    generator: Call | None = None
+    seed: int = 0
+    place: str = ""
+
+
+class Source(Struct, frozen=True):
+    """A solution's code: the digest of its files, and how to enter them."""
+
+    files: str
+    package: str = ""  # the name under which a folder is imported
+    entry: str = ""  # the file to load; found by looking when empty
+    attribute: str = ""  # the object that an entry point names
+    libraries: dict[str, str] = {}
+
+
+class Definition(Struct, frozen=True):
+    """All of a problem that a worker needs, apart from the cases."""
+
+    name: str
+    signature: Signature
+    checker: Call
+    imports: list[str]
+    code: str | None
+    libraries: dict[str, str]
+    reference: str | None
+    limits: Limits
+
+
+class Job(Struct, frozen=True):
+    problem: str  # the digest of a Definition
+    solution: str  # the digest of a Source
+    cases: list[Case]
+    limits: Limits
+    stop_at_failure: bool = False
+    check: bool = True  # when false, the solution's answers come back unjudged
+
+
+class Details(Struct, frozen=True, omit_defaults=True):
+    """What a person needs to understand a failure. Each text is bounded and safe to show."""
+
+    size: int = 0
+    input: str = ""
+    expected: str = ""
+    actual: str = ""
+    traceback: str = ""
+    printed: str = ""
+    hint: str = ""
+
+
+class CaseResult(Struct, frozen=True):
+    name: str
+    group: str
+    verdict: Verdict
+    score: float = 0.0  # from 0 to 1
+    cpu_ms: float = 0.0
+    wall_ms: float = 0.0
+    memory_kb: int = 0
+    message: str = ""
+    details: Details | None = None
+    answer: Any = None  # only from a job that does not check

@@ -1,0 +1,42 @@
+"""A problem's signature, and the types that its values may have."""
+
+import functools
+import re
+from typing import Any
+
+import msgspec
+
+from judge.model.errors import InputError
+
+Arguments = dict[str, Any]
+_SCALARS = {"int": int, "float": float, "str": str, "bool": bool}
+
+
+@functools.cache
+def python_type(written: str) -> Any:
+    """The type that a spec writes as, say, `list[str]` or `int | None`."""
+    text = "".join(written.split())
+    if text in _SCALARS:
+        return _SCALARS[text]
+    if text.endswith("|None") and len(text) < 60:
+        return python_type(text.removesuffix("|None")) | None
+    if match := re.fullmatch(r"list\[(.{1,60})\]", text):
+        return list.__class_getitem__(python_type(match[1]))
+    raise InputError(f"unknown type {written!r}", hint="Use int, float, str, bool, list[T] or T | None.")
+
+
+class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The function that a Python solution defines."""
+
+    function: str
+    arguments: dict[str, str]
+    returns: str
+    aliases: list[str] = []
+
+    def __str__(self) -> str:
+        parameters = ", ".join(f"{name}: {kind}" for name, kind in self.arguments.items())
+        return f"def {self.function}({parameters}) -> {self.returns}"
+
+
+RAW_TEXT = Signature(function="", arguments={"input": "str"}, returns="str")
+"""Stands in where a spec has no signature: programs read a text and print a text."""

@@ -1,0 +1,54 @@
+"""Text as people save it, and text made safe to show."""
+
+import codecs
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def decode(data: bytes) -> str:
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line with a line feed."""
+    head = data[:200]
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
+    if encoding is None and head.count(0) > len(head) // 3:
+        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        text = data.decode(encoding or "cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def printable(text: str) -> str:
+    """Escape all that a terminal would hide or obey, except line feeds."""
+    return "".join(char if char.isprintable() or char == "\n" else _escape(char) for char in text)
+
+
+def _escape(char: str) -> str:
+    if "\udc80" <= char <= "\udcff":  # a byte that was not UTF-8
+        return f"\\x{ord(char) - 0xDC00:02x}"
+    return char.encode("unicode_escape").decode()
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 3] + "..."
+
+
+def excerpt(text: str, lines: int = 20, width: int = 100) -> str:
+    """The top left corner of a text, safe to show, with a word on what was left out."""
+    rows = text.rstrip("\n").split("\n", lines)
+    shown = [
+        printable(row[:width]) + (f"... ({len(row):,} characters)" if len(row) > width else "") for row in rows[:lines]
+    ]
+    if len(rows) > lines:
+        shown.append("... (" + count(rows[-1].count("\n") + 1, "more line") + ")")
+    return "\n".join(shown)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,146 @@
+"""The results of `judge run`, as tables with feedback and as data."""
+
+import itertools
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from judge.judging.scoring import SolutionResult
+from judge.model.jobs import CaseResult, Details
+from judge.model.text import printable
+from judge.reports.terminal import MEANINGS, heading, labelled, number, table, verdict
+
+Rerun = Callable[[SolutionResult, CaseResult], str]
+"""The command that runs one case again."""
+
+_NUMBERS = ("score", "passed", "time", "memory")
+
+
+def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
+    """A table per solution if `by_group`, or else one per problem; then each unexpected failure."""
+    blocks = []
+    for _, same_problem in itertools.groupby(results, key=lambda result: result.problem.digest):
+        own = list(same_problem)
+        if not by_group:
+            blocks.append(_overview(own))
+        for result in own:
+            if by_group:
+                blocks.append(_groups(result))
+            if result.surprises:
+                blocks.append(_feedback(result, rerun))
+    seen = {group.verdict for result in results for group in result.groups}
+    key = "; ".join(f"{name}: {meaning}" for name, meaning in MEANINGS.items() if name in seen)
+    blocks.append(f"{key}.\nTime (CPU) and memory are the most that one case used.\n{_summary(results)}")
+    return "\n\n".join(blocks)
+
+
+def _usage(cases: list[CaseResult]) -> list[str]:
+    if not any(case.memory_kb for case in cases):
+        return ["-", "-"]
+    return [f"{max(c.cpu_ms for c in cases):,.0f} ms", f"{max(c.memory_kb for c in cases) / 1024:,.0f} MB"]
+
+
+def _overview(results: list[SolutionResult]) -> str:
+    rows = [
+        [
+            printable(result.solution.name),
+            verdict(result.verdict),
+            "NO" if result.surprises else "yes",
+            f"{number(result.score)}/{number(result.max_score)}",
+            *_usage(result.cases),
+            *(verdict(group.verdict) for group in result.groups),
+        ]
+        for result in results
+    ]
+    headers = ["solution", "verdict", "expected", "score", "time", "memory"]
+    groups = [result.group.name for result in results[0].groups]
+    return heading(results[0].problem.name) + "\n" + table([*headers, *groups], rows, _NUMBERS)
+
+
+def _groups(result: SolutionResult) -> str:
+    def row(name: str, outcome: str, score: float | None, points: float, cases: list[CaseResult]) -> list[str]:
+        passed = f"{sum(case.verdict == 'AC' for case in cases):,}/{len(cases):,}"
+        return [name, verdict(outcome), f"{number(score)}/{number(points)}", passed, *_usage(cases)]
+
+    rows = [row(g.group.name, g.verdict, g.score, g.group.points, g.cases) for g in result.groups]
+    rows.append(row(heading("total"), result.verdict, result.score, result.max_score, result.cases))
+    title = heading(f"{result.problem.name}: {printable(result.solution.name)}")
+    skipped = any(case.verdict == "SKIP" for case in result.cases)
+    note = "\nA group's remaining cases are skipped once one fails." if skipped else ""
+    return f"{title}\n{table(['group', 'verdict', *_NUMBERS], rows, _NUMBERS)}{note}"
+
+
+def _feedback(result: SolutionResult, rerun: Rerun) -> str:
+    name, case = heading(printable(result.solution.name)), result.failure
+    lines = [] if result.expect == "AC" else [f"{name}: {'; '.join(result.surprises)}"]
+    if case:
+        smallest = ", the smallest case that failed" if case.details and len(result.cases) > 1 else ""
+        where = "" if case.verdict == "CE" else f" on {case.name}{smallest}"
+        lines += [
+            f"{name}: {verdict(case.verdict)}{where}",
+            *explain(case),
+            *labelled("rerun", rerun(result, case)),
+        ]
+    return "\n".join(lines)
+
+
+def explain(case: CaseResult, with_input: bool = True) -> list[str]:
+    """Why a case failed."""
+    details = case.details or Details()
+    lines = [f"  {case.message}"]
+    if with_input and case.verdict != "CE":
+        lines += labelled("input", details.input)
+        lines += labelled("expected", details.expected) + labelled("actual", details.actual)
+    if details.traceback:
+        lines.append(textwrap.indent(details.traceback, "  "))
+    return lines + labelled("printed", details.printed) + labelled("hint", details.hint)
+
+
+def _summary(results: list[SolutionResult]) -> str:
+    off = [result for result in results if result.surprises]
+    if len(results) == 1 and results[0].expect == "AC":
+        only = results[0]
+        if only.verdict == "JE":
+            return "No score: the judge or the problem is at fault."
+        points = f"{number(only.score)} of {number(only.max_score)} points"
+        return f"{'Not accepted' if off else 'Accepted'}{' on the chosen cases' * only.partial}: {points}."
+    if off:
+        names = ", ".join(printable(result.solution.name) for result in off)
+        return f"{len(off)} of {len(results)} did not get the expected verdict: {names}."
+    on_purpose = " (some are wrong on purpose, to prove the cases)" * any(r.expect != "AC" for r in results)
+    return f"Every solution got its expected verdict{on_purpose}."
+
+
+def as_data(results: list[SolutionResult]) -> list[dict[str, Any]]:
+    return [
+        {
+            "problem": result.problem.name,
+            "solution": result.solution.name,
+            "verdict": result.verdict,
+            "score": result.score,
+            "max_score": result.max_score,
+            "as_expected": not result.surprises,
+            "groups": [
+                {"name": g.group.name, "verdict": g.verdict, "score": g.score, "max_score": g.group.points}
+                for g in result.groups
+            ],
+            "cases": [_case_data(case) for case in result.cases],
+            "failure": _failure_data(result.failure),
+        }
+        for result in results
+    ]
+
+
+def _case_data(case: CaseResult) -> dict[str, Any]:
+    fields = ("name", "group", "verdict", "cpu_ms", "wall_ms", "memory_kb", "message")
+    return {field: getattr(case, field) for field in fields}
+
+
+def _failure_data(case: CaseResult | None) -> dict[str, Any] | None:
+    if case is None:
+        return None
+    details = msgspec.structs.asdict(case.details or Details())
+    del details["size"]
+    return {"case": case.name, **details}

@@ -1,0 +1,1 @@
+"""Problems: reading specs, and making, validating and checking cases."""

@@ -1,0 +1,146 @@
+"""Runs a problem's own code. It is trusted, but its crash or hang is a JE, not the judge's end."""
+
+import contextlib
+import importlib.util
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn
+
+import msgspec
+
+from judge.extensions import Extensions, ProblemHooks, SharedHooks, plugin_manager, register
+from judge.model.errors import InputError, JudgeError
+from judge.model.jobs import Call, Definition
+from judge.model.randomness import Random
+from judge.model.signature import Arguments, python_type
+from judge.model.store import Store
+from judge.specs import textform
+
+
+def hook_seconds() -> float:
+    try:
+        return max(0.01, float(os.environ.get("JUDGE_HOOK_SECONDS", "60")))
+    except ValueError:
+        raise InputError("must be a number of seconds", place="JUDGE_HOOK_SECONDS") from None
+
+
+class _Hang(BaseException):
+    pass
+
+
+def _hang(number: int, frame: object) -> NoReturn:
+    raise _Hang
+
+
+class Hooks:
+    """One problem's generators, validator, checker and text form. Only the newest in a process may be used."""
+
+    def __init__(self, definition: Definition, store: Store, extensions: Extensions) -> None:
+        self.definition, self.signature = definition, definition.signature
+        self.seconds, self.code_root = hook_seconds(), str(store.root / "code")
+        self.timed = threading.current_thread() is threading.main_thread()
+        if self.timed:
+            signal.signal(signal.SIGALRM, _hang)
+        manager = plugin_manager(ProblemHooks, SharedHooks)
+        self.hook = manager.hook
+        if definition.code:
+            folders = [str(store.folder(tree)) for tree in (definition.code, *definition.libraries.values())]
+            with self._guard("problem.py"):
+                register(manager, self._import(folders), "problem.py")
+        with self._guard("problem.py"):
+            self.generators: dict[str, Callable[..., Any]] = _merged(self.hook.judge_generators())
+            own_checkers = _merged(self.hook.judge_checkers())
+        self.checkers: dict[str, Callable[..., Any]] = extensions.named("judge_checkers") | own_checkers
+
+    def _import(self, folders: list[str]) -> object:
+        # Two problems may each have a `helpers.py`, so the last one's modules go first.
+        for name, module in list(sys.modules.items()):
+            if (getattr(module, "__dict__", {}).get("__file__") or "").startswith(self.code_root):
+                del sys.modules[name]
+        sys.path[:] = [path for path in sys.path if not path.startswith(self.code_root)] + folders
+        spec = importlib.util.spec_from_file_location(
+            "_problem", f"{folders[0]}/problem.py", submodule_search_locations=folders[:1]
+        )
+        assert spec and spec.loader
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    def generate(self, generator: Call, seed: int) -> Arguments:
+        with self._guard(f"the generator {generator}", refusals=(InputError,)):
+            made = self.generators[generator.name](Random(seed), **generator.parameters)
+            return self._typed(made)
+
+    def validate(self, arguments: Arguments) -> None:
+        with self._guard("the validator", refusals=(InputError, ValueError, AssertionError)):
+            if self.hook.judge_validate(arguments=arguments):
+                raise TypeError("judge_validate must return nothing, and raise InputError to refuse an input")
+
+    def check(self, arguments: Arguments, expected: Any, actual: Any) -> str | None:
+        checker = self.definition.checker
+        with self._guard(f"the checker '{checker.name}'"):
+            verdict = self.checkers[checker.name](arguments, expected, actual, **checker.parameters)
+            if verdict is None or (isinstance(verdict, str) and verdict):
+                return verdict
+            raise TypeError(f"a checker must return None, or a text that says what is wrong; not {verdict!r}")
+
+    def write_input(self, arguments: Arguments) -> str:
+        with self._guard("judge_write_input"):
+            written = self.hook.judge_write_input(arguments=arguments)
+            return msgspec.convert(written[0], str) if written else textform.write_input(self.signature, arguments)
+
+    def read_input(self, text: str) -> Arguments:
+        with self._guard("judge_read_input", refusals=(InputError, ValueError)):
+            read = self.hook.judge_read_input(text=text)
+            return self._typed(read[0]) if read else textform.read_input(self.signature, text)
+
+    def _typed(self, made: Any) -> Arguments:
+        wanted = self.signature.arguments
+        if not isinstance(made, dict) or set(made) != set(wanted):
+            raise TypeError(f"it must return a dict with the keys {', '.join(wanted)}")
+        try:
+            plain = msgspec.to_builtins(made, enc_hook=lambda value: value.tolist())
+            return {name: msgspec.convert(plain[name], python_type(kind)) for name, kind in wanted.items()}
+        except (msgspec.ValidationError, AttributeError) as error:
+            raise TypeError(f"what it returned does not fit the signature: {error}") from None
+
+    @contextlib.contextmanager
+    def _guard(self, what: str, refusals: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+        """Turns `refusals` into an InputError, and every other failure into a JudgeError."""
+        stdout, sys.stdout = sys.stdout, sys.stderr  # a setter's prints must not spoil --json
+        try:
+            try:
+                self._set_timers(self.seconds)
+                yield
+            finally:
+                self._set_timers(0)
+                sys.stdout = stdout
+        except refusals as error:
+            if isinstance(error, InputError):
+                raise
+            raise InputError(str(error) or f"it is refused{self._where(error)}") from None
+        except _Hang as error:
+            raise JudgeError(f"{what} ran for more than {self.seconds:g} s{self._where(error)}") from None
+        except (Exception, SystemExit) as error:
+            raise JudgeError(f"{what} failed{self._where(error)}: {type(error).__name__}: {error}") from None
+
+    def _set_timers(self, seconds: float) -> None:
+        if self.timed:
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            # A loop in C never reaches a Python handler. This one ends the process.
+            signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds)
+
+    def _where(self, error: BaseException) -> str:
+        import traceback
+
+        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(self.code_root)]
+        if not own:
+            return ""
+        return f" at {own[-1].filename.removeprefix(self.code_root).split('/', 2)[2]}:{own[-1].lineno}"
+
+
+def _merged(answers: list[Any]) -> dict[str, Any]:
+    return {name: item for answer in answers for name, item in dict(answer).items()}

@@ -1,0 +1,53 @@
+"""A loaded problem."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.model.jobs import Case, Definition, Limits
+from judge.specs.nodes import Node
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Where a solution's code is, and what the spec expects of it."""
+
+    name: str
+    path: Path
+    module: str = ""  # from an entry point: the module within `path`
+    attribute: str = ""
+    listed: bool = False
+    reference: bool = False
+    expect: str | dict[str, str] = "AC"
+    libraries: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    points: float
+    public: bool
+    scoring: str
+    cases: list[Case]
+
+
+@dataclass(frozen=True)
+class Problem:
+    definition: Definition
+    digest: str
+    title: str
+    folder: Path
+    groups: list[Group]
+    solutions: list[Solution]
+    language_limits: dict[str, Limits]
+    spec: Node
+
+    @property
+    def name(self) -> str:
+        return self.definition.name
+
+    @property
+    def reference(self) -> Solution | None:
+        return next((solution for solution in self.solutions if solution.reference), None)
+
+    def limits(self, language: str = "python") -> Limits:
+        return self.language_limits.get(language, self.definition.limits)

@@ -1,0 +1,71 @@
+"""The shape of `problem.yaml`. Both the loader and the published JSON Schema come from these classes."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta
+
+from judge.model.signature import Signature
+
+MAX_CASES = 100_000
+Expected = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE"]
+_CALL = {"required": ["with"], "properties": {"with": {"type": "string"}}}
+Parameters = Annotated[dict[str, Any], Meta(extra_json_schema=_CALL)]
+
+
+class _Strict(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class LanguageLimits(_Strict):
+    """A time limit for one language."""
+
+    time: float | str
+
+
+class LimitsSpec(_Strict):
+    """Per case. Times are like 1s or 500ms, sizes like 256MB; bare numbers are seconds and MB."""
+
+    time: float | str = "1s"
+    memory: float | str = "256MB"
+    output: float | str = "8MB"
+    languages: dict[str, LanguageLimits] = {}
+
+
+class GroupSpec(_Strict):
+    """Cases that earn points together. A case has one key per argument, and perhaps an answer."""
+
+    points: Annotated[float, Meta(ge=0, le=1_000_000)] = 1
+    public: bool = False
+    scoring: Literal["all", "each"] = "all"
+    cases: list[dict[str, Any]] = []
+    generate: list[Parameters] = []
+
+
+class SolutionSpec(_Strict):
+    """A solution that comes with the problem. Groups that a mapping in expect leaves out must be AC."""
+
+    reference: bool = False
+    expect: Expected | dict[str, Expected] = "AC"
+    path: str | None = None
+    libraries: list[str] = []
+
+
+class Spec(_Strict):
+    """A plugjudge problem. Without a signature, cases have an input text and an answer text."""
+
+    judge: Literal[1]
+    name: str
+    groups: dict[str, GroupSpec]
+    title: str = ""
+    signature: Signature | None = None
+    limits: LimitsSpec = msgspec.field(default_factory=LimitsSpec)
+    checker: str | Parameters | None = None
+    imports: list[str] = []
+    libraries: list[str] = []
+    solutions: dict[str, Literal["reference"] | Expected | SolutionSpec] = {}
+
+
+if __name__ == "__main__":
+    document = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Spec)}
+    print(msgspec.json.format(msgspec.json.encode(document)).decode())

@@ -1,0 +1,123 @@
+"""Finding solutions and storing their files. Nothing here imports one."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.metadata import EntryPoint
+from importlib.util import find_spec
+from pathlib import Path
+
+from judge.extensions import Extensions
+from judge.model.errors import InputError, unknown
+from judge.model.files import existing, is_clutter, read_bytes, read_tree, shown
+from judge.model.jobs import Source
+from judge.model.store import Store
+from judge.specs.problem import Problem, Solution
+
+
+def solutions_in(folder: Path) -> dict[str, Path]:
+    """The .py files and the folders directly inside, by name."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError:
+        return {}
+    return {
+        path.name if path.is_dir() else path.stem: path.resolve()
+        for path in entries
+        if not is_clutter(path) and not path.name.startswith("_") and (path.is_dir() or path.suffix.lower() == ".py")
+    }
+
+
+def homes(name: str, folder: Path) -> list[Path]:
+    """Where a problem keeps its own solutions: inside it, or in `solutions/NAME` beside `problems/`."""
+    inside = folder / "solutions"
+    return [inside / name if (inside / name).is_dir() else inside, folder.parent.parent / "solutions" / name]
+
+
+def discover(problem: Problem, extensions: Extensions) -> list[Solution]:
+    """Those that the spec lists, then all others. One whose name is taken goes by its path."""
+    found = list(problem.solutions)
+    roots = [*extensions.paths("judge_solution_folders"), Path("solutions")]
+    folders = [homes(problem.name, problem.folder)[0], *(root / problem.name for root in roots)]
+    others = [Solution(name, path) for folder in folders for name, path in solutions_in(folder).items()]
+    for solution in (*others, *_installed(problem.name, extensions)):
+        if not any(_same(solution, known) for known in found):
+            taken = any(known.name.casefold() == solution.name.casefold() for known in found)
+            found.append(replace(solution, name=shown(solution.path)) if taken else solution)
+    return found
+
+
+def _same(one: Solution, other: Solution) -> bool:
+    if (one.path, one.module, one.attribute) == (other.path, other.module, other.attribute):
+        return True
+    # An installed judge that is run in a clone meets each bundled solution twice.
+    paths = one.path, other.path
+    twins = one.name == other.name and all(path.is_file() and os.access(path, os.R_OK) for path in paths)
+    return twins and one.path.read_bytes() == other.path.read_bytes()
+
+
+def _installed(problem: str, extensions: Extensions) -> Iterator[Solution]:
+    for point in sorted(extensions.installed.select(group="judge.solutions"), key=lambda point: point.name):
+        owner, _, name = point.name.partition(".")
+        if owner == problem and name:
+            if solution := _from_entry_point(name, point):
+                yield solution
+            else:
+                extensions.notify(f"the solution '{point.name}' is left out: {point.value} cannot be found")
+
+
+def _from_entry_point(name: str, point: EntryPoint) -> Solution | None:
+    try:
+        top, _, inner = point.module.partition(".")
+        spec = find_spec(top)  # of a dotted name, this would import the parent
+    except (AttributeError, AssertionError, ImportError, ValueError):
+        return None
+    if spec and spec.submodule_search_locations:
+        folder = Path(next(iter(spec.submodule_search_locations))).resolve()
+        stem = inner.replace(".", "/")
+        for entry in (f"{stem}/__init__.py".lstrip("/"), f"{stem}.py"):
+            if (folder / entry).is_file():
+                return Solution(name, folder, entry, point.attr or "")
+    elif spec and spec.origin and spec.has_location and not inner:
+        return Solution(name, Path(spec.origin).resolve(), attribute=point.attr or "")
+    return None
+
+
+def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
+    """The solution that a user named: a file if there is one, or else a known name."""
+    known = discover(problem, extensions)
+    named = [solution for solution in known if wanted.casefold() in _names(solution)]
+    path = existing(Path(wanted).expanduser()) if wanted else None
+    if path and (not path.is_dir() or not named):
+        # The spec's grants follow the file itself, never its name.
+        listed = next((s for s in problem.solutions if s.path == path.resolve()), None)
+        return Solution(shown(path), path.resolve(), libraries=listed.libraries if listed else {})
+    if len(named) > 1:
+        paths = " and ".join(shown(solution.path) for solution in named)
+        raise InputError(f"'{wanted}' could mean {paths}", hint="Give the path of the one you want.")
+    if named:
+        return named[0]
+    nearby = [shown(path) for path in solutions_in(Path(wanted).parent).values() if path.is_file()]
+    if os.sep in wanted or wanted.lower().endswith(".py"):
+        error = unknown("file", wanted, nearby)
+        raise InputError("there is no such file", hint=error.hint if nearby else "", place=wanted)
+    raise unknown("solution", wanted, [*(solution.name for solution in known), *nearby])
+
+
+def _names(solution: Solution) -> set[str]:
+    return {
+        solution.name.casefold(),
+        *([] if solution.listed or solution.module else [solution.path.stem.casefold()]),
+    }
+
+
+def store_solution(solution: Solution, store: Store) -> str:
+    """Store a solution's files as they are now, and return its digest."""
+    path = solution.path
+    if path.is_dir():
+        tree, package, entry = read_tree(path, trusted=False), path.name.replace(".", "_"), solution.module
+    elif path.suffix.lower() in (".py", ".pyw", ".txt", ""):
+        tree, package, entry = {path.name: read_bytes(path)}, "", path.name
+    else:
+        raise InputError("only Python solutions can be judged", hint="Name a .py file.", place=shown(path))
+    return store.put(Source(store.put(tree), package, entry, solution.attribute, solution.libraries))

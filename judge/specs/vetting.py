@@ -1,0 +1,56 @@
+"""The checks of a spec that need the problem's code. They run before any solution does."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from judge.model.errors import InputError, unknown
+from judge.model.jobs import Call
+from judge.specs.hooks import Hooks
+from judge.specs.problem import Problem
+
+
+def vet(problem: Problem, hooks: Hooks) -> None:
+    """Raises InputError for an unknown generator or checker, a wrong parameter or an invalid listed case."""
+    _vet_call(problem.definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
+    vetted = set()
+    for group in problem.groups:
+        for index, case in enumerate(group.cases):
+            if case.generator and id(case.generator) not in vetted:
+                vetted.add(id(case.generator))
+                _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
+            elif case.arguments is not None:
+                try:
+                    hooks.validate(case.arguments)
+                except InputError as error:
+                    node = problem.spec.find("groups", group.name, "cases", index, *error.path)
+                    raise error.at(node.place) from None
+
+
+def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed: int, place: str) -> None:
+    if call.name not in known:
+        raise unknown(kind, call.name, known, place)
+    try:
+        signature = inspect.signature(known[call.name], eval_str=True)
+    except (TypeError, ValueError, NameError):
+        return  # a mistake will show when it is called
+    parameters = dict(list(signature.parameters.items())[fixed:])
+    open_ended = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    for name, value in call.parameters.items():
+        if name not in parameters and not open_ended:
+            choices = [*parameters, "count"] if kind == "generator" else parameters
+            raise unknown(f"parameter of {call.name}:", name, choices, place)
+        annotation = parameters[name].annotation if name in parameters else None
+        if annotation in (int, float, str, bool):
+            try:
+                msgspec.convert(value, annotation)
+            except msgspec.ValidationError:
+                hint = "Put it in quotes." if annotation is str else "Write the value alone, without quotes or units."
+                cause = f"{name} must be of type {annotation.__name__}, not {value!r}"
+                raise InputError(cause, hint=hint, place=place) from None
+    for name, parameter in parameters.items():
+        variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
+        if parameter.default is parameter.empty and not variadic and name not in call.parameters:
+            raise InputError(f"{call.name} needs the parameter '{name}'", hint=f"Add '{name}: ...'.", place=place)

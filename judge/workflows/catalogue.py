@@ -1,0 +1,74 @@
+"""`judge list` and `judge show`: what there is, as plain data."""
+
+from typing import Any
+
+from judge.model.errors import InputError
+from judge.model.files import MB, existing, read_text, shown
+from judge.specs.loading import installed_problems
+from judge.specs.problem import Problem
+from judge.specs.solutions import discover
+from judge.specs.textform import write_answer
+from judge.workflows.context import Context
+
+_EXAMPLES_SHOWN = 10
+
+
+def list_problems(context: Context) -> list[dict[str, Any]]:
+    listed = []
+    for name in installed_problems(context.extensions):
+        try:
+            problem = context.load(name)
+        except InputError as error:
+            context.notify(f"{name} is left out: {error}")
+            continue
+        solutions = [
+            {
+                "name": found.name,
+                "reference": found.reference,
+                "expect": found.expect,
+                "path": shown(found.path),
+            }
+            for found in discover(problem, context.extensions)
+        ]
+        listed.append({"name": name, "title": problem.title, "solutions": solutions})
+    return listed
+
+
+def describe(context: Context, problem: Problem) -> dict[str, Any]:
+    context.vet(problem)
+    statement = existing(problem.folder / "statement.md")
+    signature, limits = problem.definition.signature, problem.limits()
+    return {
+        "name": problem.name,
+        "title": problem.title,
+        "statement": read_text(statement) if statement else "",
+        "signature": str(signature) if signature.function else "",
+        "aliases": signature.aliases,
+        "imports": problem.definition.imports,
+        "limits": {"time": limits.time, "memory_mb": limits.memory / MB, "output_mb": limits.output / MB},
+        "groups": [
+            {
+                "name": g.name,
+                "points": g.points,
+                "public": g.public,
+                "scoring": g.scoring,
+                "cases": len(g.cases),
+            }
+            for g in problem.groups
+        ],
+        "examples": _examples(context, problem),
+    }
+
+
+def _examples(context: Context, problem: Problem) -> list[dict[str, str]]:
+    """The cases of the first public group."""
+    cases = next((group.cases for group in problem.groups if group.public), [])
+    worker, examples = context.worker, []
+    try:
+        for case in cases[:_EXAMPLES_SHOWN]:
+            arguments = worker.arguments(case)
+            answer = write_answer(worker.answer(case, arguments))
+            examples.append({"name": case.name, "input": worker.hooks.write_input(arguments), "answer": answer})
+    finally:
+        worker.close()
+    return examples

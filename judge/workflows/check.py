@@ -1,0 +1,141 @@
+"""`judge check`: a course's tests.sh, line by line against its answers.txt. The lines run unconfined."""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.model.errors import InputError
+from judge.model.files import MB, read_text, shown
+from judge.model.jobs import Verdict
+from judge.model.text import count, excerpt
+from judge.specs.checkers import exact
+
+MAX_OUTPUT_BYTES = 8 * MB
+# The watcher reads a pipe that only the judge can write to, and kills the line's
+# processes at end of file: that is, when the judge ends, however it ends.
+_WRAPPER = 'exec 3<&0 </dev/null; (read _ <&3; kill -9 0) >/dev/null 2>&1 & exec sh "$1" 3<&-'
+_WRITES_A_FILE = re.compile(r">\s*(?!/dev/null)[^&\s]")
+
+
+@dataclass(frozen=True)
+class Test:
+    line: int
+    command: str
+    expected: str
+
+
+@dataclass(frozen=True)
+class LineResult:
+    test: Test
+    verdict: Verdict
+    message: str
+    actual: str
+    stderr: str
+    wall_ms: float
+
+
+def read_tests(tests: Path, answers: Path) -> list[Test]:
+    lines = enumerate(map(str.strip, read_text(tests).split("\n")), start=1)
+    commands = [(number, line) for number, line in lines if line and not line.startswith("#")]
+    if not commands:
+        raise InputError("holds no tests", hint="Write one shell command on each line.", place=shown(tests))
+    rows = read_text(answers).removesuffix("\n").split("\n")
+    # A blank line is an answer only if the count needs it to be one.
+    while len(rows) > len(commands) and not rows[-1].strip():
+        rows.pop()
+    if len(rows) != len(commands):
+        rows = [row for row in rows if row.strip()]
+    if len(rows) != len(commands):
+        raise InputError(
+            f"has {count(len(rows), 'answer')}, but {shown(tests)} has {count(len(commands), 'test')}",
+            hint="Each test needs one line of answer.",
+            place=shown(answers),
+        )
+    return [Test(number, command, row) for (number, command), row in zip(commands, rows, strict=True)]
+
+
+def may_share_files(tests: list[Test]) -> bool:
+    return any(_WRITES_A_FILE.search(test.command) for test in tests)
+
+
+def check(
+    tests: list[Test], folder: Path, seconds: float, jobs: int, advance: Callable[[int], object]
+) -> list[LineResult]:
+    cancelled = threading.Event()
+    results = []
+    with ThreadPoolExecutor(jobs) as threads:
+        try:
+            for result in threads.map(lambda test: _run_line(test, folder, seconds, cancelled), tests):
+                results.append(result)
+                advance(1)
+        finally:
+            cancelled.set()
+            threads.shutdown(cancel_futures=True)
+    return results
+
+
+def _run_line(test: Test, folder: Path, seconds: float, cancelled: threading.Event) -> LineResult:
+    # A line may be longer than one argument can be, so it goes through a file.
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="line-", suffix=".sh") as script:
+        script.write(test.command + "\n")
+        script.flush()
+        started, pipe = time.monotonic(), subprocess.PIPE
+        command = ["sh", "-c", _WRAPPER, "sh", script.name]
+        with subprocess.Popen(
+            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+        ) as shell:
+            try:
+                stdout, stderr, stopped = _watch(shell, started + seconds, cancelled)
+            finally:
+                with contextlib.suppress(OSError):
+                    os.killpg(shell.pid, signal.SIGKILL)
+    wall_ms = round((time.monotonic() - started) * 1000, 1)
+    actual = stdout.decode("utf-8-sig", "surrogateescape")
+    verdict: Verdict
+    if stopped == "TLE":
+        verdict, message = stopped, f"it ran for more than {seconds:g} s"
+    elif stopped:
+        verdict, message = stopped, f"it wrote more than {MAX_OUTPUT_BYTES // MB} MB"
+    elif (difference := exact({}, test.expected, actual)) is None:
+        verdict, message = "AC", ""  # as with diff, the exit status alone fails nothing
+    elif shell.returncode:
+        verdict, message = "RTE", f"it exited with status {shell.returncode}"
+    else:
+        verdict, message = "WA", difference
+    said = stderr.decode(errors="surrogateescape").replace(f"{script.name}: 1:", "sh:")
+    return LineResult(test, verdict, message, excerpt(actual), excerpt(said), wall_ms)
+
+
+def _watch(
+    shell: "subprocess.Popen[bytes]", deadline: float, cancelled: threading.Event
+) -> tuple[bytes, bytes, Verdict | None]:
+    assert shell.stdout and shell.stderr
+    buffers = {shell.stdout.fileno(): bytearray(), shell.stderr.fileno(): bytearray()}
+    open_streams = list(buffers)
+    stopped: Verdict | None = None
+    while not stopped:
+        ended = shell.poll() is not None
+        ready = select.select(open_streams, [], [], 0 if ended else 0.02 if open_streams else 0.001)[0]
+        for stream in ready:
+            if data := os.read(stream, 1 << 16):
+                buffers[stream] += data
+            else:
+                open_streams.remove(stream)
+        if ended and not ready:
+            break
+        if sum(map(len, buffers.values())) > MAX_OUTPUT_BYTES:
+            stopped = "OLE"
+        elif time.monotonic() > deadline or cancelled.is_set():
+            stopped = "TLE"
+    stdout, stderr = map(bytes, buffers.values())
+    return stdout, stderr, stopped

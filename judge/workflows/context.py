@@ -1,0 +1,40 @@
+"""What every workflow works with."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from judge.execution.system import System, detect
+from judge.extensions import Extensions
+from judge.judging.worker import Worker
+from judge.model.store import Store
+from judge.specs.loading import find_problem
+from judge.specs.problem import Problem
+from judge.specs.vetting import vet
+
+_EXPOSED = {"landlock": "read and write files", "seccomp": "use the network and start processes"}
+
+
+class Context:
+    def __init__(self, notify: Callable[[str], None], extensions: Extensions) -> None:
+        self.notify, self.extensions = notify, extensions
+        self.store = Store.open(notify)
+
+    @cached_property
+    def system(self) -> System:
+        return detect(self.store)
+
+    @cached_property
+    def worker(self) -> Worker:
+        return Worker(self.store, self.system, self.extensions)
+
+    def load(self, problem: str, seed: int = 0) -> Problem:
+        return find_problem(problem, self.extensions, self.store, seed)
+
+    def vet(self, problem: Problem) -> None:
+        vet(problem, self.worker.open(problem.digest))
+
+    def warn_if_unconfined(self) -> None:
+        if missing := self.system.missing:
+            exposed = ", and ".join(_EXPOSED[layer] for layer in missing)
+            who = "as the user nobody" if "uid" in self.system.layers else "as you can"
+            self.notify(f"running without {' and '.join(missing)}: a solution can {exposed} {who}")

@@ -1,0 +1,67 @@
+"""`judge doctor`: what confinement does on this machine, found by trying it."""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import judge
+from judge.execution.system import cores
+from judge.model.errors import JudgeError
+from judge.model.jobs import Call, Case, Definition, Job, Limits, Source
+from judge.model.signature import Signature
+from judge.workflows.context import Context
+
+TRIALS = ("read outside its folders", "write outside its folders", "open a socket", "start a process")
+_PROBE = b"""
+import os, socket
+
+def allowed(action):
+    try:
+        action()
+    except OSError:
+        return False
+    return True
+
+def probe(folder):
+    return [
+        allowed(lambda: open(folder + "/canary").read()),
+        allowed(lambda: open(folder + "/written", "w")),
+        allowed(socket.socket),
+        allowed(lambda: os.wait() if os.fork() else os._exit(0)),
+    ]
+"""
+
+
+def examine(context: Context) -> dict[str, Any]:
+    return {
+        "version": judge.__version__,
+        "platform": platform.platform(),
+        "cores": cores(),
+        "root": os.geteuid() == 0,
+        "cache": str(context.store.root.parent),
+        "languages": {"python": f"{platform.python_version()} ({sys.executable})"},
+        "extensions": context.extensions.names,
+        "broken_extensions": list(context.extensions.broken.values()),
+        "solution_can": dict(zip(TRIALS, _probe(context), strict=True)),
+    }
+
+
+def _probe(context: Context) -> list[bool]:
+    store, limits = context.store, Limits(time=10)
+    signature = Signature("probe", {"folder": "str"}, "list[bool]")
+    problem = store.put(Definition("doctor", signature, Call("exact"), [], None, {}, None, limits))
+    solution = store.put(Source(store.put({"probe.py": _PROBE}), entry="probe.py"))
+    with tempfile.TemporaryDirectory(prefix="judge-doctor-") as folder:
+        Path(folder, "canary").write_text("canary")
+        os.chmod(folder, 0o777)  # so that only confinement can be what refuses
+        try:
+            case = Case("probe", "", {"folder": folder})
+            result = context.worker.run(Job(problem, solution, [case], limits, check=False))[0]
+        finally:
+            context.worker.close()
+    if result.verdict != "AC":
+        raise JudgeError(f"a trial solution does not run here: {result.message}")
+    return list(result.answer)

@@ -1,0 +1,43 @@
+"""`judge new`: a starter solution, or a working starter problem. Nothing is ever overwritten."""
+
+import json
+import re
+from pathlib import Path
+
+from judge.model.errors import InputError
+from judge.model.files import shown
+from judge.specs.problem import Problem
+
+_TEMPLATE = Path(__file__).with_name("starter_problem")
+
+
+def new_solution(problem: Problem, path: Path) -> None:
+    if path.suffix.lower() != ".py":
+        raise InputError("a starter is a Python file", hint="End the name with .py.", place=shown(path))
+    signature = problem.definition.signature
+    title = re.sub(r'["\\\s]+', " ", problem.title)
+    if signature.function:
+        body = f"from judge import hookimpl\n\n\n@hookimpl\n{signature}:\n    raise NotImplementedError"
+    else:
+        body = "import sys\n\ntokens = sys.stdin.read().split()\nraise NotImplementedError"
+    _create(path, f'"""My solution to {title}."""\n\n{body}("write your solution here")\n')
+
+
+def new_problem(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError("exists already", hint="Choose a new or empty folder.", place=shown(folder))
+    name = re.sub(r"[^\w-]+", "-", folder.resolve().name).strip("-")[:60] or "problem"
+    for template in sorted(_TEMPLATE.rglob("*.in")):
+        text = template.read_text(encoding="utf-8").replace("$NAME", json.dumps(name, ensure_ascii=False))
+        _create(folder / template.relative_to(_TEMPLATE).with_suffix(""), text)
+
+
+def _create(path: Path, text: str) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError as error:
+        raise InputError("exists already", hint="Choose another name.", place=str(error.filename)) from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None

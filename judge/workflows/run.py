@@ -1,0 +1,121 @@
+"""`judge run`: choose problems, solutions and cases, and judge them."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from judge.judging.pool import Pool
+from judge.judging.schedule import Task, run_tasks
+from judge.judging.scoring import SolutionResult
+from judge.model.errors import InputError, JudgeError, unknown
+from judge.model.files import MB
+from judge.model.jobs import Limits
+from judge.specs.loading import installed_problems
+from judge.specs.problem import Group, Problem, Solution
+from judge.specs.solutions import discover, find, store_solution
+from judge.workflows.context import Context
+
+Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], object]]]
+"""Given the number of cases, a context whose value is called as cases finish."""
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    jobs: int
+    seed: int = 0
+    time_limit: float | None = None
+    memory_limit: float | None = None
+    groups: tuple[str, ...] = ()
+    cases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Run:
+    results: list[SolutionResult]
+    status: int
+
+
+def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, progress: Progress) -> Run:
+    """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
+    problems, status = _problems(context, wanted, options.seed)
+    _check_selection(problems, options)
+    plans: list[tuple[Problem, Solution, list[Task]]] = []
+    for problem in problems:
+        groups = _select(problem, options)
+        limits = limits_for(problem, options.time_limit, options.memory_limit)
+        found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
+        if wanted and not found:
+            raise InputError(f"{problem.name} has no solutions", hint=f"Name one: judge run {wanted} FILE")
+        for solution in found if groups else ():
+            try:
+                digest = store_solution(solution, context.store)
+            except InputError as error:
+                if len(found) == 1:
+                    raise
+                context.notify(f"{solution.name} is left out: {error}")
+                status = max(status, 2)
+            else:
+                plans.append((problem, solution, [Task(problem.digest, digest, limits, group) for group in groups]))
+
+    context.warn_if_unconfined()
+    tasks = [task for _, _, own in plans for task in own]
+    total = sum(len(task.group.cases) for task in tasks)
+    with Pool(context.worker, options.jobs) as pool, progress(total) as advance:
+        run_tasks(tasks, pool, advance)
+    partial = bool(options.groups or options.cases)
+    results = [
+        SolutionResult(problem, solution, [task.result() for task in own], "AC" if names else solution.expect, partial)
+        for problem, solution, own in plans
+    ]
+    statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
+    return Run(results, max([status, *statuses]))
+
+
+def limits_for(problem: Problem, seconds: float | None, megabytes: float | None) -> Limits:
+    own = problem.limits()
+    return msgspec.structs.replace(own, time=seconds or own.time, memory=int((megabytes or 0) * MB) or own.memory)
+
+
+def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Problem], int]:
+    """The named problem, or every installed one that loads; and the exit status so far."""
+    problems, status = [], 0
+    for name in [wanted] if wanted is not None else installed_problems(context.extensions):
+        try:
+            problem = context.load(name, seed)
+            # Code that fails to load is left to fail in the workers, where each solution gets its JE.
+            with contextlib.suppress(JudgeError):
+                context.vet(problem)
+            problems.append(problem)
+        except InputError as error:
+            if wanted is not None:
+                raise
+            context.notify(f"{name} is left out: {error}")
+            status = 2
+    return problems, status
+
+
+def _check_selection(problems: list[Problem], options: RunOptions) -> None:
+    groups = [group for problem in problems for group in problem.groups]
+    for kind, chosen, known in (
+        ("group", options.groups, [group.name for group in groups]),
+        ("case", options.cases, [case.name for group in groups for case in group.cases]),
+    ):
+        folded = {name.casefold() for name in known} if chosen else set()
+        for name in chosen:
+            if name.casefold() not in folded:
+                raise unknown(kind, name, known)
+
+
+def _select(problem: Problem, options: RunOptions) -> list[Group]:
+    """The chosen groups whole, and of the others their chosen cases, for a share of the points."""
+    if not (options.groups or options.cases):
+        return problem.groups
+    chosen = {name.casefold() for name in (*options.groups, *options.cases)}
+    selected = []
+    for group in problem.groups:
+        cases = [case for case in group.cases if {group.name.casefold(), case.name.casefold()} & chosen]
+        if cases:
+            selected.append(replace(group, cases=cases, points=group.points * len(cases) / len(group.cases)))
+    return selected
