@@ -129,6 +129,5 @@ class Extensions:
 
     def _report(self, name: str, what: str, error: BaseException) -> None:
         message = f"the extension '{name}' {what}: {type(error).__name__}: {error}"
-        if self.broken.get(name) != message:
-            self.broken[name] = message
-            self.notify(message)
+        self.broken[name] = message
+        self.notify(message)

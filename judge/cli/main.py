@@ -1,10 +1,11 @@
 """The `judge` command: finds the subcommand, and turns errors into one message and an exit status."""
 
+import gc
 import importlib
 import os
 import signal
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -37,6 +38,19 @@ class Commands(click.Group):
         if cmd_name not in added and not ctx.resilient_parsing:
             raise unknown("command", cmd_name, [*COMMANDS, *added])
         return added.get(cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[:1] == ["solve"] and not ctx.resilient_parsing:
+            # A tests.sh runs it a hundred times, and a quarter of its time is the supervisor's start.
+            from judge.execution.launch import launch_ahead
+
+            launch_ahead()
+        # Importing makes many objects and no garbage, so collections, also at exit, are wasted on them.
+        gc.disable()
+        resolved = super().resolve_command(ctx, args)
+        gc.freeze()
+        gc.enable()
+        return resolved
 
     def _from_extensions(self) -> dict[str, click.Command]:
         from judge.cli.shared import extensions

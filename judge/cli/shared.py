@@ -53,6 +53,7 @@ def jobs_or_cores(jobs: int | None) -> int:
     return jobs or min(cores(), MAX_JOBS)
 
 
+@functools.cache  # each is said once
 def notify(notice: str) -> None:
     click.echo(f"judge: {printable(notice)}", err=True)
 

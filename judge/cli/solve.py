@@ -10,7 +10,6 @@ from judge.model.text import decode, printable
 from judge.reports import results, terminal
 from judge.specs.textform import write_answer
 from judge.workflows import solve as workflow
-from judge.workflows.run import limits_for
 
 
 @click.command()
@@ -36,7 +35,7 @@ def solve(
     if sys.stdin.isatty():
         shared.notify("type the input, then Ctrl-D")
     text = decode(read_stream(sys.stdin.buffer, "stdin"))
-    result = workflow.solve(context, loaded, chosen, text, limits_for(loaded, time_limit, memory_limit))
+    result = workflow.solve(context, loaded, chosen, text, loaded.limits(time_limit, memory_limit))
     if result.verdict != "AC":
         lines = results.explain(result, with_input=False)
         shared.emit("\n".join([f"{printable(chosen.name)}: {terminal.verdict(result.verdict)}", *lines]), err=True)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import resource
 import shutil
 import socket
 import subprocess
@@ -12,11 +11,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
-import pluggy
 
-import judge
 from judge.execution import messages
 from judge.execution.inside import wire
+from judge.execution.launch import launch
 from judge.execution.packages import package_files
 from judge.execution.process import Process
 from judge.execution.system import System
@@ -26,20 +24,7 @@ from judge.model.jobs import Limits, Source
 from judge.model.signature import Signature
 from judge.model.store import Store, write_tree
 
-STACK_BYTES = 64 * MB
 COMPILE_LIMITS = Limits(time=10, memory=1024 * MB, output=64 * MB)
-_BOOT = (
-    "import sys; standard = [p for p in sys.path if p]; sys.path[:] = standard + sys.argv[2:];"
-    "from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
-)
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "LD_BIND_NOW": "1",  # or each child would look up the same symbols again
-}
 # Standard modules that do nothing but define things, and so may be imported ahead of time.
 _PRELOADABLE = frozenset(
     """__future__ abc array asyncio bisect cmath collections concurrent contextlib copy dataclasses datetime
@@ -56,9 +41,7 @@ class Supervisor:
         self.files = store.get(source.files, Tree)
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self.scratch = str(self.home / "scratch")
-        self.control, theirs = socket.socketpair()
-        with theirs:
-            self.process = _launch(theirs.fileno())
+        self.process, self.control = launch()
         try:
             self._set_up(source, signature)
             self.survey = self._survey()
@@ -150,6 +133,7 @@ class Supervisor:
 
     def close(self) -> str:
         """End the supervisor. Returns its last words, if it crashed."""
+        _remove(str(self.home))
         self.control.close()
         try:
             said = self.process.communicate(timeout=1)[0]
@@ -157,27 +141,7 @@ class Supervisor:
             self.process.kill()
             said = b""
             self.process.wait()
-        _remove(str(self.home))
         return said.decode(errors="replace").strip().rpartition("\n")[2]
-
-
-def _launch(control: int) -> "subprocess.Popen[bytes]":
-    # The stack limit counts only if it is set before the interpreter starts.
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    stack_kb = (STACK_BYTES if hard == resource.RLIM_INFINITY else min(STACK_BYTES, hard)) // 1024
-    shell = ["/bin/sh", "-c", f'ulimit -S -s {stack_kb} 2>/dev/null; exec "$@"', "judge-supervisor"]
-    homes = dict.fromkeys(str(Path(package.__path__[0]).parent) for package in (judge, pluggy))
-    loader_path = {key: os.environ[key] for key in ("LD_LIBRARY_PATH", "PYTHONHOME") if key in os.environ}
-    return subprocess.Popen(
-        [*shell, sys.executable, "-S", "-s", "-c", _BOOT, str(control), *homes],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        pass_fds=[control],
-        env=_ENVIRONMENT | loader_path,
-        cwd="/",
-        start_new_session=True,
-    )
 
 
 def _remove(path: str) -> None:

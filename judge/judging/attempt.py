@@ -124,8 +124,9 @@ def _unfit(cause: str, supervisor: Supervisor, hooks: Hooks) -> Fault:
 
 def _near_miss(supervisor: Supervisor, hooks: Hooks) -> str:
     signature, defined = hooks.signature, supervisor.survey.defined
-    for wanted in (signature.function, *(alias.rpartition(".")[2] for alias in signature.aliases)):
-        if wanted not in defined and (match := closest(wanted, defined, cutoff=0.7)):
+    known = [signature.function, *(part for alias in signature.aliases for part in alias.split("."))]
+    for wanted in known:
+        if wanted not in defined and (match := closest(wanted, [n for n in defined if n not in known], cutoff=0.7)):
             return f"Is {match} meant to be {wanted}?"
     return ""
 

@@ -20,9 +20,10 @@ def python_type(written: str) -> Any:
         return _SCALARS[text]
     if text.endswith("|None") and len(text) < 60:
         return python_type(text.removesuffix("|None")) | None
-    if match := re.fullmatch(r"list\[(.{1,60})\]", text):
+    if (match := re.fullmatch(r"list\[(.{1,60})\]", text)) and text.count("list") <= 2:
         return list.__class_getitem__(python_type(match[1]))
-    raise InputError(f"unknown type {written!r}", hint="Use int, float, str, bool, list[T] or T | None.")
+    hint = "Use int, float, str, bool, T | None, or list[T] at most two deep."
+    raise InputError(f"unknown type {written!r}", hint=hint)
 
 
 class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -64,6 +64,8 @@ class _Loading:
         self.root, self.folder, self.store, self.seed = root, folder, store, seed
         self.signature = self.spec.signature or RAW_TEXT
         self.case_count = 0
+        self.homes = homes(self.spec.name, folder)
+        self.own_solutions = {name: path for home in self.homes[::-1] for name, path in solutions_in(home).items()}
 
     def problem(self) -> Problem:
         spec = self.spec
@@ -143,8 +145,7 @@ class _Loading:
             if path is None:
                 raise node.find("path").error(f"there is no {entry.path}", "The path is relative to the spec.")
         else:
-            near = homes(self.spec.name, self.folder)
-            known = {n: path for home in reversed(near) for n, path in solutions_in(home).items()}
+            near, known = self.homes, self.own_solutions
             path = next((path for n, path in known.items() if n.casefold() == name.casefold()), None)
             if path is None and known:
                 raise unknown("solution", name, known, node.place)

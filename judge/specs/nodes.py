@@ -81,15 +81,17 @@ class _Builder:
         self.nodes = self.characters = 0
 
     def document(self) -> Node:
-        documents = [
-            self.node(next(self.events), 0) for event in self.events if isinstance(event, yaml.DocumentStartEvent)
-        ]
-        documents = [node for node in documents if node.value]
-        if not documents:
+        root = None
+        for start in self.events:
+            if not isinstance(start, yaml.DocumentStartEvent) or getattr(first := next(self.events), "value", 1) == "":
+                continue
+            if root:
+                marker = Node("", self.file, start.start_mark.line + 1 if start.start_mark else 0)
+                raise marker.error("'---' starts a second document", "Remove it, or quote it if it is a row.")
+            root = self.node(first, 0)
+        if root is None:
             raise InputError("the spec is empty", hint="It starts with 'judge: 1'.", place=f"{self.file}:1")
-        if len(documents) > 1:
-            raise documents[1].error("'---' above starts a second document", "Remove it, or quote it if it is a row.")
-        return documents[0]
+        return root
 
     def node(self, event: Any, depth: int) -> Node:
         node = Node("", self.file, event.start_mark.line + 1)

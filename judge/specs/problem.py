@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from judge.model.files import MB
 from judge.model.jobs import Case, Definition, Limits
 from judge.specs.nodes import Node
 
@@ -49,5 +50,7 @@ class Problem:
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.reference), None)
 
-    def limits(self, language: str = "python") -> Limits:
-        return self.language_limits.get(language, self.definition.limits)
+    def limits(self, seconds: float | None = None, megabytes: float | None = None, language: str = "python") -> Limits:
+        """The spec's limits, with those that the user gave in their place."""
+        own = self.language_limits.get(language, self.definition.limits)
+        return Limits(seconds or own.time, int((megabytes or 0) * MB) or own.memory, own.output)

@@ -63,7 +63,7 @@ class Spec(_Strict):
     checker: str | Parameters | None = None
     imports: list[str] = []
     libraries: list[str] = []
-    solutions: dict[str, Literal["reference"] | Expected | SolutionSpec] = {}
+    solutions: dict[str, Literal["reference", Expected] | SolutionSpec] = {}
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ def write_answer(value: Any) -> str:
     if not isinstance(value, list):
         return value if isinstance(value, str) else _token(value)
     if any(isinstance(item, list) for item in value):
-        return "\n".join(" ".join(map(_token, item)) if isinstance(item, list) else _token(item) for item in value)
+        return "\n".join(" ".join(map(_token, item)) or "[]" if isinstance(item, list) else "none" for item in value)
     return ("\n" if any(isinstance(item, str) for item in value) else " ").join(map(_token, value))
 
 
@@ -74,7 +74,8 @@ def read_answer(kind: Any, text: str) -> Any:
     if isinstance(kind, types.UnionType):
         return None if text.strip().lower() == "none" else read_answer(get_args(kind)[0], text)
     if get_origin(kind) is list and not _is_flat_list(kind):
-        return [read_answer(get_args(kind)[0], line) for line in text.split("\n") if line.strip()]
+        lines = filter(None, map(str.strip, text.split("\n")))
+        return [[] if line == "[]" else read_answer(get_args(kind)[0], line) for line in lines]
     tokens = _Tokens(text)
     value = tokens.read(kind, "the answer", to_the_end=True)
     tokens.expect_end()
@@ -87,7 +88,7 @@ def _is_flat_list(kind: Any) -> bool:
 
 def _token(value: Any) -> str:
     if isinstance(value, str):
-        return value if _BARE.fullmatch(value) and value.lower() != "none" else json.dumps(value)
+        return value if _BARE.fullmatch(value) and value.lower() not in ("none", "[]") else json.dumps(value)
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
 
 

@@ -4,14 +4,10 @@ import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import msgspec
-
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
 from judge.judging.scoring import SolutionResult
 from judge.model.errors import InputError, JudgeError, unknown
-from judge.model.files import MB
-from judge.model.jobs import Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Group, Problem, Solution
 from judge.specs.solutions import discover, find, store_solution
@@ -44,7 +40,7 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
     plans: list[tuple[Problem, Solution, list[Task]]] = []
     for problem in problems:
         groups = _select(problem, options)
-        limits = limits_for(problem, options.time_limit, options.memory_limit)
+        limits = problem.limits(options.time_limit, options.memory_limit)
         found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
         if wanted and not found:
             raise InputError(f"{problem.name} has no solutions", hint=f"Name one: judge run {wanted} FILE")
@@ -71,11 +67,6 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
     ]
     statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
     return Run(results, max([status, *statuses]))
-
-
-def limits_for(problem: Problem, seconds: float | None, megabytes: float | None) -> Limits:
-    own = problem.limits()
-    return msgspec.structs.replace(own, time=seconds or own.time, memory=int((megabytes or 0) * MB) or own.memory)
 
 
 def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Problem], int]:

@@ -44,11 +44,8 @@ class Adapter:
 
     def register(self, module: ModuleType, attribute: str) -> Callable[[dict[str, Any]], Any]:
         holder: Any = functools.reduce(getattr, attribute.split("."), module) if attribute else module
-        if attribute and not isinstance(holder, type) and callable(holder):
-            target = holder
-        else:
-            target = self._find(holder)
-        self.target: Callable[..., Any] = _uncached(target)
+        is_function = callable(holder) and not isinstance(holder, type)
+        self.target: Callable[..., Any] = _uncached(holder if is_function else self._find(holder))
         self.positions, self.keywords = _bind(self.target, self.arguments)
         return lambda arguments: self.hook(**arguments)[0]
 
@@ -111,7 +108,8 @@ def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], 
         parameters = inspect.signature(target).parameters
     except (TypeError, ValueError):
         return list(range(len(arguments))), {}
-    spare = [index for index, name in enumerate(arguments) if name not in parameters]
+    named = [name for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+    spare = [index for index, name in enumerate(arguments) if name not in named]
     positions: list[int] = []
     keywords: dict[str, int] = {}
     in_order = True

@@ -27,7 +27,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     sandbox = _sandbox(setup)
     loader = Loader(setup, sandbox.grant)
     _make_like_a_plain_python(setup["scratch"])
-    _leave_with(os.getppid())
+    _leave_with(setup["worker"])
     sandbox.seal()
     try:
         while True:
@@ -36,6 +36,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             if order == "load":
                 wire.write(descriptor, wire.pack(loader.adopt(details)))
                 gc.freeze()  # or a collection in the child would copy every page
+                gc.enable()
                 continue
             streams = array.array("i", rights[0][2])
             pid = os.fork()
@@ -43,11 +44,11 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
                 child.run(order, details, sandbox, loader, streams, descriptor)
             wire.write(descriptor, wire.pack(_wait(pid, streams, sandbox)))
     except (EOFError, OSError):
-        pass  # the worker has gone
-    finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        if os.getppid() != setup["worker"]:
-            os.execl("/bin/rm", "rm", "-rf", setup["home"])
+    # A worker that is alive has removed this already.
+    if os.path.exists(setup["home"]):
+        os.execl("/bin/rm", "rm", "-rf", setup["home"])
+    os._exit(0)
 
 
 def _sandbox(setup: dict[str, Any]) -> portable.Sandbox:

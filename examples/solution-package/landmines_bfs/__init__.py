@@ -1,0 +1,1 @@
+"""A LandMines solution that is installed with pip."""

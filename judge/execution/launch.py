@@ -1,0 +1,57 @@
+"""Starts a supervisor's interpreter. It learns of its solution only later, so it can start early."""
+
+import os
+import resource
+import socket
+import subprocess
+import sys
+
+import pluggy
+
+import judge
+
+STACK_BYTES = 64 * 2**20
+_BOOT = (
+    "import gc, sys; gc.disable(); standard = [p for p in sys.path if p]; sys.path[:] = standard + sys.argv[2:];"
+    "from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
+)
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "LD_BIND_NOW": "1",  # or each child would look up the same symbols again
+}
+Launched = tuple["subprocess.Popen[bytes]", socket.socket]
+_spare: list[Launched] = []
+
+
+def launch_ahead() -> None:
+    """Let an interpreter load while this process, which must not fork afterwards, does other work."""
+    _spare.append(launch())
+
+
+def launch() -> Launched:
+    """A supervisor and its control socket. It ends when that is closed."""
+    if _spare:
+        return _spare.pop()
+    # The stack limit counts only if it is set before the interpreter starts.
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    stack_kb = (STACK_BYTES if hard == resource.RLIM_INFINITY else min(STACK_BYTES, hard)) // 1024
+    shell = ["/bin/sh", "-c", f'ulimit -S -s {stack_kb} 2>/dev/null; exec "$@"', "judge-supervisor"]
+    homes = dict.fromkeys(os.path.dirname(package.__path__[0]) for package in (judge, pluggy))
+    inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
+    ours, theirs = socket.socketpair()
+    with theirs:
+        process = subprocess.Popen(
+            [*shell, sys.executable, "-S", "-s", "-c", _BOOT, str(theirs.fileno()), *homes],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            pass_fds=[theirs.fileno()],
+            env=_ENVIRONMENT | inherited,
+            cwd="/",
+            start_new_session=True,
+        )
+    return process, ours

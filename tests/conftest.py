@@ -1,0 +1,104 @@
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from judge.extensions import Extensions
+from judge.model.jobs import Job
+from judge.specs.solutions import find, store_solution
+from judge.workflows.context import Context
+
+ROOT = Path(__file__).parent.parent
+JUDGE = str(Path(sys.executable).with_name("judge"))
+ADD = """\
+judge: 1
+name: add
+signature: {function: add, arguments: {a: int, b: int}, returns: int, aliases: [Adder.sum]}
+limits: {time: 5s, memory: 128MB, output: 1MB}
+imports: [numpy]
+groups:
+  all:
+    scoring: each
+    cases:
+      - {a: 7, b: 2, answer: 9}
+"""
+
+
+def write(files, folder="."):
+    for name, content in files.items():
+        path = Path(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
+
+
+def judge(*arguments, stdin="", command=(JUDGE,), env=None, **options):
+    """Run the real command."""
+    done = subprocess.run(
+        [*command, *map(str, arguments)],
+        input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+        capture_output=True,
+        env=os.environ | (env or {}),
+        timeout=300,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    return done
+
+
+def results(*arguments, **options):
+    done = judge("run", *arguments, "--json", **options)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)["results"]
+
+
+def new_context():
+    return Context(lambda notice: None, Extensions())
+
+
+def run_cases(source, spec=ADD, name="mine.py", seconds=None):
+    """Judge a file, or a folder given as a dict, in real confined processes. Returns every case's result."""
+    write({"problem/problem.yaml": spec})
+    write(source, name) if isinstance(source, dict) else write({name: source})
+    context = new_context()
+    problem = context.load("problem")
+    solution = store_solution(find(problem, name, context.extensions), context.store)
+    cases = [case for group in problem.groups for case in group.cases]
+    try:
+        return context.worker.run(Job(problem.digest, solution, cases, problem.limits(seconds)))
+    finally:
+        context.worker.close()
+
+
+def run_case(source, *arguments, **options):
+    [result] = run_cases(source, *arguments, **options)
+    return result
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    for name in ("JUDGE_WITHOUT", "JUDGE_COMMAND", "LANDMINES", "DEDUCTION", "PROBABILITY"):
+        os.environ.pop(name, None)
+    os.environ["JUDGE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    return Path(os.environ["JUDGE_CACHE"])
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(params=["", "landlock", "seccomp", "linux"], ids=lambda name: f"without-{name or 'nothing'}")
+def any_layers(request, monkeypatch):
+    monkeypatch.setenv("JUDGE_WITHOUT", request.param)
+    return request.param
+
+
+@pytest.fixture
+def confined():
+    missing = new_context().system.missing
+    if missing:
+        pytest.skip(f"this machine has no {' or '.join(missing)}")

@@ -1,0 +1,117 @@
+"""The judge as it is installed: from a wheel, from a git URL, and for an ordinary user."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import ADD, ROOT, judge, results, write
+from tests.test_confinement import ORDINARY, trying
+
+NOBODY = 65534
+
+
+def call(*command, **options):
+    subprocess.run([str(word) for word in command], check=True, **options)
+
+
+@pytest.fixture(scope="module")
+def clone(tmp_path_factory):
+    """A repository that holds the working tree as it is now."""
+    folder = tmp_path_factory.mktemp("clone") / "plugjudge"
+    shutil.copytree(ROOT, folder, symlinks=True, ignore=shutil.ignore_patterns(".*", "__pycache__"))
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for step in ["init", "-q"], ["add", "-A"], ["commit", "-qm", "test", "--no-gpg-sign"]:
+        call(*git, *step)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(clone):
+    call(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", clone.parent, clone)
+    return next(clone.parent.glob("plugjudge-*.whl"))
+
+
+def install(*packages):
+    call(sys.executable, "-m", "venv", "--without-pip", "venv")
+    call(sys.executable, "-m", "pip", "--python", "venv/bin/python", "install", "-q", *packages)
+    return {"command": [os.path.abspath("venv/bin/judge")]}
+
+
+def test_a_wheel_with_the_example_packages(wheel, clone):
+    installed = install(wheel, clone / "examples/solution-package", clone / "examples/extension")
+    done = judge("run", "--group", "examples", "--report", "brief", **installed)
+    assert {"dfs AC", "vectorised AC", "flood WA", "bfs AC", "reverse AC"} <= set(done.stdout.splitlines())
+    assert (done.returncode, "extension" in done.stderr) == (0, False)
+    assert judge("mirror", "rot", **installed).stdout == "rotor\n"
+    write({"double/cases.csv": "input,answer\n2,4\n", "mine.py": "print(2 * int(input()))"})
+    assert results("double", "mine.py", **installed)[0]["verdict"] == "AC"
+    assert judge("new", "--problem", "starter", **installed).returncode == 0
+    assert judge("run", "starter", **installed).returncode == 0
+
+
+def test_a_git_url(clone):
+    done = judge("run", "landmines", **install(f"git+{clone.as_uri()}"))
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Every solution got its expected verdict" in done.stdout
+
+
+@pytest.fixture(scope="module")
+def ordinary_user(wheel):
+    """Options that run the judge as a user who is not root, on a Python with site-packages inside its library."""
+    with tempfile.TemporaryDirectory() as name:
+        prefix, library = Path(name), Path(sysconfig.get_path("stdlib"))
+        copied = prefix / "lib" / library.name
+        left_out = shutil.ignore_patterns("*-packages", "test", "config-*", "*.opt-?.pyc", "idlelib")
+        shutil.copytree(library, copied, ignore=left_out)
+        for shared in library.parent.glob("libpython*.so*"):
+            shutil.copy(shared, prefix / "lib")
+        shutil.copy(os.path.realpath(sys.executable), prefix / "python")
+        call(sys.executable, "-m", "pip", "install", "-q", "--target", copied / "site-packages", wheel)
+        (prefix / "home").mkdir()
+        call("chmod", "-R", "a+rX", prefix)
+        (prefix / "home").chmod(0o777)
+        variables = {"PYTHONHOME": name, "PYTHONPATH": f"{copied}/site-packages", "LD_LIBRARY_PATH": f"{name}/lib"}
+        yield {
+            "command": [prefix / "python", "-m", "judge"],
+            "env": variables | {"JUDGE_CACHE": f"{name}/home/cache", "PATH": os.defpath + ":/sbin"},
+            "cwd": prefix / "home",
+            **({"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.geteuid() == 0 else {}),
+        }
+
+
+def test_an_ordinary_user_gets_every_verdict(ordinary_user, any_layers):
+    sources = {
+        "AC": ORDINARY,
+        "WA": "def add(a, b): return 0",
+        "TLE": "def add(a, b):\n    while True: pass",
+        "MLE": "def add(a, b): return len(b'x' * (200 << 20))",
+        "OLE": "def add(a, b): print('x' * (2 << 20))",
+        "RTE": "import os\ndef add(a, b):\n    os.mkdir('closed', 0)\n    1 / 0",
+        "CE": "def (",
+    }
+    write({"add/problem.yaml": ADD} | {f"{name}.py": text for name, text in sources.items()}, ordinary_user["cwd"])
+    found = results("add", *(f"{name}.py" for name in sources), "--time-limit", 2, **ordinary_user)
+    assert [result["verdict"] for result in found] == list(sources), found[0]
+
+
+def test_an_ordinary_user_is_confined(confined, ordinary_user):
+    facts = json.loads(judge("doctor", "--json", **ordinary_user).stdout)
+    assert (facts["root"], facts["confinement"]["missing"]) == (False, [])
+    assert not any(facts["solution_can"].values())
+    packages = ordinary_user["env"]["PYTHONPATH"]
+    reference = f"{packages}/judge/bundled/solutions/landmines/dfs.py"
+    assert os.path.exists(reference)
+    attempts = {
+        "read.py": trying(f"open('{reference}').read()"),
+        "load.py": trying(f"sys.path.append('{os.path.dirname(reference)}'); import dfs"),
+        "cache.py": trying(f"os.listdir('{ordinary_user['env']['JUDGE_CACHE']}')"),
+    }
+    write({"add/problem.yaml": ADD, **attempts}, ordinary_user["cwd"])
+    assert [result["verdict"] for result in results("add", *attempts, **ordinary_user)] == ["AC"] * 3
