@@ -38,7 +38,7 @@ FILES = {
     "program with the name as a variable": "add = 0\nadd = int(input()) - int(input())\nprint(add)",
     "program, blank lines and CRLF": "input()\nprint('\\r\\n\\r\\n5 \\r\\n')",
     "program that exits": "import sys\nsys.stdin.read()\nprint(5)\nsys.exit(0)",
-    "program in a thread": "import threading, time\nthreading.Thread(target=lambda: (time.sleep(.05), print(5))).start()",
+    "program in a thread": "import threading\nthreading.Timer(0.05, print, [5]).start()",
     "program with fast input": "import os\nprint(eval(os.read(0, os.fstat(0).st_size).strip().replace(b'\\n', b'-')))",
     "program with its own stdout": "input()\nout = open(1, 'w')\nout.write('5')",
     "program with atexit": "import atexit\natexit.register(print, 5)",
@@ -98,7 +98,8 @@ def test_lists_cross_as_typed_data(source):
     spec = """
         judge: 1
         name: rows
-        signature: {function: rows, arguments: {xs: "list[list[float]]"}, returns: "list[list[float]]", aliases: [K.rows]}
+        signature:
+          {function: rows, arguments: {xs: "list[list[float]]"}, returns: "list[list[float]]", aliases: [K.rows]}
         imports: [numpy]
         groups: {all: {cases: [{xs: [[3, 4]], answer: [[3, 4], [1.5, 2]]}]}}
     """

@@ -154,7 +154,12 @@ def test_libraries_follow_the_listed_file_and_not_its_name():
 
 
 def test_a_problem_without_python_or_a_signature():
-    spec = 'judge: 1\nname: t\nchecker: {with: float, tolerance: 0.01}\ngroups: {g: {cases: [{input: "1 3", answer: 0.33}]}}'
+    spec = """
+        judge: 1
+        name: third
+        checker: {with: float, tolerance: 0.01}
+        groups: {all: {cases: [{input: 1 3, answer: 0.33}]}}
+    """
     write({"t/problem.yaml": spec, "a.py": "a, b = input().split()\nprint(int(a) / int(b))", "b.py": "print('nan')"})
     assert [r["verdict"] for r in results("t", "a.py", "b.py")] == ["AC", "WA"]
 

@@ -1,5 +1,6 @@
 """The system calls that a solution may make, as a seccomp filter. Linux only."""
 
+import contextlib
 import errno
 import fcntl
 import mmap
@@ -30,6 +31,7 @@ _WAITING = """nanosleep clock_nanosleep poll ppoll select pselect6 epoll_create 
 _QUERIES = """clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid gettid getppid getpgrp getuid geteuid getgid getegid"""
 _CLONE_THREAD = 0x10000
+_OPTIMIZE, _AS_A_TREE = 8, 2
 
 
 def seccomp_filter(store: Store) -> bytes:
@@ -48,6 +50,9 @@ def _build() -> bytes:
     except (ImportError, OSError, RuntimeError, AttributeError):
         return b""
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
+    with contextlib.suppress(OSError):  # libseccomp before 2.5
+        # The kernel tries a new filter on every call number, which takes a third as long with a tree as with a list.
+        rules.set_attr(_OPTIMIZE, _AS_A_TREE)
 
     def rule(name: str, *conditions: object, action: int = ALLOW) -> None:
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # this CPU may lack it
