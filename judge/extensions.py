@@ -76,6 +76,9 @@ def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:
 def register(manager: pluggy.PluginManager, plugin: object, name: str) -> None:
     """Register a plugin whole or not at all. Raises ValueError if a hook is unknown or ill-fitting."""
     known = [hook for hook, caller in vars(manager.hook).items() if caller.has_spec()]
+    for hook in known:
+        if hasattr(plugin, hook) and manager.parse_hookimpl_opts(plugin, hook) is None:
+            raise ValueError(f"{hook} lacks @hookimpl")
     try:
         manager.register(plugin, name)
         for caller in manager.get_hookcallers(plugin) or ():

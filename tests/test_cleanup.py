@@ -76,7 +76,7 @@ def test_an_ended_judge_takes_its_solutions_along(monkeypatch, without, how, com
 
 @pytest.mark.parametrize("how", ["ctrl-c", "kill"])
 def test_an_ended_check_takes_its_lines_along(tmp_path, how):
-    write({"tests.sh": "sleep 200 & touch started; sleep 200\n", "answers.txt": "1\n"})
+    write({"tests.sh": "sleep 200 & timeout 200 sh -c 'touch started; sleep 200'\n", "answers.txt": "1\n"})
     end_and_watch(["check", "--time-limit", "300"], lambda: os.path.exists("started"), how, str(tmp_path))
 
 

@@ -36,6 +36,7 @@ FILES = {
     "numpy value": "import numpy as np\ndef add(a, b): return np.int32(a) - b",
     "program": "a = int(input())\nprint(a - int(input()))",
     "program with the name as a variable": "add = 0\nadd = int(input()) - int(input())\nprint(add)",
+    "program with the name on a field": "import sys\nadd = complex(input()).real\nprint(int(add) - 2)",
     "program, blank lines and CRLF": "input()\nprint('\\r\\n\\r\\n5 \\r\\n')",
     "program that exits": "import sys\nsys.stdin.read()\nprint(5)\nsys.exit(0)",
     "program in a thread": "import threading\nthreading.Timer(0.05, print, [5]).start()",
@@ -57,6 +58,8 @@ FOLDERS = {
     "subpackage": {"solution.py": "from lib.core import add", "lib/__init__.py": "", "lib/core.py": PLAIN},
     "enclosed": {"hw 1/é.py": "from h import f\ndef add(a, b): return f(a, b)", "hw 1/h.py": "f = int.__sub__"},
     "with tests": {"work.py": PLAIN, "test_work.py": "from work import add\nassert False", "notes.py": "not python!"},
+    "with an old copy": {"work.py": PLAIN, "old/solution.py": "def add(a, b): return 0"},
+    "program in a package": {"work.py": "input()\nprint(5)", "__init__.py": "", "tests/__init__.py": ""},
     "mac clutter": {"work.py": PLAIN, "__MACOSX/._work.py": b"\x00\x05", "._work.py": b"\x00\x05"},
     "own json": {"work.py": "import json\ndef add(a, b): return json.FIVE", "json.py": "FIVE = 5", "pickle.py": "1/0"},
     "data": {
@@ -115,6 +118,7 @@ def test_lists_cross_as_typed_data(source):
         ("from judge import hookimpl\n@hookimpl\ndef adds(a, b): return 5", "Is adds meant to be add?"),
         ("class Adder:\n    def summ(self, a, b): return 5", "Is summ meant to be sum?"),
         ("class Adder:\n    def __init__(self, n): pass\n    def sum(self, a, b): return 5", ""),
+        ("class Solution:\n    def add(self, a, b): return 5", "add must be at the top level"),
         ("def add(x): return 5", ""),
         ("def add(a, b, c): return 5", ""),
     ],
@@ -123,9 +127,20 @@ def test_a_missing_or_misfitting_function_gets_the_signature(source, hint):
     result = run_case(source, SPEC)
     assert result.verdict == "CE"
     assert "def add(a: int, b: int) -> int" in result.message
-    assert result.details.hint == hint
+    assert result.details.hint.startswith(hint) and bool(result.details.hint) == bool(hint)
 
 
 def test_two_candidates_in_a_folder_are_not_guessed_between():
     result = run_case({"old.py": PLAIN, "new.py": PLAIN}, SPEC, name="mine")
     assert (result.verdict, result.message) == ("CE", "any of these could be the solution: new.py, old.py")
+
+
+@pytest.mark.parametrize("source", ["def solve(a, b): return 1\nprint(solve(1, 2))", "open('grid.txt')", "input()"])
+def test_a_program_that_fails_in_any_way_is_told_the_signature(source):
+    assert "def add(a: int, b: int) -> int" in run_case(source, SPEC).details.hint
+
+
+def test_a_helper_that_does_not_compile_is_named():
+    result = run_case({"work.py": "import helper\n" + PLAIN, "helper.py": "\ndef broken(:"}, SPEC, name="mine")
+    assert result.verdict == "CE"
+    assert result.message.startswith("SyntaxError") and result.message.endswith("(helper.py, line 2)")

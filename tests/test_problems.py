@@ -88,6 +88,7 @@ def test_listed_solutions_are_held_to_their_expected_verdicts(expect, status):
         (CHECK, "    os._exit(0)", "worker died"),
         ('{"n": random', '{"m": random', "the keys n"),
         ("import os", "import os(", "SyntaxError"),
+        ("import os", "import os\ndef judge_validate(arguments): pass", "judge_validate lacks @hookimpl"),
         ("def judge_checkers", "def judge_chekers", "is it judge_checkers?"),
     ],
     ids=lambda value: value[-20:],
@@ -98,6 +99,18 @@ def test_a_broken_problem_is_je_and_has_no_score(old, new, words):
     [result] = json.loads(done.stdout)["results"]
     assert (done.returncode, result["verdict"], result["score"]) == (3, "JE", None)
     assert words in result["cases"][0]["message"]
+
+
+@pytest.mark.parametrize("body", ["return False", "1 / 0"])
+def test_a_validator_that_fails_on_a_listed_case_is_not_passed_over(body):
+    write({"p/problem.py": f"{CODE}@hookimpl\ndef judge_validate(arguments): {body}"})
+    done = judge("run", "p", "--group", "lenient")
+    assert (done.returncode, "the validator failed" in done.stderr) == (3, True)
+
+
+def test_a_validator_cannot_change_a_case():
+    write({"p/problem.py": CODE + "@hookimpl\ndef judge_validate(arguments): arguments['n'] = 0"})
+    assert [group["verdict"] for group in results("p", "odd.py")[0]["groups"]] == ["WA", "WA"]
 
 
 def test_a_broken_reference_is_je_until_it_is_mended():

@@ -115,12 +115,13 @@ def test_the_command_prints_one_line_and_exits_2(old, new, line):
     [
         b"\xef\xbb\xbf" + SPEC.replace("\n", "\r\n").encode(),
         SPEC.encode("utf-16"),
+        SPEC.replace("  ", "\xa0 ").replace(": ", ":\xa0"),
         ("# café\n" + SPEC).encode("cp1252"),
         "---\n" + SPEC.replace("\n", "  \n\n") + "...\n",
         SPEC.replace("limits", "Limits").replace("64MB", "64 mb").replace("500ms", "0.5").replace("ref", "Ref"),
         SPEC.replace('"-M-"', "&row -M-", 1).replace('"-M-"', "*row").replace('"--M"', "--M"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_spec_as_people_save_it_means_the_same(saved):
     def meaning(problem):

@@ -93,6 +93,17 @@ def test_endless_recursion_is_a_crash_with_a_short_traceback():
     assert len(result.details.traceback) < 500
 
 
+@pytest.mark.parametrize("seconds", [0.03, 0.1, 0.3])
+def test_endless_recursion_is_named_whenever_time_runs_out(seconds):
+    result = run_case(body("return 1 + add(a, b) + add(b, a)"), ADD.replace("128MB", "256MB"), seconds=seconds)
+    assert "recursion" in result.details.hint
+
+
+def test_the_last_lines_printed_are_shown_too():
+    printed = run_case(body("print(*range(5000), sep='\\n')", "1 / 0")).details.printed
+    assert printed.startswith("0\n1\n") and printed.endswith("4998\n4999") and len(printed) < 200
+
+
 def test_slow_endless_printing_is_ole_but_a_loop_after_much_printing_is_tle():
     roomy = ADD.replace("output: 1MB", "output: 500MB")
     assert run_case(body("while True: print(1)"), roomy, seconds=1).verdict == "OLE"

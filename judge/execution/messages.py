@@ -42,14 +42,14 @@ class Raised(Message):
     text: str
     loading: bool
     frames: Frames
-    omitted: int
+    deep: bool
 
 
 class Position(Message):
     """Where the solution was when it was stopped."""
 
     frames: Frames
-    omitted: int
+    deep: bool
 
 
 class Garbled(Message):

@@ -17,7 +17,7 @@ from judge.model.jobs import Limits
 
 Breach = Literal["time", "idle", "memory", "output", "threads"]
 MAX_THREADS = 64
-_GRACE_SECONDS = 0.1  # for a child that is out of time to say where it was
+_GRACE_SECONDS = 1  # for a child that is out of time to say where it was; a deep stack is slow to unwind
 _PATIENCE_SECONDS = 60  # for the supervisor to start or to reap a child
 _STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too
 

@@ -87,7 +87,8 @@ class Supervisor:
     def _load(self, imports: list[str], libraries: dict[str, str]) -> None:
         used = {name.partition(".")[0] for name in self.survey.imports}
         grants = dict(libraries)
-        for name in used.intersection(imports) - sys.stdlib_module_names:
+        # What a library imports is not surveyed, so it gets all that the problem allows.
+        for name in set(imports if libraries else used.intersection(imports)) - sys.stdlib_module_names:
             grants.update(package_files(name))
         known = _PRELOADABLE | {*imports, *libraries}
         wanted = {*used, *self.survey.imports}

@@ -40,6 +40,7 @@ class Attempt:
     outcome: Outcome | None = None
     output: str = ""  # what it gave, where that is not a usable answer
     printed: bytes = field(default=b"", repr=False)
+    note: str = ""  # worth saying if it fails in any way
 
 
 def attempt(supervisor: Supervisor, hooks: Hooks, arguments: Arguments, limits: Limits) -> Attempt:
@@ -66,10 +67,13 @@ def attempt(supervisor: Supervisor, hooks: Hooks, arguments: Arguments, limits: 
 def diagnose(outcome: Outcome, supervisor: Supervisor, hooks: Hooks, limits: Limits) -> Fault | None:
     """What went wrong with the process, if anything. Limits come first, since they cause crashes."""
     last = outcome.unread[-1] if outcome.unread else None
-    if outcome.breach:
+    # Endless recursion is a crash, however long the machine takes to reach the bottom and return.
+    bottomed_out = isinstance(last, messages.Raised) and last.kind == "RecursionError"
+    if outcome.breach and not (outcome.breach == "time" and bottomed_out):
         fault = _breach(outcome, limits)
         if isinstance(last, messages.Position) and last.frames:
-            fault.traceback = feedback.traceback(supervisor.files, last.frames, last.omitted, "It was stopped here:")
+            fault.traceback = feedback.traceback(supervisor.files, last.frames, last.deep, "It was stopped here:")
+            fault.hint = fault.hint or "It was hundreds of calls deep. Does the recursion end?" * last.deep
         return fault
     for message in outcome.unread:
         if isinstance(message, messages.Raised):
@@ -106,7 +110,7 @@ def _breach(outcome: Outcome, limits: Limits) -> Fault:
 
 def _raised(error: messages.Raised, supervisor: Supervisor, hooks: Hooks, limits: Limits) -> Fault:
     headline = f"{error.kind}: {error.text}" if error.text else error.kind
-    trace = feedback.traceback(supervisor.files, error.frames, error.omitted, ending=headline)
+    trace = feedback.traceback(supervisor.files, error.frames, error.deep, ending=headline)
     where = f" ({error.frames[-1][0]}, line {error.frames[-1][1]})" if error.frames else ""
     if error.kind.endswith("MemoryError"):
         return Fault("MLE", f"it asked for more than {limits.memory / MB:g} MB of memory{where}", traceback=trace)
@@ -119,7 +123,13 @@ def _raised(error: messages.Raised, supervisor: Supervisor, hooks: Hooks, limits
 
 
 def _unfit(cause: str, supervisor: Supervisor, hooks: Hooks) -> Fault:
-    return Fault("CE", f"{cause}. Wanted: {hooks.signature}", _near_miss(supervisor, hooks))
+    survey, function = supervisor.survey, hooks.signature.function
+    hint = _near_miss(supervisor, hooks)
+    if not hint and function in survey.defined and not survey.plugin:
+        hint = f"{function} must be at the top level of the file, not inside a class or a function."
+    elif not hint and survey.plugin and survey.reads_input:
+        hint = "To have the file run as a program on stdin instead, give that function or class another name."
+    return Fault("CE", f"{cause}. Wanted: {hooks.signature}", hint)
 
 
 def _near_miss(supervisor: Supervisor, hooks: Hooks) -> str:
@@ -169,14 +179,16 @@ def _read_output(result: Attempt, outcome: Outcome, supervisor: Supervisor, hook
         except InputError as error:
             cause = re.sub(r"\\udc(..)", r"\\x\1", error.cause) if text.strip() else "it printed nothing"
             result.output, result.fault = text, Fault("WA", cause)
-    if hooks.signature.function and (result.fault is None or result.fault.verdict == "WA"):
-        # A file without the function counts as a program, but one that reads nothing was not meant as one.
-        survey = supervisor.survey
-        meant_as_plugin = not outcome.stdout.strip() or (_near_miss(supervisor, hooks) and survey.defined)
-        if not survey.reads_input and meant_as_plugin:
-            result.fault = _unfit(f"there is no function called {hooks.signature.function}", supervisor, hooks)
-        elif result.fault:
-            result.fault.hint = f"It ran as a program on stdin and stdout, since it has no: {hooks.signature}"
+    if not hooks.signature.function:
+        return
+    survey, near_miss = supervisor.survey, _near_miss(supervisor, hooks)
+    how = "reads stdin" if survey.reads_input else "never reads its input"
+    result.note = f"{survey.entry} ran as a program that {how}, since it has no: {hooks.signature}. {near_miss}".strip()
+    # A file without the function counts as a program, but one that reads nothing was not meant as one.
+    ended_well = result.fault is None or result.fault.verdict == "WA"
+    if ended_well and not survey.reads_input and (near_miss or not outcome.stdout.strip()):
+        result.note = ""
+        result.fault = _unfit(f"there is no function called {hooks.signature.function}", supervisor, hooks)
 
 
 def _signal_name(number: int) -> str:

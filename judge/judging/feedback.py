@@ -1,21 +1,23 @@
 """Tracebacks, hints and printed output, bounded and in a student's terms."""
 
 import itertools
+import re
 import signal
 
 from judge.execution.messages import Frames, Raised
 from judge.model.files import Tree
-from judge.model.text import clip, decode, excerpt
+from judge.model.text import decode, excerpt
 
 SIGNAL_HINTS: dict[int, str] = {signal.SIGSEGV: "In Python, that is nearly always recursion that never ends."}
-_FRAMES_SHOWN = 12
-_PRINTED_BYTES = 64 * 1024
+_NOT_FROM_RUNNING = ("ImportError", "SyntaxError", "NameError")
+_FRAMES_SHOWN = 8
+_PRINTED_BYTES, _PRINTED_LINES = 16 * 1024, 10
 
 
 def traceback(
     files: Tree,
     frames: Frames,
-    omitted: int = 0,
+    deep: bool = False,
     title: str = "Traceback (most recent call last):",
     ending: str = "",
 ) -> str:
@@ -23,17 +25,16 @@ def traceback(
     if not frames:
         return ""
     runs = [(frame, len(list(run))) for frame, run in itertools.groupby(frames)]
-    omitted += sum(length for _, length in runs[:-_FRAMES_SHOWN])
     lines = [title] if frames[0][2] else []
-    if omitted:
-        lines.append(f"  [{omitted:,} earlier calls]")
+    if deep or len(runs) > _FRAMES_SHOWN:
+        lines.append("  [earlier calls left out]")
     for (file, number, function), length in runs[-_FRAMES_SHOWN:]:
         lines.append(f'  File "{file}", line {number}' + (f", in {function}" if function else ""))
         source = decode(files.get(file, b"")).split("\n")
         if 0 < number <= len(source):
             lines.append(f"    {source[number - 1].strip()}")
         if length > 1:
-            lines.append(f"  [the same call {length - 1:,} more times]")
+            lines.append("  [the same call again" + (", many times]" if deep else f", {length - 1:,} more]"))
     return excerpt("\n".join([*lines, ending]), lines=60, width=200)
 
 
@@ -42,10 +43,12 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
         allowed = " and ".join(["the standard library", *imports])
         return f"A solution may import {allowed}. If it has modules of its own, name their folder as the solution."
     if error.kind == "PermissionError":
-        return "A solution may not start processes, use the network, or touch files outside its own folders."
+        return "A solution may not start processes, use the network, change file modes, or touch outside files."
     if error.kind == "RecursionError":
         return "The judge allows very deep recursion, so this one probably never ends."
-    if plugin and error.loading and error.frames and not error.kind.endswith(("ImportError", "SyntaxError")):
+    if error.kind == "NameError" and re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text):
+        return "Import it from typing, or write the type in lower case, as in list[str]."
+    if plugin and error.loading and error.frames and not error.kind.endswith(_NOT_FROM_RUNNING):
         return "This ran on import. Put code that reads input or tries things out under: if __name__ == '__main__':"
     if plugin and error.kind == "EOFError":
         return "There is nothing on stdin: the input arrives as the function's arguments."
@@ -55,7 +58,11 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
 
 
 def printed(data: bytes) -> str:
-    text = excerpt(data[:_PRINTED_BYTES].decode(errors="surrogateescape").replace("\r\n", "\n"))
-    if len(data) > _PRINTED_BYTES:
-        return clip(text.rpartition("\n")[0] or text, 4000) + f"\n... ({len(data):,} bytes in all)"
-    return text
+    """The start and the end, since the last lines before a crash tell most."""
+    head, tail = (
+        part.decode(errors="surrogateescape").replace("\r\n", "\n").rstrip("\n").split("\n")
+        for part in (data[:_PRINTED_BYTES], data[-_PRINTED_BYTES:])
+    )
+    if len(data) > _PRINTED_BYTES or len(head) > 2 * _PRINTED_LINES:
+        head = [*head[:_PRINTED_LINES], f"... ({len(data):,} bytes in all)", *tail[1:][-_PRINTED_LINES:]]
+    return excerpt("\n".join(head), lines=len(head))

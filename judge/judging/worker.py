@@ -118,7 +118,7 @@ class Worker:
                 actual=excerpt(textform.write_answer(tried.answer) if answered else tried.output),
                 traceback=fault.traceback if fault else "",
                 printed=feedback.printed(tried.printed),
-                hint=printable(fault.hint) if fault else "",
+                hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
             )
         return CaseResult(
             case.name,

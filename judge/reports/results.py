@@ -20,7 +20,7 @@ _NUMBERS = ("score", "passed", "time", "memory")
 
 def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
     """A table per solution if `by_group`, or else one per problem; then each unexpected failure."""
-    blocks = []
+    blocks, told = [], set[str]()
     for _, same_problem in itertools.groupby(results, key=lambda result: result.problem.digest):
         own = list(same_problem)
         if not by_group:
@@ -28,6 +28,11 @@ def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
         for result in own:
             if by_group:
                 blocks.append(_groups(result))
+            # A fault of the problem's is the same for every solution, and is told once.
+            if result.surprises and result.failure and result.verdict == "JE":
+                if result.failure.message in told:
+                    continue
+                told.add(result.failure.message)
             if result.surprises:
                 blocks.append(_feedback(result, rerun))
     seen = {group.verdict for result in results for group in result.groups}

@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import marshal
 import os
 import signal
 import sys
@@ -76,20 +77,20 @@ class Hooks:
 
     def validate(self, arguments: Arguments) -> None:
         with self._guard("the validator", refusals=(InputError, ValueError, AssertionError)):
-            if self.hook.judge_validate(arguments=arguments):
+            if self.hook.judge_validate(arguments=_copy(arguments)):
                 raise TypeError("judge_validate must return nothing, and raise InputError to refuse an input")
 
     def check(self, arguments: Arguments, expected: Any, actual: Any) -> str | None:
         checker = self.definition.checker
         with self._guard(f"the checker '{checker.name}'"):
-            verdict = self.checkers[checker.name](arguments, expected, actual, **checker.parameters)
+            verdict = self.checkers[checker.name](*_copy((arguments, expected, actual)), **checker.parameters)
             if verdict is None or (isinstance(verdict, str) and verdict):
                 return verdict
             raise TypeError(f"a checker must return None, or a text that says what is wrong; not {verdict!r}")
 
     def write_input(self, arguments: Arguments) -> str:
         with self._guard("judge_write_input"):
-            written = self.hook.judge_write_input(arguments=arguments)
+            written = self.hook.judge_write_input(arguments=_copy(arguments))
             return msgspec.convert(written[0], str) if written else textform.write_input(self.signature, arguments)
 
     def read_input(self, text: str) -> Arguments:
@@ -121,7 +122,7 @@ class Hooks:
         except refusals as error:
             if isinstance(error, InputError):
                 raise
-            raise InputError(str(error) or f"it is refused{self._where(error)}") from None
+            raise InputError(f"{str(error) or 'it is refused'} (raised{self._where(error)})") from None
         except _Hang as error:
             raise JudgeError(f"{what} ran for more than {self.seconds:g} s{self._where(error)}") from None
         except (Exception, SystemExit) as error:
@@ -140,6 +141,11 @@ class Hooks:
         if not own:
             return ""
         return f" at {own[-1].filename.removeprefix(self.code_root).split('/', 2)[2]}:{own[-1].lineno}"
+
+
+def _copy(value: Any) -> Any:
+    """So that a hook that sorts its argument does not change the case."""
+    return marshal.loads(marshal.dumps(value))
 
 
 def _merged(answers: list[Any]) -> dict[str, Any]:

@@ -38,9 +38,10 @@ def find_problem(wanted: str, extensions: Extensions, store: Store, seed: int = 
     installed = installed_problems(extensions)
     folder = next((path for name, path in installed.items() if name.casefold() == wanted.casefold()), None)
     if folder is None and wanted and (folder := existing(Path(wanted).expanduser())):
-        if folder.suffix.lower() == ".py":
-            example = f"judge run {next(iter(installed), 'PROBLEM')} {wanted}"
-            raise InputError("is a solution, not a problem", hint=f"Name the problem first: {example}", place=wanted)
+        if folder.suffix.lower() == ".py" and folder.is_file():
+            raise InputError(
+                "is a solution, not a problem", hint=f"Name the problem first: PROBLEM {wanted}", place=wanted
+            )
         folder = folder.parent if folder.stem.lower() == "problem" and folder.is_file() else folder
     if folder is None:
         raise unknown("problem", wanted, installed)
@@ -120,7 +121,8 @@ class _Loading:
         return limits, by_language
 
     def checker(self) -> Call:
-        chosen = self.spec.checker or ("exact" if self.spec.signature else "tokens")
+        usual = "float" if "float" in self.signature.returns else "exact" if self.spec.signature else "tokens"
+        chosen = self.spec.checker or usual
         return Call(chosen) if isinstance(chosen, str) else _call(chosen, self.root.find("checker"))
 
     def libraries(self, paths: list[str], node: Node) -> dict[str, str]:

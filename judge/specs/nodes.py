@@ -3,6 +3,7 @@
 What a scalar means is left to the type that is wanted of it, so a row `010` or `no` stays text.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,15 +55,20 @@ def from_data(data: Any, file: str) -> Node:
 
 def parse(text: str, file: str) -> Node:
     try:
-        return _Builder(text, file).document()
+        # Text pasted from a web page has no-break spaces where YAML needs plain ones.
+        plain = re.sub(r"(?m)(?:^[ \xa0]+(?:-[ \xa0])?|:\xa0)", lambda match: match[0].replace("\xa0", " "), text)
+        return _Builder(plain if "\xa0" in text else text, file).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
         cause = f"this is not valid YAML: {error.problem}"
         if error.context and error.context_mark and error.context_mark.line != line:
             cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
-        if "\t" in text.split("\n")[line]:
+        near = "\n".join(text.split("\n")[max(line - 1, 0) : line + 1])
+        if "\t" in near:
             hint = "Indent with spaces, not tabs."
+        elif "```" in near:
+            hint = "Remove the ``` lines."
         else:
             hint = 'Check the indentation and the brackets, and quote any text with symbols, as in "list[str]".'
         raise InputError(cause, hint=hint, place=f"{file}:{line + 1}") from None

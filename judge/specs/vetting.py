@@ -15,6 +15,8 @@ from judge.specs.problem import Problem
 def vet(problem: Problem, hooks: Hooks) -> None:
     """Raises InputError for an unknown generator or checker, a wrong parameter or an invalid listed case."""
     _vet_call(problem.definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
+    if problem.definition.checker.name == "float" and problem.definition.checker.parameters.get("tolerance", 0) < 0:
+        raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
     vetted = set()
     for group in problem.groups:
         for index, case in enumerate(group.cases):
@@ -30,6 +32,9 @@ def vet(problem: Problem, hooks: Hooks) -> None:
 
 
 def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed: int, place: str) -> None:
+    if not known:
+        hint = f"Define it in problem.py, beside the spec, and return it from judge_{kind}s."
+        raise InputError(f"unknown {kind} {call.name!r}", hint=hint, place=place)
     if call.name not in known:
         raise unknown(kind, call.name, known, place)
     try:

@@ -1,19 +1,16 @@
 """`judge check`: a course's tests.sh, line by line against its answers.txt. The lines run unconfined."""
 
-import contextlib
 import os
 import re
 import select
-import signal
 import subprocess
-import tempfile
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from judge.execution.sessions import Sessions
 from judge.model.errors import InputError
 from judge.model.files import MB, read_text, shown
 from judge.model.jobs import Verdict
@@ -21,9 +18,6 @@ from judge.model.text import count, excerpt
 from judge.specs.checkers import exact
 
 MAX_OUTPUT_BYTES = 8 * MB
-# The watcher reads a pipe that only the judge can write to, and kills the line's
-# processes at end of file: that is, when the judge ends, however it ends.
-_WRAPPER = 'exec 3<&0 </dev/null; (read _ <&3; kill -9 0) >/dev/null 2>&1 & exec sh "$1" 3<&-'
 _WRITES_A_FILE = re.compile(r">\s*(?!/dev/null)[^&\s]")
 
 
@@ -71,34 +65,25 @@ def may_share_files(tests: list[Test]) -> bool:
 def check(
     tests: list[Test], folder: Path, seconds: float, jobs: int, advance: Callable[[int], object]
 ) -> list[LineResult]:
-    cancelled = threading.Event()
     results = []
-    with ThreadPoolExecutor(jobs) as threads:
+    with Sessions() as sessions, ThreadPoolExecutor(jobs) as threads:
         try:
-            for result in threads.map(lambda test: _run_line(test, folder, seconds, cancelled), tests):
+            for result in threads.map(lambda test: _run_line(test, folder, seconds, sessions), tests):
                 results.append(result)
                 advance(1)
         finally:
-            cancelled.set()
+            sessions.cancelled = True
             threads.shutdown(cancel_futures=True)
     return results
 
 
-def _run_line(test: Test, folder: Path, seconds: float, cancelled: threading.Event) -> LineResult:
+def _run_line(test: Test, folder: Path, seconds: float, sessions: Sessions) -> LineResult:
     # A line may be longer than one argument can be, so it goes through a file.
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", prefix="line-", suffix=".sh") as script:
-        script.write(test.command + "\n")
-        script.flush()
-        started, pipe = time.monotonic(), subprocess.PIPE
-        command = ["sh", "-c", _WRAPPER, "sh", script.name]
-        with subprocess.Popen(
-            command, cwd=folder, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
-        ) as shell:
-            try:
-                stdout, stderr, stopped = _watch(shell, started + seconds, cancelled)
-            finally:
-                with contextlib.suppress(OSError):
-                    os.killpg(shell.pid, signal.SIGKILL)
+    script = Path(sessions.folder, f"line-{test.line}.sh")
+    script.write_text(test.command + "\n", encoding="utf-8")
+    started = time.monotonic()
+    with sessions.start(["sh", str(script)], folder) as shell:
+        stdout, stderr, stopped = _watch(shell, started + seconds, sessions)
     wall_ms = round((time.monotonic() - started) * 1000, 1)
     actual = stdout.decode("utf-8-sig", "surrogateescape")
     verdict: Verdict
@@ -112,12 +97,12 @@ def _run_line(test: Test, folder: Path, seconds: float, cancelled: threading.Eve
         verdict, message = "RTE", f"it exited with status {shell.returncode}"
     else:
         verdict, message = "WA", difference
-    said = stderr.decode(errors="surrogateescape").replace(f"{script.name}: 1:", "sh:")
+    said = stderr.decode(errors="surrogateescape").replace(f"{script}: 1:", "sh:")
     return LineResult(test, verdict, message, excerpt(actual), excerpt(said), wall_ms)
 
 
 def _watch(
-    shell: "subprocess.Popen[bytes]", deadline: float, cancelled: threading.Event
+    shell: "subprocess.Popen[bytes]", deadline: float, sessions: Sessions
 ) -> tuple[bytes, bytes, Verdict | None]:
     assert shell.stdout and shell.stderr
     buffers = {shell.stdout.fileno(): bytearray(), shell.stderr.fileno(): bytearray()}
@@ -135,7 +120,7 @@ def _watch(
             break
         if sum(map(len, buffers.values())) > MAX_OUTPUT_BYTES:
             stopped = "OLE"
-        elif time.monotonic() > deadline or cancelled.is_set():
+        elif time.monotonic() > deadline or sessions.cancelled:
             stopped = "TLE"
     stdout, stderr = map(bytes, buffers.values())
     return stdout, stderr, stopped

@@ -1,8 +1,10 @@
 """What every workflow works with."""
 
+import sys
 from collections.abc import Callable
 from functools import cached_property
 
+from judge.execution.packages import locate
 from judge.execution.system import System, detect
 from judge.extensions import Extensions
 from judge.judging.worker import Worker
@@ -32,6 +34,9 @@ class Context:
 
     def vet(self, problem: Problem) -> None:
         vet(problem, self.worker.open(problem.digest))
+        for index, name in enumerate(problem.definition.imports):
+            if name not in sys.stdlib_module_names and locate(name) is None:
+                self.notify(f"{problem.spec.find('imports', index).place}: {name} is allowed, but not installed")
 
     def warn_if_unconfined(self) -> None:
         if missing := self.system.missing:

@@ -3,11 +3,13 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
 from judge.judging.scoring import SolutionResult
 from judge.model.errors import InputError, JudgeError, unknown
+from judge.model.files import existing
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Group, Problem, Solution
 from judge.specs.solutions import discover, find, store_solution
@@ -75,16 +77,26 @@ def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Pro
     for name in [wanted] if wanted is not None else installed_problems(context.extensions):
         try:
             problem = context.load(name, seed)
-            # Code that fails to load is left to fail in the workers, where each solution gets its JE.
-            with contextlib.suppress(JudgeError):
+            if _code_loads(context, problem):
                 context.vet(problem)
             problems.append(problem)
-        except InputError as error:
+        except (InputError, JudgeError) as error:
             if wanted is not None:
                 raise
             context.notify(f"{name} is left out: {error}")
-            status = 2
+            status = max(status, 2 if isinstance(error, InputError) else 3)
+    if wanted is None and existing(Path("problem.yaml")):
+        context.notify("judging the installed problems; for the one in this folder, name it with a dot: run .")
     return problems, status
+
+
+def _code_loads(context: Context, problem: Problem) -> bool:
+    """Code that does not is left to fail in the workers, where each solution gets its JE."""
+    try:
+        context.worker.open(problem.digest)
+    except JudgeError:
+        return False
+    return True
 
 
 def _check_selection(problems: list[Problem], options: RunOptions) -> None:

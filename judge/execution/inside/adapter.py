@@ -107,6 +107,8 @@ def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], 
     try:
         parameters = inspect.signature(target).parameters
     except (TypeError, ValueError):
+        if isinstance(target, MethodType):
+            raise Unfit(_misfit(target, [], arguments)) from None
         return list(range(len(arguments))), {}
     named = [name for name, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     spare = [index for index, name in enumerate(arguments) if name not in named]
@@ -137,4 +139,6 @@ def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], 
 
 def _misfit(target: Any, parameters: Any, arguments: list[str]) -> str:
     name = getattr(target, "__name__", "the function")
+    if isinstance(target, MethodType):
+        return f"the method {name} must take (self, {', '.join(arguments)})"
     return f"{name}({', '.join(parameters)}) cannot be called with ({', '.join(arguments)})"

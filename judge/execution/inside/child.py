@@ -6,6 +6,7 @@ import gc
 import json
 import os
 import sys
+from collections import deque
 from collections.abc import Sequence
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
@@ -108,7 +109,7 @@ def _run_program(loader: Loader) -> int:
             _send_error(error, False)
             return 1
     except BaseException as error:
-        _send_error(error, isinstance(error, ImportError))
+        _send_error(error, isinstance(error, (ImportError, SyntaxError)))
         return 1
     # What an interpreter does as it ends, without the cost of tearing one down.
     if threading := sys.modules.get("threading"):
@@ -126,22 +127,24 @@ def _report_thread_crash(crash: Any) -> None:
 
 
 def _send_error(error: BaseException, loading: bool) -> None:
-    frames = []
-    entry: TracebackType | None = error.__traceback__
+    innermost: deque[TracebackType] = deque(maxlen=_FRAMES_KEPT)
+    entry = error.__traceback__
     while entry:
-        frames.append((entry.tb_frame, entry.tb_lineno))
+        innermost.append(entry)
         entry = entry.tb_next
     try:
         text = str(error)[:1000]
     except Exception:
         text = ""
-    _send("Raised", type(error).__name__, text, loading, *_own(frames))
+    _send("Raised", type(error).__name__, text, loading, *_own([(e.tb_frame, e.tb_lineno) for e in innermost]))
 
 
 def report_position(number: int, frame: FrameType | None) -> None:
     """Handles the signal that comes just before a kill: say where the solution was, and flush its prints."""
-    frames = []
-    while frame:
+    if isinstance(sys.exc_info()[1], RecursionError):
+        return  # unwinding took its time, and the error says more
+    frames: list[tuple[FrameType, int]] = []
+    while frame and len(frames) < _FRAMES_KEPT:
         frames.append((frame, frame.f_lineno))
         frame = frame.f_back
     _flush()
@@ -149,11 +152,11 @@ def report_position(number: int, frame: FrameType | None) -> None:
     os._exit(1)
 
 
-def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]], int]:
-    """The innermost of the solution's own frames, and how many more lay outside them."""
+def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]], bool]:
+    """The solution's own frames, and whether the stack goes on beyond them."""
     own = [(frame.f_code, line) for frame, line in frames if frame.f_code.co_filename.startswith(_root)]
-    kept = [(code.co_filename[len(_root) + 1 :], line or 0, code.co_name) for code, line in own[-_FRAMES_KEPT:]]
-    return kept, len(own) - len(kept)
+    named = [(code.co_filename[len(_root) + 1 :], line or 0, code.co_name) for code, line in own]
+    return named, len(frames) == _FRAMES_KEPT
 
 
 def _flush() -> None:

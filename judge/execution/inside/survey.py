@@ -13,7 +13,7 @@ from typing import Any
 
 from judge.model.text import decode
 
-_LIKELY_ENTRIES = ("__init__.py", "solution.py", "main.py", "__main__.py")
+_LIKELY_ENTRIES = ("__main__.py", "main.py", "solution.py")
 _INPUT_WORDS = {"input", "stdin", "open", "fileinput", "read", "readline"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -38,6 +38,10 @@ def survey(root: str, setup: dict[str, Any]) -> dict[str, Any]:
     plugin = bool(defining or setup["attribute"])
     if errors and (setup["entry"] in errors or not (plugin or setup["entry"])):
         return {"error": errors.get(setup["entry"]) or next(iter(errors.values()))}
+    for cause, name, line in errors.values():
+        # A helper that does not compile matters only if it is imported.
+        raising = "\n" * (line - 1) + f"raise SyntaxError({cause.removeprefix('SyntaxError: ')!r})"
+        code[name] = compile(raising, f"{root}/{name}", "exec")
     entry = _choose(defining, trees, wanted) if defining else _choose_program(candidates)
     if entry is None:
         found = ", ".join(defining or candidates)
@@ -103,7 +107,11 @@ def _could_be_function(value: ast.expr, tree: ast.Module) -> bool:
         return any(_could_be_function(argument, tree) for argument in value.args)
     if isinstance(value, ast.Name):
         return any(getattr(node, "name", None) == value.id for node in _top_level(tree))
-    return isinstance(value, (ast.Lambda, ast.Attribute))
+    if isinstance(value, ast.Attribute):  # a method, or something from an imported module
+        known = {n.name for n in ast.walk(tree) if isinstance(n, _DEFINITIONS)}
+        modules = {n.asname or n.name for n in _top_level(tree) if isinstance(n, ast.alias)}
+        return value.attr in known or getattr(value.value, "id", None) in modules
+    return isinstance(value, ast.Lambda)
 
 
 def _choose(plugins: list[str], trees: dict[str, ast.Module], wanted: set[str]) -> str | None:
@@ -113,19 +121,20 @@ def _choose(plugins: list[str], trees: dict[str, ast.Module], wanted: set[str]) 
         for name in plugins
         if any(isinstance(node, _DEFINITIONS) and node.name in wanted for node in trees[name].body)
     ]
-    if "__init__.py" not in plugins and len(defining) == 1:
-        return defining[0]
-    return _choose_program(plugins)
+    return "__init__.py" if "__init__.py" in plugins else _likeliest(defining or plugins)
 
 
 def _choose_program(names: list[str]) -> str | None:
-    if len(names) == 1:
-        return names[0]
-    order = _LIKELY_ENTRIES[::-1] if "__main__.py" in names or "main.py" in names else _LIKELY_ENTRIES
-    for likely in order:
-        matches = [name for name in names if os.path.basename(name).lower() == likely]
-        if matches:
-            return min(matches, key=len)
+    return _likeliest([name for name in names if os.path.basename(name) != "__init__.py"] or names)
+
+
+def _likeliest(names: list[str]) -> str | None:
+    """Of the files nearest the top, the only one, or the only one with a telling name."""
+    depth = min((name.count("/") for name in names), default=0)
+    top = [name for name in names if name.count("/") == depth]
+    for chosen in (top, *([n for n in top if os.path.basename(n).lower() == likely] for likely in _LIKELY_ENTRIES)):
+        if len(chosen) == 1:
+            return chosen[0]
     return None
 
 
