@@ -1,5 +1,15 @@
 """Answers worked out in the most literal way, sharing nothing with the bundled solutions."""
 
+import itertools
+from fractions import Fraction
+
+# Built to the descriptions in Sean Barrett's article on Minesweeper probabilities (1999).
+ARTICLE_CORNER = ["122100", "2FF321", "2F#F##", "13F###", "02####", "01####"]
+ARTICLE_BOARD = [
+    *["##F#2102F##", "##F#F202F31", "FF56F301110", "####F422100", "F4FFF4FF321"],
+    *["343323F#F##", "FF10013F###", "#310002####", "#100001####"],
+]
+
 
 def simulate_landmines(layout):
     """Walk as the statement says, onto known cells only, and listen from everywhere that can be reached."""
@@ -35,3 +45,30 @@ def sweep_landmines(layout):
             first = next((i for i, cell in enumerate(end) if cell in known), len(end))
             known.update(end[first:])
     return len(known)
+
+
+def count_layouts(rows, total=None, density=None):
+    """By trying them all: each hidden cell's chance of a mine as a fraction, and the number of layouts."""
+    cells = {(r, c): symbol for r, row in enumerate(rows) for c, symbol in enumerate(row)}
+    hidden = [cell for cell, symbol in cells.items() if symbol == "#"]
+    flags = {cell for cell, symbol in cells.items() if symbol == "F"}
+    numbers = [
+        (int(symbol), {(r + down, c + right) for down in (-1, 0, 1) for right in (-1, 0, 1)})
+        for (r, c), symbol in cells.items()
+        if symbol.isdigit()
+    ]
+    odds = Fraction(1) if density is None else density / (1 - density)
+    weight_on, all_weight, layouts = dict.fromkeys(hidden, 0), 0, 0
+    for count in range(len(hidden) + 1):
+        for chosen in itertools.combinations(hidden, count) if total in (None, count + len(flags)) else ():
+            mines = flags.union(chosen)
+            if all(len(mines & around) == value for value, around in numbers):
+                layouts, all_weight = layouts + 1, all_weight + odds**count
+                for cell in chosen:
+                    weight_on[cell] += odds**count
+    return {cell: weight / all_weight for cell, weight in weight_on.items() if layouts}, layouts
+
+
+def mark_certain(rows, chances):
+    marks = {0: "S", 1: "M"}
+    return ["".join(marks.get(chances.get((r, c)), old) for c, old in enumerate(row)) for r, row in enumerate(rows)]

@@ -22,7 +22,8 @@ def test_the_files_are_what_the_oracles_give():
 def test_the_reference_passes_and_says_whose_pass_it_is():
     done = judge("check", ROOT / "tests.sh", "--time-limit", 60)
     assert (done.returncode, done.stdout) == (0, f"All {len(LINES)} tests match.\n")
-    assert "REFERENCE for landmines, not your code" in done.stderr
+    for problem in ("landmines", "deduction", "probability"):
+        assert f"REFERENCE for {problem}, not your code" in done.stderr
     assert "unconfined" in done.stderr
 
 
@@ -80,3 +81,12 @@ def test_check_refuses_files_of_different_lengths():
     done = judge("check")
     assert done.returncode == 2
     assert "answers.txt: has 1 answer, but tests.sh has 2 tests" in done.stderr
+
+
+@pytest.mark.parametrize(("problem", "solution"), [("deduction", "single-rules"), ("probability", "local")])
+def test_each_problem_has_its_own_variable(problem, solution):
+    own = [index for index, line in enumerate(LINES) if f"try {problem}" in line][:3]
+    write({"some.sh": "\n".join(LINES[index] for index in own)})
+    variables = {problem.upper(): f"solutions/{problem}/{solution}.py"}
+    printed = judge(os.path.abspath("some.sh"), command=["sh"], cwd=ROOT, env=variables).stdout.splitlines()
+    assert {line == ANSWERS[index] for line, index in zip(printed, own, strict=True)} == {True, False}

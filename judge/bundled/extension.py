@@ -1,6 +1,7 @@
 """Registers the bundled problems and solutions."""
 
 from pathlib import Path
+from typing import Any
 
 from judge import hookimpl
 
@@ -15,3 +16,10 @@ def judge_problems() -> list[Path]:
 @hookimpl
 def judge_solution_folders() -> list[Path]:
     return [HERE / "solutions"]
+
+
+@hookimpl
+def judge_commands() -> list[Any]:
+    from judge.bundled.mines.explain.command import explain
+
+    return [explain]

@@ -17,9 +17,17 @@ from judge.workflows import solve as workflow
 @click.argument("solution", required=False)
 @shared.time_limit_option
 @shared.memory_limit_option
+@click.option(
+    "--decimals", type=click.IntRange(0, 17), metavar="N", help="Round floats, so that diff can compare them."
+)
 @click.option("--one-line", is_flag=True, help="Print the answer, or the verdict of a failure, as exactly one line.")
 def solve(
-    problem: str, solution: str | None, time_limit: float | None, memory_limit: float | None, one_line: bool
+    problem: str,
+    solution: str | None,
+    time_limit: float | None,
+    memory_limit: float | None,
+    decimals: int | None,
+    one_line: bool,
 ) -> int:
     """Read one input on stdin and print a solution's answer.
 
@@ -44,6 +52,6 @@ def solve(
         return 3 if result.verdict == "JE" else 1
     if result.details and result.details.printed:
         shared.emit(result.details.printed, err=True)
-    answer = write_answer(result.answer).replace("\t", " ")
+    answer = write_answer(result.answer, decimals).replace("\t", " ")
     shared.emit(printable(answer.replace("\n", " ") if one_line else answer))
     return 0

@@ -58,13 +58,19 @@ def read_input(signature: Signature, text: str) -> Arguments:
     return arguments
 
 
-def write_answer(value: Any) -> str:
+def write_answer(value: Any, decimals: int | None = None) -> str:
     """A line per text or per inner list."""
+
+    def token(item: Any) -> str:
+        if isinstance(item, list):
+            return " ".join(map(token, item)) or "[]"
+        if isinstance(item, float) and decimals is not None:
+            return f"{round(item, decimals) + 0.0:.{decimals}f}"  # adding 0.0 turns -0.0 into 0.0
+        return _token(item)
+
     if not isinstance(value, list):
-        return value if isinstance(value, str) else _token(value)
-    if any(isinstance(item, list) for item in value):
-        return "\n".join(" ".join(map(_token, item)) or "[]" if isinstance(item, list) else "none" for item in value)
-    return ("\n" if any(isinstance(item, str) for item in value) else " ").join(map(_token, value))
+        return value if isinstance(value, str) else token(value)
+    return ("\n" if any(isinstance(item, (str, list)) for item in value) else " ").join(map(token, value))
 
 
 def read_answer(kind: Any, text: str) -> Any:

@@ -1,0 +1,1 @@
+"""What the deduction and probability problems share: making, reading and checking positions."""

@@ -1,0 +1,74 @@
+"""The validator, text form and checkers of a case that holds a board."""
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from judge import InputError
+
+from ..rules.board import BoardError, check_rows
+from ..rules.notation import read_rows
+from ..solver.analysis import analyse
+
+_ABSENT = ("-1", "none", "null", "?")
+
+
+def validate(board: list[str], total: int | None, density: float | None = None) -> None:
+    try:
+        check_rows(board)
+        exact = analyse(board, total, density).exact
+    except BoardError as error:
+        path: tuple[str | int, ...] = ("board",) if error.row is None else ("board", error.row)
+        raise InputError(str(error), hint=error.hint, path=path) from None
+    if not exact:
+        hint = "An estimate cannot be an answer; 'judge explain' gives one."
+        raise InputError("the board is too tangled to count exactly", hint=hint, path=("board",))
+
+
+def write(board: list[str], *numbers: float | None) -> str:
+    return "\n".join([" ".join("-1" if number is None else str(number) for number in numbers), *board, ""])
+
+
+def read(text: str, **numbers: Callable[[str], float]) -> dict[str, Any]:
+    """The named numbers, each -1 if absent, and then the board."""
+    arguments: dict[str, Any] = {}
+    for name, kind in numbers.items():
+        word = re.match(r"[\s,;]*([^\s,;]*)", text)
+        assert word
+        try:
+            arguments[name] = None if word[1].lower() in _ABSENT else kind(word[1])
+        except ValueError:
+            hint = f"Start with {' and '.join(numbers)} (-1 if not known), and then give the rows."
+            line = text.count("\n", 0, word.end()) + 1
+            raise InputError(f"{name} cannot be {word[1][:20]!r}", hint=hint, place=str(line)) from None
+        text = "\n" * word[0].count("\n") + text[word.end() :]
+    try:
+        return {"board": read_rows(text)[0], **arguments}
+    except BoardError as error:
+        raise InputError(str(error), hint=error.hint, place=str(error.row)) from None
+
+
+def compare(expected: list[Any], actual: list[Any], tolerance: float = 0) -> str | None:
+    """Names the first cell that differs, and counts the rest."""
+    if len(actual) != len(expected):
+        return f"expected {len(expected)} rows, got {len(actual)}"
+    wrong = []
+    for row, (wanted, given) in enumerate(zip(expected, actual, strict=True)):
+        if len(given) != len(wanted):
+            return f"row {row}: expected {len(wanted)} cells, got {len(given)}"
+        if given != wanted:
+            pairs = enumerate(zip(wanted, given, strict=True))
+            wrong += [
+                (row, col) for col, (a, b) in pairs if a != b and not (tolerance and math.fabs(a - b) <= tolerance)
+            ]
+    if not wrong:
+        return None
+    row, col = wrong[0]
+    others = f", and {len(wrong) - 1:,} more differ" if len(wrong) > 2 else ", and 1 more differs" * (len(wrong) - 1)
+    return f"cell ({row},{col}): expected {_show(expected[row][col])}, got {_show(actual[row][col])}{others}"
+
+
+def _show(value: str | float) -> str:
+    meanings = {"M": "M (a mine)", "S": "S (safe)", "#": "# (not certain)"}
+    return meanings.get(value, repr(value)) if isinstance(value, str) else f"{value:.12g}"

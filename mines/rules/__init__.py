@@ -1,0 +1,1 @@
+"""Boards and the game. Nothing here imports the solver."""

@@ -1,0 +1,78 @@
+"""What a player sees: `#` hidden, `F` flagged, `0` to `8` revealed."""
+
+from collections.abc import Sequence
+
+MAX_CELLS = 50_000
+SYMBOLS = "#F012345678"
+KNOWN_SAFE = "S"  # supposed to be safe, with its number unknown
+EDGE = "|"
+_ALLOWED = (SYMBOLS + KNOWN_SAFE + EDGE).encode()
+
+
+class BoardError(ValueError):
+    """A board that is malformed, or that no layout fits. `row` is the row at fault, if there is one."""
+
+    def __init__(self, cause: str, hint: str = "", row: int | None = None) -> None:
+        super().__init__(cause)
+        self.hint, self.row = hint, row
+
+
+class Grid:
+    """Numbers cells row by row, with a border, so that every cell's neighbours are at the same offsets."""
+
+    def __init__(self, height: int, width: int) -> None:
+        self.height, self.width = height, width
+        self.stride = stride = width + 1
+        self.size = (height + 2) * stride + 1
+        self.around = (-stride - 1, -stride, -stride + 1, -1, 1, stride - 1, stride, stride + 1)
+
+    def cell(self, row: int, col: int) -> int:
+        return (row + 1) * self.stride + col + 1
+
+    def position(self, cell: int) -> tuple[int, int]:
+        row, col = divmod(cell, self.stride)
+        return row - 1, col - 1
+
+    def name(self, cell: int) -> str:
+        return "({},{})".format(*self.position(cell))
+
+    def row_starts(self) -> range:
+        return range(self.stride + 1, (self.height + 1) * self.stride, self.stride)
+
+    def cells(self) -> list[int]:
+        return [cell for start in self.row_starts() for cell in range(start, start + self.width)]
+
+    def flatten(self, rows: Sequence[str]) -> str:
+        """A symbol for each cell, and EDGE for the border."""
+        border = EDGE * (self.stride + 1)
+        return border + EDGE.join(rows) + border
+
+    def unflatten(self, text: str) -> list[str]:
+        return [text[start : start + self.width] for start in self.row_starts()]
+
+
+class Board(Grid):
+    def __init__(self, rows: Sequence[str]) -> None:
+        if not rows or not rows[0]:
+            raise BoardError("the board is empty", "Give rows such as #1F.")
+        super().__init__(len(rows), len(rows[0]))
+        self.rows, self.text = rows, self.flatten(rows)
+        cells = self.height * self.width
+        strange = self.text.encode(errors="replace").translate(None, _ALLOWED)
+        if strange or set(map(len, rows)) != {self.width} or self.text.count(EDGE) != self.size - cells:
+            check_rows(rows, SYMBOLS + KNOWN_SAFE)
+        if cells > MAX_CELLS:
+            raise BoardError(f"the board has {cells:,} cells", f"Keep it to {MAX_CELLS:,}.")
+
+    def describe(self, number: int) -> str:
+        return f"the {self.text[number]} at {self.name(number)}"
+
+
+def check_rows(rows: Sequence[str], symbols: str = SYMBOLS) -> None:
+    for index, row in enumerate(rows):
+        if rest := row.lstrip(symbols):
+            hint = "Use # for a hidden cell, F for a flag, and 0 to 8."
+            raise BoardError(f"cell ({index},{len(row) - len(rest)}) is {rest[0]!r}", hint, index)
+        if len(row) != len(rows[0]):
+            cause = f"row {index} has length {len(row)}, but row 0 has length {len(rows[0])}"
+            raise BoardError(cause, "Make every row the same length.", index)

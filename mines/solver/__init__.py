@@ -1,0 +1,1 @@
+"""Exact counting of layouts. `analysis.analyse` is the way in."""
