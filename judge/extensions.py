@@ -65,6 +65,14 @@ class ProblemHooks:
     def judge_write_input(self, arguments: Arguments) -> str | None:
         """Write the input's text form, in place of the default."""
 
+    @hookspec
+    def judge_play(self, game: Any) -> float | None:
+        """Referee one game, and return its score: 1 for a win, 0 for a loss."""
+
+    @hookspec
+    def judge_draw_game(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[str] | None:
+        """A picture of each move of a saved game."""
+
 
 def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:
     manager = pluggy.PluginManager("judge")
@@ -99,7 +107,8 @@ class Extensions:
         self.manager = plugin_manager(ExtensionHooks, SharedHooks)
         self.broken: dict[str, str] = {}
         self.installed = entry_points()
-        for point in sorted(self.installed.select(group="judge.extensions"), key=lambda point: point.name):
+        points = self.installed.select(group="judge.extensions")
+        for point in sorted(points, key=lambda point: (not point.value.startswith("judge."), point.name)):
             try:
                 register(self.manager, point.load(), point.name)
             except (Exception, SystemExit) as error:

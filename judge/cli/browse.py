@@ -1,6 +1,5 @@
 """The commands that judge nothing: `list`, `show`, `new` and `doctor`."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -71,7 +70,7 @@ def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
         made, words = folder, [str(folder) if folder.is_absolute() else f"./{folder}"]
     else:
         raise click.UsageError("Give either PROBLEM or --problem DIR.")
-    shared.emit(printable(f"Wrote {made}. To judge it: {shared.program()} run {shlex.join(words)}"))
+    shared.emit(f"Wrote {printable(str(made))}. To judge it: {shared.command_line('run', *words)}")
 
 
 @click.command()

@@ -21,6 +21,8 @@ COMMANDS = {
     "run": "run:run",
     "solve": "solve:solve",
     "check": "check:check",
+    "arena": "arena:arena",
+    "replay": "arena:replay",
     "doctor": "browse:doctor",
 }
 

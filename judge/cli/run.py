@@ -1,14 +1,11 @@
 """`judge run`."""
 
-import shlex
-
 import click
 
 from judge.cli import shared
 from judge.judging.scoring import SolutionResult
 from judge.model.errors import unknown
 from judge.model.jobs import CaseResult
-from judge.model.text import printable
 from judge.reports import results
 from judge.workflows import run as workflow
 
@@ -18,8 +15,9 @@ from judge.workflows import run as workflow
 @click.argument("solutions", nargs=-1, metavar="[SOLUTION]...")
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Only this group. May be repeated.")
 @click.option("--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated.")
-@click.option("--seed", type=click.IntRange(-(2**63), 2**63 - 1), default=0, metavar="N", help="Generate other cases.")
+@shared.seed_option
 @shared.time_limit_option
+@shared.move_limit_option
 @shared.memory_limit_option
 @shared.jobs_option
 @shared.json_option
@@ -31,6 +29,7 @@ def run(
     cases: tuple[str, ...],
     seed: int,
     time_limit: float | None,
+    move_limit: float | None,
     memory_limit: float | None,
     jobs: int | None,
     as_json: bool,
@@ -50,14 +49,13 @@ def run(
     formats = context.extensions.named("judge_reports") if report else {}
     if report and report not in formats:
         raise unknown("report", report, formats)
-    options = workflow.RunOptions(shared.jobs_or_cores(jobs), seed, time_limit, memory_limit, groups, cases)
+    options = workflow.RunOptions(shared.jobs_or_cores(jobs), seed, time_limit, memory_limit, move_limit, groups, cases)
     done = workflow.run(context, problem, solutions, options, shared.progress)
 
     def rerun(result: SolutionResult, case: CaseResult) -> str:
-        words = ["run", problem or result.problem.name, result.solution.name, "--case", case.name]
-        for flag, value in ("--seed", seed), ("--time-limit", time_limit), ("--memory-limit", memory_limit):
-            words += [flag, str(value).removesuffix(".0")] if value else []
-        return printable(f"{shared.program()} {shlex.join(words)}")
+        limits = {"time_limit": time_limit, "move_limit": move_limit, "memory_limit": memory_limit}
+        words = problem or result.problem.name, result.solution.name
+        return shared.command_line("run", *words, case=case.name, seed=seed, **limits)
 
     if report or as_json:
         fields = {

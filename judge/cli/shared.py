@@ -5,6 +5,7 @@ import functools
 import json
 import math
 import os
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -49,6 +50,14 @@ memory_limit_option = click.option(
 )
 
 
+seed_option = click.option(
+    "--seed", type=click.IntRange(-(2**63), 2**63 - 1), default=0, metavar="N", help="Other cases; 0 by default."
+)
+move_limit_option = click.option(
+    "--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game."
+)
+
+
 def jobs_or_cores(jobs: int | None) -> int:
     return jobs or min(cores(), MAX_JOBS)
 
@@ -67,9 +76,13 @@ def new_context() -> Context:
     return Context(notify, extensions())
 
 
-def program() -> str:
-    """What the user types to run the judge. A launcher script says so in JUDGE_COMMAND."""
-    return os.environ.get("JUDGE_COMMAND", "judge")
+def command_line(*words: str, **flags: object) -> str:
+    """A command for the user to type, with the flags that are set. A launcher names itself in JUDGE_COMMAND."""
+    line = [os.environ.get("JUDGE_COMMAND", "judge"), *words]
+    for name, value in flags.items():
+        if value:
+            line += [f"--{name.replace('_', '-')}", f"{value:.10g}" if isinstance(value, float) else str(value)]
+    return printable(shlex.join(line))
 
 
 def emit(text: str, err: bool = False) -> None:

@@ -56,13 +56,20 @@ class Garbled(Message):
     pass
 
 
+_ANY_MESSAGE = Ready | Broken | Value | Foreign | Unfit | Raised | Position
+_decode = msgspec.json.Decoder(_ANY_MESSAGE).decode
+
+
 def parse(payload: bytes) -> Message:
     try:
-        # The standard decoder, since msgspec's has no NaN or Infinity.
-        data = json.loads(payload)
-        return msgspec.convert(data, Ready | Broken | Value | Foreign | Unfit | Raised | Position)
+        try:
+            message: Message = _decode(payload)
+        except msgspec.DecodeError:
+            # The standard decoder is slower, but also reads NaN, Infinity and very long integers.
+            message = msgspec.convert(json.loads(payload), _ANY_MESSAGE)
     except (ValueError, RecursionError, msgspec.ValidationError):
         return Garbled()
+    return message
 
 
 class Survey(msgspec.Struct):

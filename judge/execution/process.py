@@ -15,7 +15,7 @@ from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.jobs import Limits
 
-Breach = Literal["time", "idle", "memory", "output", "threads"]
+Breach = Literal["time", "move", "idle", "memory", "output", "threads"]
 MAX_THREADS = 64
 _GRACE_SECONDS = 1  # for a child that is out of time to say where it was; a deep stack is slow to unwind
 _PATIENCE_SECONDS = 60  # for the supervisor to start or to reap a child
@@ -33,6 +33,7 @@ class Outcome:
     stderr: bytes
     unread: list[messages.Message]
     still_printing: bool  # in the last tenth of its CPU time
+    idle_limit: float
 
 
 class Process:
@@ -47,7 +48,7 @@ class Process:
             self.poller.register(stream, select.POLLIN)
         os.set_blocking(channel, False)
         self.inbox: deque[messages.Message] = deque()
-        self.unsent = b""
+        self.unsent, self.blocked = b"", False
         self.pid = 0
         self.report: tuple[int, float, int] | None = None
         self.breach: Breach | None = None
@@ -55,6 +56,10 @@ class Process:
         self.cpu = self.idle = self.cpu_at_last_print = 0.0
         self.started = self.sampled = time.monotonic()
         self.stopped = 0.0
+        self.slowest_move = 0.0
+        # The limits in force. In a game, each move brings them closer.
+        self.move_began, self.cpu_limit = 0.0, limits.time
+        self.idle_began, self.idle_limit = 0.0, limits.idle
 
     def send(self, message: object) -> None:
         self.unsent += wire.pack(message)
@@ -65,6 +70,25 @@ class Process:
         while not self.inbox and self.report is None:
             self._step()
         return self.inbox.popleft() if self.inbox else None
+
+    def exchange(self, message: object) -> messages.Message | None:
+        """One move of a game, under the limits for a move and for the game."""
+        self.idle_began = self.idle
+        if move := self.limits.move:
+            self.cpu_limit, self.idle_limit = min(self.limits.time, self.move_began + move), 2 * move + 1
+        self.send(message)
+        reply = self.receive()
+        if self.report is None and (cpu := self.system.cpu(self.pid)) is not None:
+            self.slowest_move, self.move_began, self.cpu = max(self.slowest_move, cpu - self.move_began), cpu, cpu
+            if cpu > self.cpu_limit and not self.breach:
+                self._out_of_time()
+        elif self.breach == "move":
+            self.slowest_move = max(self.slowest_move, self.cpu - self.move_began)
+        return reply
+
+    def dismiss(self) -> None:
+        """Tell a bot that its game is over."""
+        self.send(None)
 
     def finish(self) -> Outcome:
         while self.report is None:
@@ -80,8 +104,10 @@ class Process:
             breach = "time"
         stdout, stderr = (bytes(self.buffers[stream]) for stream in self.outputs)
         wall = time.monotonic() - self.started
-        printing = self.cpu_at_last_print >= 0.9 * self.limits.time
-        return Outcome(status, cpu, wall, memory_kb, breach, stdout, stderr, list(self.inbox), printing)
+        printing = self.cpu_at_last_print >= 0.1 * self.move_began + 0.9 * self.cpu_limit
+        return Outcome(
+            status, cpu, wall, memory_kb, breach, stdout, stderr, list(self.inbox), printing, self.idle_limit
+        )
 
     def close(self) -> None:
         self.kill()
@@ -125,8 +151,10 @@ class Process:
             pass
         except OSError:
             self.unsent = b""  # it has closed its end
-        with contextlib.suppress(OSError):  # no longer polled, after end of file
-            self.poller.modify(self.channel, select.POLLIN | (select.POLLOUT if self.unsent else 0))
+        if self.unsent or self.blocked:
+            self.blocked = bool(self.unsent)
+            with contextlib.suppress(OSError):  # no longer polled, after end of file
+                self.poller.modify(self.channel, select.POLLIN | (select.POLLOUT if self.unsent else 0))
 
     def _read(self, stream: int) -> bool:
         try:
@@ -176,16 +204,22 @@ class Process:
         sample = self.system.sample(self.pid, self.cpu)
         if sample:
             self.cpu, self.memory = sample.cpu, max(self.memory, sample.memory)
-        self.idle += elapsed / _STALL_FACTOR if sample is None or sample.busy else elapsed
+        self.idle += elapsed / _STALL_FACTOR if sample is None or sample.busy or self.inbox else elapsed
         if self.memory > self.limits.memory:
             self._stop("memory")
-        elif self.cpu > self.limits.time:
-            self._stop("time")
+        elif self.cpu > self.cpu_limit:
+            self._out_of_time()
+        elif self.idle - self.idle_began > self.idle_limit:
+            self._stop("idle")
         elif self.idle > self.limits.idle:
+            self.idle_limit = self.limits.idle
             self._stop("idle")
         elif sample and sample.threads > MAX_THREADS:
             self._stop("threads")
 
+    def _out_of_time(self) -> None:
+        self._stop("time" if self.cpu > self.limits.time else "move")
+
     def _stop(self, breach: Breach) -> None:
         self.breach, self.stopped = self.breach or breach, 0.0
-        self.kill(signal.SIGXCPU if breach in ("time", "idle") else signal.SIGKILL)
+        self.kill(signal.SIGXCPU if breach in ("time", "move", "idle") else signal.SIGKILL)

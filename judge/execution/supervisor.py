@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import msgspec
@@ -20,7 +21,7 @@ from judge.execution.process import Process
 from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.files import MB, Tree
-from judge.model.jobs import Limits, Source
+from judge.model.jobs import Definition, Limits, Source
 from judge.model.signature import Signature
 from judge.model.store import Store, write_tree
 
@@ -36,25 +37,25 @@ _PRELOADABLE = frozenset(
 class Supervisor:
     """Compiles a solution once, then starts a confined child for each case."""
 
-    def __init__(self, system: System, store: Store, source: Source, signature: Signature, imports: list[str]) -> None:
+    def __init__(self, system: System, store: Store, source: Source, problem: Definition) -> None:
         self.system = system
         self.files = store.get(source.files, Tree)
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self.scratch = str(self.home / "scratch")
         self.process, self.control = launch()
         try:
-            self._set_up(source, signature)
+            self._set_up(source, problem.signature, problem.move)
             self.survey = self._survey()
             if not self.survey.error:
                 libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
-                self._load(imports, libraries)
+                self._load(problem.imports, libraries)
         except BaseException as error:
             said = self.close()
             if isinstance(error, (JudgeError, OSError, EOFError)) and said:
                 raise JudgeError(f"the supervisor could not start: {said}") from None
             raise
 
-    def _set_up(self, source: Source, signature: Signature) -> None:
+    def _set_up(self, source: Source, signature: Signature, move: Signature | None) -> None:
         write_tree(self.files, self.home / "solution")
         os.mkdir(self.scratch, 0o700)
         if "uid" in self.system.layers:
@@ -73,6 +74,8 @@ class Supervisor:
             "function": signature.function,
             "arguments": list(signature.arguments),
             "aliases": signature.aliases,
+            "optional": list(signature.optional),
+            "move": move and (move.function, list(move.arguments)),
         }
         self.control.sendall(wire.pack(setup))
 
@@ -100,8 +103,8 @@ class Supervisor:
         if problem := wire.receive(self.control.fileno()):
             raise JudgeError(problem)
 
-    def start(self, limits: Limits, stdin: bytes | None = None) -> contextlib.AbstractContextManager[Process]:
-        return self._start("plugin" if self.survey.plugin else "program", limits, stdin)
+    def start(self, limits: Limits, stdin: bytes | None = None, order: str = "") -> AbstractContextManager[Process]:
+        return self._start(order or ("plugin" if self.survey.plugin else "program"), limits, stdin)
 
     @contextlib.contextmanager
     def _start(self, order: str, limits: Limits, stdin: bytes | None) -> Iterator[Process]:

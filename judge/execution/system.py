@@ -51,6 +51,10 @@ class System:
         except psutil.Error:
             return None
 
+    def cpu(self, pid: int) -> float | None:
+        sample = self.sample(pid, 0)
+        return sample and sample.cpu
+
     def input_file(self) -> BinaryIO:
         """A nameless file for a program's stdin. Programs ask for its size, so a pipe will not do."""
         return tempfile.TemporaryFile()
@@ -78,7 +82,7 @@ class Linux(System):
         # Thread by thread: once the main thread has ended, the process reports no memory.
         threads = []
         try:
-            cpu = time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid would give
+            cpu = _cpu_clock(pid)
             for thread in os.listdir(f"/proc/{pid}/task"):
                 with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as file:
                     threads.append(file.read().rpartition(b")")[2].split())
@@ -88,10 +92,20 @@ class Linux(System):
         busy = any(fields[0] in b"RD" for fields in threads if fields)
         return Sample(cpu, pages * os.sysconf("SC_PAGE_SIZE"), len(threads), busy)
 
+    def cpu(self, pid: int) -> float | None:
+        try:
+            return _cpu_clock(pid)
+        except OSError:
+            return super().cpu(pid)
+
     def input_file(self) -> BinaryIO:
         if not hasattr(os, "memfd_create"):
             return super().input_file()
         return open(os.memfd_create("input"), "r+b")
+
+
+def _cpu_clock(pid: int) -> float:
+    return time.clock_gettime((~pid << 3) | 2)  # the id that clock_getcpuclockid would give
 
 
 def _can_drop_uid() -> bool:

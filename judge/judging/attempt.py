@@ -45,23 +45,33 @@ class Attempt:
 
 def attempt(supervisor: Supervisor, hooks: Hooks, arguments: Arguments, limits: Limits) -> Attempt:
     survey = supervisor.survey
-    if survey.error:
-        cause, file, line = survey.error
-        frames = [(file, line, "")] if file else []
-        message = f"{cause} ({file}, line {line})" if file else cause
-        return Attempt(fault=Fault("CE", message, traceback=feedback.traceback(supervisor.files, frames)))
+    if fault := compile_error(supervisor, hooks):
+        return Attempt(fault=fault)
     stdin = None if survey.plugin else hooks.write_input(arguments).encode()
     with supervisor.start(limits, stdin) as process:
         if survey.plugin:
-            process.send((arguments, True))
+            process.send(arguments)
         outcome = process.finish()
     result = Attempt(outcome=outcome, printed=outcome.stdout + outcome.stderr if survey.plugin else outcome.stderr)
     result.fault = diagnose(outcome, supervisor, hooks, limits)
     if not survey.plugin:
         _read_output(result, outcome, supervisor, hooks)
     elif result.fault is None:
-        _read_reply(result, outcome.unread, hooks)
+        read_reply(result, outcome.unread, hooks.signature.returns)
     return result
+
+
+def compile_error(supervisor: Supervisor, hooks: Hooks) -> Fault | None:
+    if supervisor.survey.error:
+        cause, file, line = supervisor.survey.error
+        frames = [(file, line, "")] if file else []
+        message = f"{cause} ({file}, line {line})" if file else cause
+        return Fault("CE", message, traceback=feedback.traceback(supervisor.files, frames))
+    if hooks.definition.move and not supervisor.survey.plugin:
+        return _unfit(
+            f"there is no {' or '.join([hooks.signature.function, *hooks.signature.aliases])}", supervisor, hooks
+        )
+    return None
 
 
 def diagnose(outcome: Outcome, supervisor: Supervisor, hooks: Hooks, limits: Limits) -> Fault | None:
@@ -69,7 +79,7 @@ def diagnose(outcome: Outcome, supervisor: Supervisor, hooks: Hooks, limits: Lim
     last = outcome.unread[-1] if outcome.unread else None
     # Endless recursion is a crash, however long the machine takes to reach the bottom and return.
     bottomed_out = isinstance(last, messages.Raised) and last.kind == "RecursionError"
-    if outcome.breach and not (outcome.breach == "time" and bottomed_out):
+    if outcome.breach and not (outcome.breach in ("time", "move") and bottomed_out):
         fault = _breach(outcome, limits)
         if isinstance(last, messages.Position) and last.frames:
             fault.traceback = feedback.traceback(supervisor.files, last.frames, last.deep, "It was stopped here:")
@@ -102,9 +112,11 @@ def _breach(outcome: Outcome, limits: Limits) -> Fault:
         return Fault("RTE", f"it ran more than {MAX_THREADS} threads at once")
     if outcome.breach == "idle":
         hint = "It sleeps, or waits for a lock or for input that never comes."
-        return Fault("TLE", f"it was asleep or blocked for more than {limits.idle:g} s", hint)
+        return Fault("TLE", f"it was asleep or blocked for more than {outcome.idle_limit:g} s", hint)
     if printed > _FLOOD_BYTES and outcome.still_printing:
         return Fault("OLE", f"it was still printing when its time ran out, after {printed / MB:.1f} MB", flood_hint)
+    if outcome.breach == "move":
+        return Fault("TLE", f"it used more than {limits.move:g} s of CPU time on one move")
     return Fault("TLE", f"it used more than {limits.time:g} s of CPU time")
 
 
@@ -129,20 +141,21 @@ def _unfit(cause: str, supervisor: Supervisor, hooks: Hooks) -> Fault:
         hint = f"{function} must be at the top level of the file, not inside a class or a function."
     elif not hint and survey.plugin and survey.reads_input:
         hint = "To have the file run as a program on stdin instead, give that function or class another name."
-    return Fault("CE", f"{cause}. Wanted: {hooks.signature}", hint)
+    method = f", whose result has {hooks.definition.move.as_method()}" if hooks.definition.move else ""
+    return Fault("CE", f"{cause}. Wanted: {hooks.signature}{method}", hint)
 
 
 def _near_miss(supervisor: Supervisor, hooks: Hooks) -> str:
     signature, defined = hooks.signature, supervisor.survey.defined
     known = [signature.function, *(part for alias in signature.aliases for part in alias.split("."))]
+    known += [hooks.definition.move.function] if hooks.definition.move else []
     for wanted in known:
         if wanted not in defined and (match := closest(wanted, [n for n in defined if n not in known], cutoff=0.7)):
             return f"Is {match} meant to be {wanted}?"
     return ""
 
 
-def _read_reply(result: Attempt, replies: list[messages.Message], hooks: Hooks) -> None:
-    returns = hooks.signature.returns
+def read_reply(result: Attempt, replies: list[messages.Message], returns: str) -> None:
     match replies:
         case [messages.Value(value=value)]:
             try:

@@ -11,6 +11,8 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from judge.judging.worker import Worker, judge_error
 from judge.model.errors import InputError
 from judge.model.jobs import CaseResult, Job
@@ -79,7 +81,7 @@ class Pool:
         # One case at a time, so that the blame does not depend on how cases were shared out.
         results: list[CaseResult] = []
         for case in job.cases:
-            alone = Job(job.problem, job.solution, [case], job.limits, check=job.check)
+            alone = replace(job, cases=[case])
             results += next(self.map([(None, alone)]))[1]
             if job.stop_at_failure and results[-1].verdict != "AC":
                 break

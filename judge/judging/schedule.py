@@ -9,6 +9,7 @@ from judge.model.jobs import CaseResult, Job, Limits
 from judge.specs.problem import Group
 
 MAX_CHUNK = 50
+HOPELESS_GAMES = 10  # a bot that faults in all of a group's first games is spared the rest
 
 
 @dataclass
@@ -32,6 +33,9 @@ class Task:
             self.results[index] = result
             if result.verdict != "AC" and self.group.scoring == "all" and index < self.needed:
                 self.failed_at = index
+        opening = [self.results.get(index) for index in range(HOPELESS_GAMES)]
+        if self.group.scoring == "games" and all(result and result.verdict != "AC" for result in opening):
+            self.failed_at = HOPELESS_GAMES - 1
 
     def result(self) -> GroupResult:
         cases = [
@@ -43,10 +47,11 @@ class Task:
 
 def run_tasks(tasks: list[Task], pool: Pool, advance: Callable[[int], object]) -> None:
     total = sum(len(task.group.cases) for task in tasks)
-    chunk = max(1, min(MAX_CHUNK, total // (4 * pool.size)))
 
     def jobs() -> Iterator[tuple[tuple[Task, int, int], Job]]:
         for task in tasks:
+            most = HOPELESS_GAMES // 2 if task.group.scoring == "games" else MAX_CHUNK
+            chunk = max(1, min(most, total // (4 * pool.size)))
             for start in range(0, len(task.group.cases), chunk):
                 cases = task.group.cases[start : start + chunk]
                 if start < task.needed:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from judge.judging.statistics import wilson
 from judge.judging.worker import smallest
 from judge.model.jobs import CaseResult, Verdict
 from judge.specs.problem import Group, Problem, Solution
@@ -27,7 +28,21 @@ class GroupResult:
         if self.verdict == "JE":
             return None
         scores = [case.score for case in self.cases]
-        return self.group.points * (min(scores) if self.group.scoring == "all" else sum(scores) / len(scores))
+        return self.points_at(min(scores) if self.group.scoring == "all" else sum(scores) / len(scores))
+
+    def points_at(self, rate: float) -> float:
+        ladder = self.group.ladder
+        share = max([0, *(share for rung, share in ladder.items() if rate >= rung)]) if ladder else rate
+        return self.group.points * share
+
+    @property
+    def wins(self) -> float:
+        return sum(case.score for case in self.cases)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """For games: where the bot's true win rate lies, at 95%."""
+        return wilson(self.wins, len(self.cases))
 
 
 @dataclass(frozen=True)
@@ -53,6 +68,12 @@ class SolutionResult:
     @property
     def max_score(self) -> float:
         return round(sum(result.group.points for result in self.groups), 9)
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        """For games: the scores at the two ends of every group's interval."""
+        low, high = (sum(group.points_at(group.interval[end]) for group in self.groups) for end in (0, 1))
+        return round(low, 9), round(high, 9)
 
     @property
     def surprises(self) -> list[str]:

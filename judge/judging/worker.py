@@ -1,7 +1,9 @@
 """`run(Job) -> results`: the only way in which a solution is ever run."""
 
+import contextlib
 import json
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import UNSET
@@ -12,10 +14,11 @@ from judge.execution.supervisor import Supervisor
 from judge.execution.system import System
 from judge.extensions import Extensions
 from judge.judging import feedback
-from judge.judging.attempt import Attempt, Fault, attempt
+from judge.judging.attempt import Attempt, Fault, attempt, compile_error
+from judge.judging.game import play
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB
-from judge.model.jobs import Case, CaseResult, Definition, Details, Job, Limits, Source
+from judge.model.jobs import Case, CaseResult, Definition, Details, Job, Limits, Played, Source
 from judge.model.signature import Arguments
 from judge.model.store import Store, digest, key
 from judge.model.text import clip, excerpt, printable
@@ -101,16 +104,19 @@ class Worker:
 
     def _run_case(self, job: Job, case: Case) -> CaseResult:
         hooks = self.open(job.problem)
-        arguments = self.arguments(case)
-        expected = self.answer(case, arguments) if job.check else UNSET
-        tried = self._attempt(job.solution, arguments, job.limits)
+        arguments, expected, played = self.arguments(case), UNSET, None
+        if hooks.definition.move:
+            tried, played = self._play(job, case.seed, arguments)
+        else:
+            expected = self.answer(case, arguments) if job.check else UNSET
+            tried = self._attempt(job.solution, arguments, job.limits)
         answered = tried.fault is None
-        if answered and job.check and (difference := hooks.check(arguments, expected, tried.answer)):
+        if answered and expected is not UNSET and (difference := hooks.check(arguments, expected, tried.answer)):
             tried.fault = Fault("WA", difference)
         outcome, fault = tried.outcome, tried.fault
         details = None
         if fault or not job.check:
-            text = hooks.write_input(arguments)
+            text = "" if hooks.definition.move else hooks.write_input(arguments)
             details = Details(
                 size=len(text),
                 input=excerpt(text),
@@ -124,30 +130,42 @@ class Worker:
             case.name,
             case.group,
             verdict=fault.verdict if fault else "AC",
-            score=0.0 if fault else 1.0,
+            score=0.0 if fault else tried.answer if played else 1.0,
             cpu_ms=round(outcome.cpu * 1000, 2) if outcome else 0.0,
             wall_ms=round(outcome.wall * 1000, 2) if outcome else 0.0,
             memory_kb=outcome.memory_kb if outcome else 0,
             message=_one_line(fault.message) if fault else "",
             details=details,
             answer=None if job.check else tried.answer,
+            played=played,
         )
 
     def _attempt(self, solution: str, arguments: Arguments, limits: Limits) -> Attempt:
+        with self._supervisor(solution) as supervisor:
+            return attempt(supervisor, self.hooks, arguments, limits)
+
+    def _play(self, job: Job, seed: int, options: Arguments) -> tuple[Attempt, Played | None]:
+        with self._supervisor(job.solution) as supervisor:
+            if fault := compile_error(supervisor, self.hooks):
+                return Attempt(fault=fault), None
+            tried, played = play(supervisor, self.hooks, dict(options), seed, job.limits)
+        return tried, played if job.keep_records else replace(played, record={})
+
+    @contextlib.contextmanager
+    def _supervisor(self, solution: str) -> Iterator[Supervisor]:
         supervisor = self.supervisors.pop(solution, None) or self._start(solution)
         try:
-            result = attempt(supervisor, self.hooks, arguments, limits)
+            yield supervisor
         except BaseException:
             supervisor.close()  # it may be in the middle of a case
             raise
         self.supervisors[solution] = supervisor
-        return result
 
     def _start(self, solution: str) -> Supervisor:
         if len(self.supervisors) >= _WARM_SUPERVISORS:
             self.supervisors.pop(next(iter(self.supervisors))).close()
         definition, source = self.hooks.definition, self.store.get(solution, Source)
-        return Supervisor(self.system, self.store, source, definition.signature, definition.imports)
+        return Supervisor(self.system, self.store, source, definition)
 
 
 def judge_error(case: Case, message: str) -> CaseResult:

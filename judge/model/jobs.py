@@ -16,6 +16,7 @@ class Limits(Struct, frozen=True):
     time: float = 1.0
     memory: int = 256 * MB
     output: int = 8 * MB
+    move: float | None = None  # in a game, seconds of CPU time for each move
 
     @property
     def idle(self) -> float:
@@ -34,7 +35,10 @@ class Call(Struct, frozen=True):
 
 
 class Case(Struct, frozen=True):
-    """Listed `arguments`, or a `generator` and its `seed`. Without an `answer`, the reference gives it."""
+    """Listed `arguments`, or a `generator` and its `seed`. Without an `answer`, the reference gives it.
+
+    A game has its options as `arguments`, and a `seed`.
+    """
 
     name: str
     group: str
@@ -66,6 +70,7 @@ class Definition(Struct, frozen=True):
     libraries: dict[str, str]
     reference: str | None
     limits: Limits
+    move: Signature | None = None  # a game's; the signature then makes the bot
 
 
 class Job(Struct, frozen=True):
@@ -75,6 +80,7 @@ class Job(Struct, frozen=True):
     limits: Limits
     stop_at_failure: bool = False
     check: bool = True  # when false, the solution's answers come back unjudged
+    keep_records: bool = False  # of games
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -89,6 +95,15 @@ class Details(Struct, frozen=True, omit_defaults=True):
     hint: str = ""
 
 
+class Played(Struct, frozen=True):
+    """What a referee says of one game."""
+
+    slowest_move_ms: float
+    stats: dict[str, float]
+    loss: str
+    record: dict[str, Any]
+
+
 class CaseResult(Struct, frozen=True):
     name: str
     group: str
@@ -100,3 +115,4 @@ class CaseResult(Struct, frozen=True):
     message: str = ""
     details: Details | None = None
     answer: Any = None  # only from a job that does not check
+    played: Played | None = None

@@ -20,6 +20,8 @@ def python_type(written: str) -> Any:
         return _SCALARS[text]
     if text.endswith("|None") and len(text) < 60:
         return python_type(text.removesuffix("|None")) | None
+    if match := re.fullmatch(r"tuple\[([a-z,]{1,60})\]", text):
+        return tuple.__class_getitem__(tuple(map(python_type, match[1].split(","))))
     if (match := re.fullmatch(r"list\[(.{1,60})\]", text)) and text.count("list") <= 2:
         return list.__class_getitem__(python_type(match[1]))
     hint = "Use int, float, str, bool, T | None, or list[T] at most two deep."
@@ -33,10 +35,14 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     arguments: dict[str, str]
     returns: str
     aliases: list[str] = []
+    optional: dict[str, str] = {}  # passed only to a function that has a parameter of that name
 
     def __str__(self) -> str:
         parameters = ", ".join(f"{name}: {kind}" for name, kind in self.arguments.items())
         return f"def {self.function}({parameters}) -> {self.returns}"
+
+    def as_method(self) -> str:
+        return str(self).replace("(", "(self, " if self.arguments else "(self", 1)
 
 
 RAW_TEXT = Signature(function="", arguments={"input": "str"}, returns="str")

@@ -29,17 +29,15 @@ def _expected(expect: str | dict[str, str]) -> str:
 def statement(problem: dict[str, Any]) -> str:
     limits = problem["limits"]
     facts = labelled("define", problem["signature"]) + labelled("or", ", ".join(problem["aliases"]))
-    facts += labelled("or" if problem["signature"] else "write", "a program that reads stdin and prints the answer")
-    facts += labelled("limits", f"{limits['time']:g} s of CPU time and {limits['memory_mb']:g} MB for each case")
+    if problem["move"]:
+        facts += labelled("with", problem["move"])
+    else:
+        facts += labelled("or" if problem["signature"] else "write", "a program that reads stdin and prints the answer")
+    each = ("game" if problem["move"] else "case") + (f"; {limits['move']:g} s for each move" if limits["move"] else "")
+    facts += labelled("limits", f"{limits['time']:g} s of CPU time and {limits['memory_mb']:g} MB for each {each}")
     facts += labelled("imports", " and ".join(["the standard library", *problem["imports"]]))
     rows = [
-        [
-            g["name"],
-            number(g["points"]),
-            g["cases"],
-            "public" if g["public"] else "hidden",
-            f"{g['scoring']} case" + "s" * (g["scoring"] == "all"),
-        ]
+        [g["name"], number(g["points"]), g["cases"], "public" if g["public"] else "hidden", _scoring(g)]
         for g in problem["groups"]
     ]
     blocks = [
@@ -52,6 +50,11 @@ def statement(problem: dict[str, Any]) -> str:
         shown = labelled("input", excerpt(example["input"])) + labelled("answer", excerpt(example["answer"]))
         blocks.append("\n".join([heading(example["name"]), *shown]))
     return "\n\n".join(filter(None, blocks))
+
+
+def _scoring(group: dict[str, Any]) -> str:
+    rungs = ", ".join(f"{number(share * group['points'])} for winning {rate:.0%}" for rate, share in group["ladder"])
+    return rungs or {"all": "all cases", "each": "each case", "games": "each win"}[group["scoring"]]
 
 
 def diagnosis(facts: dict[str, Any]) -> str:

@@ -7,7 +7,8 @@ from typing import Any
 
 import msgspec
 
-from judge.judging.scoring import SolutionResult
+from judge.judging.schedule import HOPELESS_GAMES
+from judge.judging.scoring import GroupResult, SolutionResult
 from judge.model.jobs import CaseResult, Details
 from judge.model.text import printable
 from judge.reports.terminal import MEANINGS, heading, labelled, number, table, verdict
@@ -55,7 +56,10 @@ def _overview(results: list[SolutionResult]) -> str:
             "NO" if result.surprises else "yes",
             f"{number(result.score)}/{number(result.max_score)}",
             *_usage(result.cases),
-            *(verdict(group.verdict) for group in result.groups),
+            *(
+                _win_rate(g) if g.group.scoring == "games" and g.verdict == "AC" else verdict(g.verdict)
+                for g in result.groups
+            ),
         ]
         for result in results
     ]
@@ -72,16 +76,48 @@ def _groups(result: SolutionResult) -> str:
     rows = [row(g.group.name, g.verdict, g.score, g.group.points, g.cases) for g in result.groups]
     rows.append(row(heading("total"), result.verdict, result.score, result.max_score, result.cases))
     title = heading(f"{result.problem.name}: {printable(result.solution.name)}")
+    if result.problem.definition.move:
+        return f"{title}\n{_games(result, rows)}"
     skipped = any(case.verdict == "SKIP" for case in result.cases)
     note = "\nA group's remaining cases are skipped once one fails." if skipped else ""
     return f"{title}\n{table(['group', 'verdict', *_NUMBERS], rows, _NUMBERS)}{note}"
+
+
+def _win_rate(group: GroupResult) -> str:
+    return f"{group.wins / len(group.cases):.1%}"
+
+
+def _games(result: SolutionResult, plain_rows: list[list[str]]) -> str:
+    """The table of groups with wins in place of passes, and how much of the score may be luck."""
+    wins = [
+        [
+            f"{number(group.wins)}/{len(group.cases)}",
+            _win_rate(group),
+            "{:.0%} to {:.0%}".format(*group.interval),
+            ", ".join(f"{rate:.0%}: {number(group.points_at(rate))}" for rate in group.group.ladder) or "pro rata",
+        ]
+        for group in result.groups
+    ]
+    rows = [[*row[:3], *won, *row[4:]] for row, won in zip(plain_rows, [*wins, [""] * 4], strict=True)]
+    headers = ["group", "verdict", "score", "won", "rate", "95% interval", "ladder", "time", "memory"]
+    lines = [table(headers, rows, [*_NUMBERS, "won", "rate"])]
+    low, high = result.score_range
+    if any(case.verdict == "SKIP" for case in result.cases):
+        lines.append(f"After a fault in each of a group's first {HOPELESS_GAMES} games, the rest count as lost.")
+    elif result.score is not None and low == high:
+        lines.append("Luck: every win rate within these intervals earns the same score.")
+    elif result.score is not None:
+        lines.append(f"Luck: win rates within these intervals earn from {number(low)} to {number(high)} points.")
+    return "\n".join(lines)
 
 
 def _feedback(result: SolutionResult, rerun: Rerun) -> str:
     name, case = heading(printable(result.solution.name)), result.failure
     lines = [] if result.expect == "AC" else [f"{name}: {'; '.join(result.surprises)}"]
     if case:
-        smallest = ", the smallest case that failed" if case.details and len(result.cases) > 1 else ""
+        smallest = (
+            ", the smallest case that failed" if case.details and case.details.size and len(result.cases) > 1 else ""
+        )
         where = "" if case.verdict == "CE" else f" on {case.name}{smallest}"
         lines += [
             f"{name}: {verdict(case.verdict)}{where}",
@@ -110,6 +146,8 @@ def _summary(results: list[SolutionResult]) -> str:
         if only.verdict == "JE":
             return "No score: the judge or the problem is at fault."
         points = f"{number(only.score)} of {number(only.max_score)} points"
+        if only.problem.definition.move:
+            return f"{'Some games were lost by a fault' if off else 'No faults'}: {points}."
         return f"{'Not accepted' if off else 'Accepted'}{' on the chosen cases' * only.partial}: {points}."
     if off:
         names = ", ".join(printable(result.solution.name) for result in off)
@@ -126,11 +164,9 @@ def as_data(results: list[SolutionResult]) -> list[dict[str, Any]]:
             "verdict": result.verdict,
             "score": result.score,
             "max_score": result.max_score,
+            **({"score_range": list(result.score_range)} if result.problem.definition.move else {}),
             "as_expected": not result.surprises,
-            "groups": [
-                {"name": g.group.name, "verdict": g.verdict, "score": g.score, "max_score": g.group.points}
-                for g in result.groups
-            ],
+            "groups": [_group_data(group) for group in result.groups],
             "cases": [_case_data(case) for case in result.cases],
             "failure": _failure_data(result.failure),
         }
@@ -138,8 +174,20 @@ def as_data(results: list[SolutionResult]) -> list[dict[str, Any]]:
     ]
 
 
+def _group_data(result: GroupResult) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "name": result.group.name,
+        "verdict": result.verdict,
+        "score": result.score,
+        "max_score": result.group.points,
+    }
+    if result.group.scoring == "games":
+        data |= {"games": len(result.cases), "wins": result.wins, "interval": list(result.interval)}
+    return data
+
+
 def _case_data(case: CaseResult) -> dict[str, Any]:
-    fields = ("name", "group", "verdict", "cpu_ms", "wall_ms", "memory_kb", "message")
+    fields = ("name", "group", "verdict", "score", "cpu_ms", "wall_ms", "memory_kb", "message")
     return {field: getattr(case, field) for field in fields}
 
 

@@ -98,6 +98,35 @@ class Hooks:
             read = self.hook.judge_read_input(text=text)
             return self._typed(read[0]) if read else textform.read_input(self.signature, text)
 
+    def play(self, game: Any) -> float:
+        with self._guard("the referee"):
+            scores = self.hook.judge_play(game=game)
+            if len(scores) != 1 or not 0 <= scores[0] <= 1:
+                raise TypeError("judge_play must return a score from 0 to 1")
+            return float(scores[0])
+
+    def pause_timers(self) -> None:
+        """While a bot thinks, its own limits apply. The referee's CPU time goes on adding up."""
+        if self.timed:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def resume_timers(self) -> None:
+        if self.timed:
+            signal.setitimer(signal.ITIMER_REAL, self.seconds)
+
+    def frames(self, options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
+        """The record comes from a file, so a value that does not fit is the user's mistake."""
+        refusals = (InputError, ValueError, TypeError, LookupError)
+        with self._guard("judge_draw_game", refusals):
+            drawn = self.hook.judge_draw_game(options=options, record=record)
+            pictures = iter(drawn[0] if drawn else [msgspec.json.encode(record).decode()])
+        while True:
+            with self._guard("judge_draw_game", refusals):
+                picture = next(pictures, None)
+            if picture is None:
+                return
+            yield str(picture)
+
     def _typed(self, made: Any) -> Arguments:
         wanted = self.signature.arguments
         if not isinstance(made, dict) or set(made) != set(wanted):
@@ -123,6 +152,8 @@ class Hooks:
             if isinstance(error, InputError):
                 raise
             raise InputError(f"{str(error) or 'it is refused'} (raised{self._where(error)})") from None
+        except JudgeError:
+            raise
         except _Hang as error:
             raise JudgeError(f"{what} ran for more than {self.seconds:g} s{self._where(error)}") from None
         except (Exception, SystemExit) as error:

@@ -16,10 +16,12 @@ from judge.model.jobs import Call, Case, Definition, Limits
 from judge.model.signature import RAW_TEXT, Signature, python_type
 from judge.model.store import Store, key
 from judge.specs import nodes, typed
+from judge.specs.games import choose_options, games
 from judge.specs.nodes import Node
 from judge.specs.problem import Group, Problem, Solution
-from judge.specs.schema import MAX_CASES, GroupSpec, SolutionSpec, Spec
+from judge.specs.schema import MAX_CASES, GameSpec, GroupSpec, SolutionSpec, Spec
 from judge.specs.solutions import homes, solutions_in, store_solution
+from judge.specs.textform import FLOAT
 
 LANGUAGES = ("python",)
 MAX_SECONDS, MAX_MB = 3600, 65536
@@ -72,7 +74,9 @@ class _Loading:
         spec = self.spec
         _check_name(spec.name, self.root.find("name"))
         if spec.signature:
-            _check_signature(spec.signature, self.root.find("signature"))
+            _check_signature(spec.signature, self.root.find("signature"), makes_bot=bool(spec.game))
+        if spec.game:
+            self.check_game(spec.game)
         for index, name in enumerate(spec.imports):
             if not name.isidentifier() or name == "judge":
                 raise self.root.find("imports", index).error(f"{name!r} cannot be allowed", "Name a top-level package.")
@@ -94,9 +98,11 @@ class _Loading:
             libraries=self.libraries(spec.libraries, self.root.find("libraries")),
             reference=store_solution(references[0], self.store) if references else None,
             limits=limits,
+            move=spec.game.move if spec.game else None,
         )
+        options = spec.game.options if spec.game else {}
         digest, title = self.store.put(definition), spec.title or spec.name
-        return Problem(definition, digest, title, self.folder, groups, solutions, by_language, self.root)
+        return Problem(definition, digest, title, self.folder, groups, solutions, by_language, self.root, options)
 
     def limits(self) -> tuple[Limits, dict[str, Limits]]:
         given, node = self.spec.limits, self.root.find("limits")
@@ -111,6 +117,7 @@ class _Loading:
             seconds(given.time, node.find("time")),
             size(given.memory, node.find("memory")),
             size(given.output, node.find("output")),
+            None if given.move is None else seconds(given.move, node.find("move")),
         )
         by_language = {}
         for language, own in given.languages.items():
@@ -167,6 +174,12 @@ class _Loading:
     def group(self, name: str, spec: GroupSpec, has_reference: bool) -> Group:
         node = self.root.find("groups", name)
         _check_name(name, node)
+        for wrong in ("cases", "generate", "scoring") if self.spec.game else ("games", "options", "ladder"):
+            if node.find(wrong) is not node:
+                hint = "A game's groups have games, options and a ladder." if self.spec.game else "It needs a 'game'."
+                raise node.find(wrong).error(f"'{wrong}' has no meaning in this problem", hint)
+        if self.spec.game:
+            return self.game_group(name, spec, self.spec.game, node)
         cases: list[Case] = []
         for index in range(len(spec.cases)):
             self.count(1, node)
@@ -190,6 +203,29 @@ class _Loading:
             hint = "List an answer, or add 'solutions: {NAME: reference}'."
             raise InputError("this case has no answer, and there is no reference", hint=hint, place=unanswered.place)
         return Group(name, spec.points, spec.public, spec.scoring, cases)
+
+    def check_game(self, game: GameSpec) -> None:
+        node = self.root.find("game")
+        if not self.spec.signature:
+            raise node.error("a game needs a signature", "It names the function that makes a bot.")
+        _check_signature(game.move, node.find("move"), is_move=True)
+        for name in game.options:
+            if not (name.isidentifier() and name.islower()):
+                raise node.find("options", name).error(f"{name!r} cannot be an option", "Use lower case and _.")
+        choose_options(game.options, {}, node.find("options").place)
+
+    def game_group(self, name: str, spec: GroupSpec, game: GameSpec, node: Node) -> Group:
+        if not spec.games:
+            raise node.error(f"the group '{name}' has no games", "Add 'games: 100'.")
+        self.count(spec.games, node.find("games"))
+        place, ladder = node.find("options").place, {}
+        for rate, share in spec.ladder.items():
+            if not (FLOAT.fullmatch(rate) and 0 <= float(rate) <= 1):
+                raise node.find("ladder", rate).error(f"{rate!r} is not a win rate", "Write it like 0.4.")
+            ladder[float(rate)] = share
+        options = choose_options(game.options, spec.options, place)
+        cases = games(self.seed, self.spec.name, name, options, range(1, spec.games + 1), place)
+        return Group(name, spec.points, spec.public, "games", cases, dict(sorted(ladder.items())))
 
     def listed_case(self, name: str, group: str, node: Node) -> Case:
         wanted = self.signature.arguments
@@ -227,9 +263,13 @@ def _check_name(name: str, node: Node) -> None:
         raise node.error(f"{name[:80]!r} cannot be a name", "Use up to 60 letters, digits, - and _.")
 
 
-def _check_signature(signature: Signature, node: Node) -> None:
+def _check_signature(signature: Signature, node: Node, makes_bot: bool = False, is_move: bool = False) -> None:
     names = [(signature.function, node.find("function"))]
     names += [(name, node.find("arguments", name)) for name in signature.arguments]
+    names += [(name, node.find("optional", name)) for name in signature.optional]
+    names += [(signature.returns, node.find("returns"))] * makes_bot
+    if signature.optional and not makes_bot:
+        raise node.find("optional").error("only the function that makes a bot can have optional arguments")
     for index, alias in enumerate(signature.aliases):
         names += [(part, node.find("aliases", index)) for part in alias.split(".", 1)]
     for name, at in names:
@@ -238,7 +278,10 @@ def _check_signature(signature: Signature, node: Node) -> None:
     if "answer" in signature.arguments:
         raise node.find("arguments", "answer").error("cases use 'answer' for the answer", "Rename the argument.")
     kinds = [(kind, node.find("arguments", name)) for name, kind in signature.arguments.items()]
-    for kind, at in (*kinds, (signature.returns, node.find("returns"))):
+    kinds += [(kind, node.find("optional", name)) for name, kind in signature.optional.items()]
+    for kind, at in kinds + [(signature.returns, node.find("returns"))] * (not makes_bot):
+        if "tuple" in kind and not is_move:
+            raise at.error("only a game's move can have a tuple", "Use a list.")
         try:
             python_type(kind)
         except InputError as error:

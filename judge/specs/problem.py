@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.model.files import MB
 from judge.model.jobs import Case, Definition, Limits
 from judge.specs.nodes import Node
+from judge.specs.schema import OptionSpec
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Group:
     public: bool
     scoring: str
     cases: list[Case]
+    ladder: dict[float, float] = field(default_factory=dict)  # win rates, and the share of the points for each
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Problem:
     solutions: list[Solution]
     language_limits: dict[str, Limits]
     spec: Node
+    options: dict[str, OptionSpec]  # a game's
 
     @property
     def name(self) -> str:
@@ -50,7 +53,13 @@ class Problem:
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.reference), None)
 
-    def limits(self, seconds: float | None = None, megabytes: float | None = None, language: str = "python") -> Limits:
+    def limits(
+        self,
+        seconds: float | None = None,
+        megabytes: float | None = None,
+        move: float | None = None,
+        language: str = "python",
+    ) -> Limits:
         """The spec's limits, with those that the user gave in their place."""
         own = self.language_limits.get(language, self.definition.limits)
-        return Limits(seconds or own.time, int((megabytes or 0) * MB) or own.memory, own.output)
+        return Limits(seconds or own.time, int((megabytes or 0) * MB) or own.memory, own.output, move or own.move)

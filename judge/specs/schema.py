@@ -29,6 +29,7 @@ class LimitsSpec(_Strict):
     time: float | str = "1s"
     memory: float | str = "256MB"
     output: float | str = "8MB"
+    move: float | str | None = None
     languages: dict[str, LanguageLimits] = {}
 
 
@@ -40,6 +41,24 @@ class GroupSpec(_Strict):
     scoring: Literal["all", "each"] = "all"
     cases: list[dict[str, Any]] = []
     generate: list[Parameters] = []
+    games: Annotated[int, Meta(ge=0, le=MAX_CASES)] = 0
+    options: dict[str, str] = {}
+    ladder: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
+
+
+class OptionSpec(_Strict):
+    """A rule of a game that a group or the command line may choose."""
+
+    default: str
+    choices: list[str] = []
+    help: str = ""
+
+
+class GameSpec(_Strict):
+    """Makes the problem a game: the signature makes a bot, and move is the bot's method."""
+
+    move: Signature
+    options: dict[str, OptionSpec] = {}
 
 
 class SolutionSpec(_Strict):
@@ -59,6 +78,7 @@ class Spec(_Strict):
     groups: dict[str, GroupSpec]
     title: str = ""
     signature: Signature | None = None
+    game: GameSpec | None = None
     limits: LimitsSpec = msgspec.field(default_factory=LimitsSpec)
     checker: str | Parameters | None = None
     imports: list[str] = []

@@ -17,13 +17,16 @@ def vet(problem: Problem, hooks: Hooks) -> None:
     _vet_call(problem.definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
     if problem.definition.checker.name == "float" and problem.definition.checker.parameters.get("tolerance", 0) < 0:
         raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
+    if problem.definition.move and not hooks.hook.judge_play.get_hookimpls():
+        raise problem.spec.find("game").error("the game has no referee", "Define judge_play in problem.py.")
     vetted = set()
     for group in problem.groups:
         for index, case in enumerate(group.cases):
             if case.generator and id(case.generator) not in vetted:
                 vetted.add(id(case.generator))
                 _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
-            elif case.arguments is not None:
+            elif case.arguments is not None and id(case.arguments) not in vetted:
+                vetted.add(id(case.arguments))
                 try:
                     hooks.validate(case.arguments)
                 except InputError as error:

@@ -43,9 +43,15 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
         "title": problem.title,
         "statement": read_text(statement) if statement else "",
         "signature": str(signature) if signature.function else "",
+        "move": problem.definition.move.as_method() if problem.definition.move else "",
         "aliases": signature.aliases,
         "imports": problem.definition.imports,
-        "limits": {"time": limits.time, "memory_mb": limits.memory / MB, "output_mb": limits.output / MB},
+        "limits": {
+            "time": limits.time,
+            "move": limits.move,
+            "memory_mb": limits.memory / MB,
+            "output_mb": limits.output / MB,
+        },
         "groups": [
             {
                 "name": g.name,
@@ -53,10 +59,11 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
                 "public": g.public,
                 "scoring": g.scoring,
                 "cases": len(g.cases),
+                "ladder": list(g.ladder.items()),
             }
             for g in problem.groups
         ],
-        "examples": _examples(context, problem),
+        "examples": [] if problem.definition.move else _examples(context, problem),
     }
 
 

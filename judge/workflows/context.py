@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property
 
 from judge.execution.packages import locate
@@ -12,6 +13,9 @@ from judge.model.store import Store
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
 from judge.specs.vetting import vet
+
+Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
+"""Given the number of cases, a context whose value is called as cases finish."""
 
 _EXPOSED = {"landlock": "read and write files", "seccomp": "use the network and start processes"}
 

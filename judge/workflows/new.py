@@ -8,6 +8,7 @@ from judge.model.errors import InputError
 from judge.model.files import shown
 from judge.specs.problem import Problem
 
+_TO_DO = 'raise NotImplementedError("write your solution here")'
 _TEMPLATE = Path(__file__).with_name("starter_problem")
 
 
@@ -16,11 +17,19 @@ def new_solution(problem: Problem, path: Path) -> None:
         raise InputError("a starter is a Python file", hint="End the name with .py.", place=shown(path))
     signature = problem.definition.signature
     title = re.sub(r'["\\\s]+', " ", problem.title)
-    if signature.function:
-        body = f"from judge import hookimpl\n\n\n@hookimpl\n{signature}:\n    raise NotImplementedError"
+    if move := problem.definition.move:
+        bot, names = signature.returns, ", ".join(signature.arguments)
+        made = str(signature).replace(f"def {signature.function}(", "def __init__(self, ").rpartition(" -> ")[0]
+        fields = "".join(f"        self.{name} = {name}\n" for name in signature.arguments) or "        pass\n"
+        body = (
+            f"from judge import hookimpl\n\n\nclass {bot}:\n    {made} -> None:\n{fields}\n    {move.as_method()}:\n"
+            f"        {_TO_DO}\n\n\n@hookimpl\n{signature}:\n    return {bot}({names})"
+        )
+    elif signature.function:
+        body = f"from judge import hookimpl\n\n\n@hookimpl\n{signature}:\n    {_TO_DO}"
     else:
-        body = "import sys\n\ntokens = sys.stdin.read().split()\nraise NotImplementedError"
-    _create(path, f'"""My solution to {title}."""\n\n{body}("write your solution here")\n')
+        body = f"import sys\n\ntokens = sys.stdin.read().split()\n{_TO_DO}"
+    _create(path, f'"""My solution to {title}."""\n\n{body}\n')
 
 
 def new_problem(folder: Path) -> None:

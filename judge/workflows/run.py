@@ -1,7 +1,5 @@
 """`judge run`: choose problems, solutions and cases, and judge them."""
 
-import contextlib
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,10 +11,7 @@ from judge.model.files import existing
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Group, Problem, Solution
 from judge.specs.solutions import discover, find, store_solution
-from judge.workflows.context import Context
-
-Progress = Callable[[int], contextlib.AbstractContextManager[Callable[[int], object]]]
-"""Given the number of cases, a context whose value is called as cases finish."""
+from judge.workflows.context import Context, Progress
 
 
 @dataclass(frozen=True)
@@ -25,6 +20,7 @@ class RunOptions:
     seed: int = 0
     time_limit: float | None = None
     memory_limit: float | None = None
+    move_limit: float | None = None
     groups: tuple[str, ...] = ()
     cases: tuple[str, ...] = ()
 
@@ -42,7 +38,7 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
     plans: list[tuple[Problem, Solution, list[Task]]] = []
     for problem in problems:
         groups = _select(problem, options)
-        limits = problem.limits(options.time_limit, options.memory_limit)
+        limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit)
         found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
         if wanted and not found:
             raise InputError(f"{problem.name} has no solutions", hint=f"Name one: judge run {wanted} FILE")

@@ -9,6 +9,8 @@ from judge.workflows.context import Context
 
 
 def choose(context: Context, problem: Problem, name: str | None) -> Solution:
+    if problem.definition.move:
+        raise InputError(f"{problem.name} is a game, and has no single answer", hint="Use run or arena.")
     solution = find(problem, name, context.extensions) if name is not None else problem.reference
     if solution is None:
         raise InputError(f"{problem.name} has no reference", hint="Name a solution.")

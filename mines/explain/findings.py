@@ -1,6 +1,5 @@
 """What `judge explain` finds, as plain data. `--json` prints it as it is."""
 
-import itertools
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -131,9 +130,4 @@ def _regions(analysis: Analysis, layouts: int | None, fractions: bool) -> list[d
 
 
 def _arrangements(region: Region) -> list[list[int]]:
-    found = [
-        sorted(itertools.chain(*choice))
-        for filling in region.fillings()
-        for choice in itertools.product(*map(itertools.combinations, region.boxes, filling))
-    ]
-    return sorted(found, key=lambda mines: (-len(mines), mines))
+    return sorted(map(sorted, region.arrangements()), key=lambda mines: (-len(mines), mines))

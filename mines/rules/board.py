@@ -42,6 +42,11 @@ class Grid:
     def cells(self) -> list[int]:
         return [cell for start in self.row_starts() for cell in range(start, start + self.width)]
 
+    def block_sums(self, cells: int) -> int:
+        """With a byte for each cell in one long integer: every cell's sum over the 3x3 block on it, at once."""
+        across, row = cells + (cells << 8) + (cells >> 8), 8 * self.stride
+        return across + (across << row) + (across >> row)
+
     def flatten(self, rows: Sequence[str]) -> str:
         """A symbol for each cell, and EDGE for the border."""
         border = EDGE * (self.stride + 1)

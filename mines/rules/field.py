@@ -17,10 +17,8 @@ class Field(Grid):
             laid[cell] = 1
         self.total = laid.count(1)
         self.safe_left = height * width - self.total
-        # With a byte for each cell in one long integer, shifts add up every cell's neighbours at once.
-        each, row = int.from_bytes(laid, "little"), 8 * self.stride
-        across = each + (each << 8) + (each >> 8)
-        counts = across + (across << row) + (across >> row) + 9 * each
+        each = int.from_bytes(laid, "little")
+        counts = self.block_sums(each) + 9 * each
         self.truth = counts.to_bytes(self.size, "little").translate(_SYMBOL).decode()
 
     def reveal(self, cell: int, open_zeros: bool = True) -> list[int]:

@@ -39,13 +39,7 @@ class Frontier(NamedTuple):
 
 
 def extract(board: Board, rounds: int = _ROUNDS) -> Frontier:
-    text, size, row = board.text.encode(), board.size, 8 * board.stride
-
-    def around(cells: int) -> int:
-        """For each cell, the sum over the 3x3 block on it."""
-        across = cells + (cells << 8) + (cells >> 8)
-        return across + (across << row) + (across >> row)
-
+    text, size, around = board.text.encode(), board.size, board.block_sums
     ones = int.from_bytes(b"\1" * size, "little")
     low_bits = ones * 0x7F  # adding these sets a byte's top bit unless it was 0
     unsettled, mines, values = (int.from_bytes(text.translate(t), "little") for t in (_HIDDEN, _FLAGS, _NUMBERS))

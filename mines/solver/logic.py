@@ -29,10 +29,13 @@ class Logic:
         found = self.mines if mine else self.safe
         for cell in sorted(cells):
             found[cell], self.reasons[cell] = None, because
-            for number in self.touching.pop(cell, ()):
-                self.cells[number].remove(cell)
-                self.need[number] -= mine
-                self._changed.append(number)
+            self.remove(cell, mine)
+
+    def remove(self, cell: int, mine: bool) -> None:
+        for number in self.touching.pop(cell, ()):
+            self.cells[number].remove(cell)
+            self.need[number] -= mine
+            self._changed.append(number)
 
     def apply_singles(self) -> None:
         while self._changed:

@@ -1,6 +1,7 @@
 """Counts a region's arrangements by the mines that they use, and each box's share of those mines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
 from math import comb
 from operator import add, mul
 
@@ -24,19 +25,26 @@ class Region:
         """Each box's mines, summed over arrangements, when one with `fewest + i` mines weighs `weights[i]`."""
         raise NotImplementedError
 
-    def fillings(self) -> Iterator[tuple[int, ...]]:
-        """Every way to give each box a number of mines."""
-        leads_on: list[set[int]] = [{0}]
+    def arrangements(self, counts: Collection[int] | None = None) -> Iterator[tuple[int, ...]]:
+        """The mined cells of every arrangement, or of those whose number of mines is among `counts`."""
+        # For each state, as bits: how many more mines the rest of the region can hold.
+        onward = [{0: 1}]
         for layer in reversed(self.layers):
-            leads_on.append({state for state, moves in layer.items() if any(to in leads_on[-1] for _, to in moves)})
-        stack: list[tuple[int, tuple[int, ...]]] = [(self.start, ())]
+            onward.append(dict.fromkeys(layer, 0))
+            for state, moves in layer.items():
+                for mines, to in moves:
+                    onward[-1][state] |= onward[-2].get(to, 0) << mines
+        onward.reverse()
+        wanted = -1 if counts is None else sum(1 << count for count in counts)
+        stack: list[tuple[int, int, tuple[int, ...]]] = [(0, self.start, ())]
         while stack:
-            state, chosen = stack.pop()
-            if len(chosen) == len(self.layers):
+            depth, state, chosen = stack.pop()
+            if depth == len(self.layers):
                 yield chosen
-            else:
-                live = leads_on[-2 - len(chosen)]
-                stack += [(to, (*chosen, mines)) for mines, to in self.layers[len(chosen)][state] if to in live]
+                continue
+            for mines, to in self.layers[depth][state]:
+                if onward[depth + 1].get(to, 0) << len(chosen) + mines & wanted:
+                    stack += [(depth + 1, to, chosen + cells) for cells in combinations(self.boxes[depth], mines)]
 
 
 Endings = list[dict[int, tuple[int, list[tuple[int, int]]]]]

@@ -20,8 +20,9 @@ class Unfit(Exception):
 class Adapter:
     """Registered once in the supervisor, since that is slow. Each child points it at the solution."""
 
-    def __init__(self, function: str, arguments: list[str], aliases: list[str]) -> None:
-        self.function, self.arguments, self.names = function, arguments, [function, *aliases]
+    def __init__(self, function: str, arguments: list[str], aliases: list[str], optional: list[str]) -> None:
+        self.function, self.names = function, [function, *aliases]
+        self.required, self.arguments = arguments, arguments + optional
         if not function:
             return
         hookspec = pluggy.HookspecMarker("judge")(firstresult=True)
@@ -46,7 +47,7 @@ class Adapter:
         holder: Any = functools.reduce(getattr, attribute.split("."), module) if attribute else module
         is_function = callable(holder) and not isinstance(holder, type)
         self.target: Callable[..., Any] = _uncached(holder if is_function else self._find(holder))
-        self.positions, self.keywords = _bind(self.target, self.arguments)
+        self.positions, self.keywords = _bind(self.target, self.required, self.arguments[len(self.required) :])
         return lambda arguments: self.hook(**arguments)[0]
 
     def _find(self, holder: Any) -> Any:
@@ -79,6 +80,16 @@ class Adapter:
         return None
 
 
+def mover(bot: Any, method: str, arguments: list[str]) -> Callable[[dict[str, Any]], Any]:
+    """The function that asks a bot for a move."""
+    if not callable(target := getattr(bot, method, None)):
+        raise Unfit(f"the bot, a {type(bot).__name__}, has no method called {method}")
+    target = _uncached(target)
+    positions, keywords = _bind(target, arguments, [])
+    in_order, by_name = [arguments[i] for i in positions], {name: arguments[i] for name, i in keywords.items()}
+    return lambda given: target(*[given[n] for n in in_order], **{name: given[n] for name, n in by_name.items()})
+
+
 def _method(owner: type, name: str) -> Any:
     try:
         instance = owner()
@@ -96,9 +107,9 @@ def _uncached(target: Any) -> Any:
     return target.__wrapped__ if isinstance(target, _CACHED) else target
 
 
-def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], dict[str, int]]:
+def _bind(target: Callable[..., Any], arguments: list[str], optional: list[str]) -> tuple[list[int], dict[str, int]]:
     """Which arguments go by position and which by name. Names that fit win; the rest go in order."""
-    if isinstance(target, FunctionType):  # the usual case, without the cost of `inspect`
+    if isinstance(target, FunctionType) and not optional:  # the usual case, without the cost of `inspect`
         code = target.__code__
         if code.co_argcount == len(arguments) and not code.co_kwonlyargcount:
             names = code.co_varnames[: code.co_argcount]
@@ -114,15 +125,15 @@ def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], 
     spare = [index for index, name in enumerate(arguments) if name not in named]
     positions: list[int] = []
     keywords: dict[str, int] = {}
-    in_order = True
+    in_order, known = True, arguments + optional
     for name, parameter in parameters.items():
         if parameter.kind is parameter.VAR_KEYWORD:
             keywords.update((arguments[index], index) for index in spare)
             spare = []
         elif parameter.kind is parameter.VAR_POSITIONAL:
             positions, spare = positions + spare, []
-        elif name in arguments or (spare and parameter.kind is not parameter.KEYWORD_ONLY):
-            index = arguments.index(name) if name in arguments else spare.pop(0)
+        elif name in known or (spare and parameter.kind is not parameter.KEYWORD_ONLY):
+            index = known.index(name) if name in known else spare.pop(0)
             if in_order and parameter.kind is not parameter.KEYWORD_ONLY:
                 positions.append(index)
             else:
@@ -132,7 +143,7 @@ def _bind(target: Callable[..., Any], arguments: list[str]) -> tuple[list[int], 
         else:
             in_order = False
     # As in pluggy, a function may leave out arguments if it names those that it takes.
-    if spare and not (parameters and all(name in arguments for name in parameters)):
+    if spare and not (parameters and all(name in known for name in parameters)):
         raise Unfit(_misfit(target, parameters, arguments))
     return positions, keywords
 

@@ -7,12 +7,12 @@ import json
 import os
 import sys
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import FrameType, TracebackType
 from typing import Any, NoReturn
 
 from judge.execution.inside import survey, wire
-from judge.execution.inside.adapter import Unfit
+from judge.execution.inside.adapter import Unfit, mover
 from judge.execution.inside.loader import Loader
 from judge.execution.inside.portable import Sandbox
 
@@ -67,25 +67,47 @@ def run(
             _send("Value", survey.survey(loader.root, loader.setup))
             status = 0
         else:
-            status = _serve_calls(loader) if order == "plugin" else _run_program(loader)
+            status = _run_program(loader) if order == "program" else _serve_calls(loader, order == "bot")
     finally:
         _flush()
         os._exit(status)
 
 
-def _serve_calls(loader: Loader) -> int:
+def _serve_calls(loader: Loader, is_bot: bool) -> int:
     loading = True
     try:
         call = loader.load_plugin()
-        loading = last = False
-        while not last:
-            arguments, last = wire.receive(_channel)
+        loading = False
+        if (arguments := wire.receive(_channel)) is None:
+            pass  # a referee ended the game before it began
+        elif is_bot:
+            _serve_moves(mover(call(arguments), *loader.setup["move"]))
+        else:
             _send_value(call(arguments))
     except Unfit as error:
         _send("Unfit", str(error))
     except BaseException as error:
         _send_error(error, loading)
     return 0
+
+
+def _serve_moves(move: Callable[[dict[str, Any]], Any]) -> None:
+    """Only what changes is sent. The bot gets copies, so it cannot spoil what is kept here."""
+    kept: dict[str, Any] = {}
+    _send("Value", None)
+    while request := wire.receive(_channel):
+        kept.update(request[0])
+        for name, changes in (request[1] or {}).items():
+            grid = kept[name]
+            for row, col, value in changes:
+                grid[row][col] = value
+        _send_value(move({name: _copy(value) for name, value in kept.items()}))
+
+
+def _copy(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return list(map(list.copy, value)) if value and isinstance(value[0], list) else value.copy()
 
 
 def _send_value(value: object) -> None:
@@ -141,15 +163,15 @@ def _send_error(error: BaseException, loading: bool) -> None:
 
 def report_position(number: int, frame: FrameType | None) -> None:
     """Handles the signal that comes just before a kill: say where the solution was, and flush its prints."""
-    if isinstance(sys.exc_info()[1], RecursionError):
-        return  # unwinding took its time, and the error says more
     frames: list[tuple[FrameType, int]] = []
     while frame and len(frames) < _FRAMES_KEPT:
         frames.append((frame, frame.f_lineno))
         frame = frame.f_back
     _flush()
-    _send("Position", *_own(frames[::-1]))
-    os._exit(1)
+    own, deep = _own(frames[::-1])
+    if own:  # or else it has just ended, perhaps by unwinding from a RecursionError, which says more
+        _send("Position", own, deep)
+        os._exit(1)
 
 
 def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]], bool]:

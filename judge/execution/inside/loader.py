@@ -19,7 +19,7 @@ class Loader:
     def __init__(self, setup: dict[str, Any], grant: Callable[[str], str]) -> None:
         self.setup, self.grant = setup, grant
         self.root: str = grant(setup["root"])
-        self.adapter = Adapter(setup["function"], setup["arguments"], setup["aliases"])
+        self.adapter = Adapter(setup["function"], setup["arguments"], setup["aliases"], setup["optional"])
         self.granted: dict[str, str] = {}
         self.own: dict[str, str] = {}
         self.code: dict[str, CodeType] = {}

@@ -36,6 +36,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             if order == "load":
                 wire.write(descriptor, wire.pack(loader.adopt(details)))
                 gc.freeze()  # or a collection in the child would copy every page
+                gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
                 gc.enable()
                 continue
             streams = array.array("i", rights[0][2])

@@ -1,0 +1,151 @@
+"""`judge arena` and `judge replay`."""
+
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import click
+
+from judge.cli import shared
+from judge.model.errors import InputError
+from judge.model.files import existing, shown
+from judge.model.jobs import CaseResult
+from judge.model.text import count, printable
+from judge.reports import arena as report
+from judge.specs.games import choose_options
+from judge.workflows import arena as workflow
+from judge.workflows import replays
+
+MAX_GAMES = 10_000_000
+_GAME_NUMBER = click.IntRange(1, MAX_GAMES)
+_problem_option = click.option("--problem", metavar="PROBLEM", help="Which game, by name or folder.")
+
+
+def _flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+class WithGameOptions(click.Command):
+    """Adds the options that the chosen problem declares."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [word for arg in args for word in (arg.split("=", 1) if arg.startswith("--problem=") else [arg])]
+        named = [value for flag, value in pairwise(words) if flag == "--problem"]
+        context = shared.new_context()
+        problem = workflow.find_game(context, named[-1] if named else None)
+        ctx.obj = context, problem
+        taken = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
+        for name, option in problem.options.items():
+            if _flag(name) in taken:
+                place = problem.spec.find("game", "options", name).place
+                raise InputError(f"arena has its own {_flag(name)}", hint="Rename the option.", place=place)
+            text = f"{option.help} [default: {option.default}]".strip()
+            self.params.append(
+                click.Option([_flag(name), f"_{name}"], metavar="|".join(option.choices) or "TEXT", help=text)
+            )
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=WithGameOptions)
+@click.argument("bots", nargs=-1, metavar="[BOT]...")
+@_problem_option
+@click.option("--games", type=_GAME_NUMBER, default=200, metavar="N", help="How many each bot plays; 200 by default.")
+@click.option("--game", type=_GAME_NUMBER, metavar="N", help="Play only the game with this number.")
+@click.option("--save", type=click.Path(path_type=Path), metavar="DIR", help="Save each game, for 'judge replay'.")
+@click.option("--fresh", is_flag=True, help="Play again the games that an earlier run finished.")
+@shared.seed_option
+@shared.time_limit_option
+@shared.move_limit_option
+@shared.memory_limit_option
+@shared.jobs_option
+@shared.json_option
+@click.pass_context
+def arena(
+    ctx: click.Context,
+    /,
+    bots: tuple[str, ...],
+    problem: str | None,
+    games: int,
+    game: int | None,
+    save: Path | None,
+    fresh: bool,
+    seed: int,
+    time_limit: float | None,
+    move_limit: float | None,
+    memory_limit: float | None,
+    jobs: int | None,
+    as_json: bool,
+    **own: str | None,
+) -> None:
+    """Compare bots on the same seeded games.
+
+    BOT is a name or a path; with none, all that are found play. After Ctrl-C, the same
+    command resumes.
+
+    \b
+    Example:
+      judge arena champion safest mybot.py --games 1000
+    """
+    context, loaded = ctx.obj
+    given = {name[1:]: value for name, value in own.items() if value is not None}
+    numbers = range(game, game + 1) if game else range(1, games + 1)
+    limits = loaded.limits(time_limit, memory_limit, move_limit)
+    match = workflow.Match(loaded, choose_options(loaded.options, given), numbers, seed, limits)
+    saved: list[Path] = []
+
+    def keep(bot: str, number: int, result: CaseResult) -> None:
+        assert save
+        saved[:] = [min([*saved, replays.save(save, match, bot, number, result)])]
+
+    def command(bot: str, number: int) -> str:
+        flags = {"problem": problem, **given, "seed": seed, "time_limit": time_limit, "move_limit": move_limit}
+        flags |= {"memory_limit": memory_limit, "game": number, "save": "games"}
+        return shared.command_line("arena", bot, **flags)
+
+    workers = shared.jobs_or_cores(jobs)
+    standings = workflow.play_match(
+        context, match, bots, workers, lambda n: shared.progress(n, "game"), fresh, keep if save else None
+    )
+    if as_json:
+        about = {"problem": loaded.name, "options": match.options, "seed": seed}
+        shared.emit_json(**about, confinement=shared.confinement(context), bots=report.as_data(standings))
+    else:
+        shared.emit(report.as_text(match, standings, command))
+    for path in saved:
+        watch = shared.command_line("replay", shown(path), problem=problem)
+        shared.notify(f"saved {count(len(numbers) * len(standings), 'game')} in {save}. To watch: {watch}")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--move", type=click.IntRange(min=1), metavar="N", help="Show only this move.")
+@click.option("--last", is_flag=True, help="Show only the last move.")
+@_problem_option
+def replay(file: Path, move: int | None, last: bool, problem: str | None) -> None:
+    """Watch a game that 'judge arena --save' wrote.
+
+    On a terminal, any key shows the next move, e jumps to the end, and q quits.
+
+    \b
+    Example:
+      judge replay games/champion-3.json
+    """
+    file = existing(file) or file
+    saved = replays.load(file)
+    stepping = sys.stdin.isatty() and sys.stdout.isatty() and not (move or last)
+    title = printable(f"{saved.problem}: {saved.bot}, game {saved.game}")
+    number, picture = 0, ""
+    for number, frame in enumerate(replays.frames(shared.new_context(), saved, problem, shown(file)), start=1):
+        picture = f"{title}, move {number}\n{printable(frame)}\n"
+        if move == number or not (move or last):
+            if stepping:
+                click.clear()
+            shared.emit(picture + "Any key: next move. e: the end. q: quit." * stepping)
+            key = click.getchar().lower() if stepping else ""
+            if key == "q" or move:
+                return
+            last = key == "e"
+    if move:
+        raise InputError(f"the game has only {count(number, 'move')}", place=shown(file))
+    outcome = "Won" if saved.score == 1 else "Lost" if saved.verdict == "AC" else f"Lost ({saved.verdict})"
+    shared.emit(f"{picture}\n" * last + printable(f"{outcome}: {saved.ending}." if saved.ending else f"{outcome}."))

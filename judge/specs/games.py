@@ -1,0 +1,31 @@
+"""A game problem's options, and the cases that its games are."""
+
+from collections.abc import Mapping
+
+from judge.model.errors import unknown
+from judge.model.jobs import Case
+from judge.model.store import key
+from judge.specs.schema import OptionSpec
+
+
+def choose_options(declared: Mapping[str, OptionSpec], given: Mapping[str, str], place: str = "") -> dict[str, str]:
+    """Every option's value: the one given, or its default."""
+    for name in given:
+        if name not in declared:
+            raise unknown("option", name, declared, place)
+    chosen = {}
+    for name, option in declared.items():
+        value = given.get(name, option.default)
+        choices = {choice.casefold(): choice for choice in option.choices}
+        if choices and value.casefold() not in choices:
+            raise unknown(f"value for {name}:", value, option.choices, place)
+        chosen[name] = choices.get(value.casefold(), value)
+    return chosen
+
+
+def games(
+    run_seed: int, problem: str, group: str, options: dict[str, str], numbers: range, place: str = ""
+) -> list[Case]:
+    """Games are numbered from 1. Each one's seed is the same for every bot."""
+    recipe = key(run_seed, problem, group, {name: value.casefold() for name, value in options.items()})
+    return [Case(f"{group}/{n}", group, options, seed=int(key(recipe, n)[:15], 16), place=place) for n in numbers]

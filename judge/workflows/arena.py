@@ -1,0 +1,133 @@
+"""`judge arena`: bots play the same seeded games."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+
+import judge
+from judge.judging.pool import Pool
+from judge.model.errors import InputError, JudgeError
+from judge.model.jobs import CaseResult, Job, Limits
+from judge.model.store import key
+from judge.specs.games import games
+from judge.specs.loading import installed_problems
+from judge.specs.problem import Problem
+from judge.specs.solutions import discover, find, store_solution
+from judge.workflows.context import Context, Progress
+
+FAULT = "a fault"
+_GROUP = "game"
+_CHUNK = 20
+
+
+@dataclass(frozen=True)
+class Match:
+    problem: Problem
+    options: dict[str, str]
+    numbers: range
+    seed: int
+    limits: Limits
+
+
+@dataclass
+class Standing:
+    """One bot's games, summed as they arrive in any order."""
+
+    name: str
+    digest: str
+    won: bytearray  # for each game
+    cpu_ms: float = 0
+    slowest_move_ms: float = 0
+    stats: dict[str, float] = field(default_factory=dict)
+    losses: Counter[str] = field(default_factory=Counter)
+    first_loss: dict[str, int] = field(default_factory=dict)  # the earliest game lost in each way
+    faults: Counter[str] = field(default_factory=Counter)
+    first_fault: CaseResult | None = None
+
+    def add(self, index: int, number: int, result: CaseResult) -> None:
+        self.won[index] = result.score == 1
+        self.cpu_ms += result.cpu_ms
+        if result.played:
+            self.slowest_move_ms = max(self.slowest_move_ms, result.played.slowest_move_ms)
+            for name, value in result.played.stats.items():
+                self.stats[name] = self.stats.get(name, 0) + value
+        if result.score == 1:
+            return
+        how = FAULT if result.verdict != "AC" else (result.played and result.played.loss) or "lost"
+        self.losses[how] += 1
+        earliest = self.first_loss[how] = min(self.first_loss.get(how, number), number)
+        if how == FAULT:
+            self.faults[result.verdict] += 1
+            self.first_fault = result if earliest == number else self.first_fault
+
+
+def find_game(context: Context, wanted: str | None) -> Problem:
+    """The named problem, or else the first installed one that is a game."""
+    for name in [wanted] if wanted else installed_problems(context.extensions):
+        try:
+            problem = context.load(name)
+        except InputError:
+            if wanted:
+                raise
+            continue
+        if problem.definition.move:
+            return problem
+    raise InputError(f"{wanted} is not a game" if wanted else "no game is installed", hint="Name one with --problem.")
+
+
+def play_match(
+    context: Context,
+    match: Match,
+    bots: tuple[str, ...],
+    jobs: int,
+    progress: Progress,
+    fresh: bool = False,
+    save: Callable[[str, int, CaseResult], None] | None = None,
+) -> list[Standing]:
+    """Finished games are kept in the cache, so the same command resumes. `save` gets each game's record."""
+    problem, store, total = match.problem, context.store, len(match.numbers)
+    context.worker.open(problem.digest).validate(match.options)
+    found = [find(problem, name, context.extensions) for name in bots] or discover(problem, context.extensions)
+    if not found:
+        raise InputError(f"{problem.name} has no bots", hint="Name one.")
+    standings = [Standing(bot.name, store_solution(bot, store), bytearray(total)) for bot in found]
+    size = _CHUNK if total >= 5 * _CHUNK else 1
+    context.warn_if_unconfined()
+    reused = 0
+
+    def record(standing: Standing, start: int, results: list[CaseResult]) -> None:
+        for index, result in enumerate(results, start):
+            standing.add(index, match.numbers[index], result)
+            if save:
+                save(standing.name, match.numbers[index], result)
+        advance(len(results))
+
+    def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:
+        nonlocal reused
+        for standing in standings:
+            for start in range(0, total, size):
+                cases = games(match.seed, problem.name, _GROUP, match.options, match.numbers[start : start + size])
+                job = Job(problem.digest, standing.digest, cases, match.limits, keep_records=bool(save))
+                name = key("games", judge.__version__, sys.version, context.system.layers, job)
+                if not fresh and (kept := store.recall(name)):
+                    reused += len(cases)
+                    record(standing, start, msgspec.msgpack.decode(kept, type=list[CaseResult]))
+                else:
+                    yield (standing, start, name), job
+
+    try:
+        with Pool(context.worker, jobs) as pool, progress(total * len(standings)) as advance:
+            for (standing, start, name), results in pool.map(unplayed()):
+                if broken := next((result for result in results if result.verdict == "JE"), None):
+                    raise JudgeError(f"{standing.name}, {broken.name}: {broken.message}")
+                store.remember(name, msgspec.msgpack.encode(results))
+                record(standing, start, results)
+    except KeyboardInterrupt:
+        context.notify("the games played so far are kept: the same command resumes, without --fresh")
+        raise
+    if reused:
+        context.notify(f"{reused:,} of the games were played earlier; --fresh plays them again")
+    return standings

@@ -1,0 +1,66 @@
+"""Saved games. A file holds the referee's whole record, so it needs neither the bot nor the seed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from judge.model.errors import InputError, unknown
+from judge.model.files import read_text, shown
+from judge.model.jobs import CaseResult
+from judge.specs.loading import installed_problems
+from judge.workflows.arena import Match
+from judge.workflows.context import Context
+
+FORMAT = 1
+
+
+class Replay(msgspec.Struct):
+    format: int
+    problem: str
+    bot: str
+    game: int
+    seed: int
+    options: dict[str, str]
+    verdict: str
+    score: float
+    ending: str
+    record: dict[str, Any]
+
+
+def save(folder: Path, match: Match, bot: str, number: int, result: CaseResult) -> Path:
+    record, loss = (result.played.record, result.played.loss) if result.played else ({}, "")
+    about = FORMAT, match.problem.name, bot, number, match.seed, match.options
+    replay = Replay(*about, result.verdict, result.score, result.message or loss, record)
+    path = folder / "{}-{}.json".format(re.sub(r"[^\w-]+", "_", bot.removesuffix(".py")).strip("_"), number)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(msgspec.json.encode(replay) + b"\n")
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
+    return path
+
+
+def load(path: Path) -> Replay:
+    try:
+        data = msgspec.json.decode(read_text(path))
+        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+            raise InputError(f"has a format other than {FORMAT}", hint="Upgrade plugjudge.", place=shown(path))
+        return msgspec.convert(data, Replay)
+    except (msgspec.DecodeError, RecursionError) as error:
+        hint = "'judge arena --save DIR' writes them."
+        raise InputError(f"is not a saved game: {error}", hint=hint, place=shown(path)) from None
+
+
+def frames(context: Context, replay: Replay, problem: str | None, place: str) -> Iterator[str]:
+    """A picture of each move. A file cannot choose code to run: its problem must be installed, or be named."""
+    if problem is None and replay.problem not in (installed := installed_problems(context.extensions)):
+        error = unknown("problem", replay.problem, installed)
+        raise InputError(error.cause, hint="Name its folder with --problem.", place=place)
+    hooks = context.worker.open(context.load(problem or replay.problem).digest)
+    try:
+        yield from hooks.frames(replay.options, replay.record) if replay.record else ()
+    except InputError as error:
+        raise InputError(f"is not a game of {replay.problem}: {error.cause}", place=place) from None

@@ -1,0 +1,89 @@
+"""Minesweeper: the referee, and the pictures of a saved game."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from judge import InputError, hookimpl
+from mines.play.review import Review
+from mines.rules.board import BoardError
+from mines.rules.field import MINE
+from mines.rules.game import Game, IllegalMove, Rules
+
+_WINDOW = 24, 30
+
+
+def _rules(options: dict[str, str]) -> Rules:
+    try:
+        return Rules.parse(options["board"], options["first_click"], options["zeros"] == "open")
+    except BoardError as error:
+        raise InputError(str(error), hint=error.hint) from None
+
+
+@hookimpl
+def judge_validate(arguments: dict[str, str]) -> None:
+    _rules(arguments)
+
+
+@hookimpl
+def judge_play(game: Any) -> float:
+    rules = _rules(game.options)
+    total = rules.mines if game.options["total"] == "shown" else None
+    state = Game(rules, game.random)
+    review, moves = Review(state, total), list[tuple[str, int, int]]()
+    game.record.update(mines=[], moves=moves)
+    game.start(rows=rules.height, cols=rules.width, total_mines=total, first_click=rules.first_click)
+    move = game.move(board=[["#"] * rules.width for _ in range(rules.height)])
+    while True:
+        try:
+            cell = state.check(*move)
+        except IllegalMove as error:
+            game.forfeit(str(error))
+        moves.append(move)
+        if move[0] == "reveal":
+            review.before(cell)
+            game.stats["guesses"] = review.guesses
+        changed = state.play(move[0], cell)
+        if state.mines and not game.record["mines"]:
+            game.record["mines"] = sorted(map(state.position, state.mines))
+        if state.over:
+            game.loss = "" if state.won else review.loss(cell)
+            return float(state.won)
+        if move[0] == "reveal":
+            review.after(changed)
+        seen = state.field.seen
+        move = game.move({"board": [(*state.position(cell), seen[cell]) for cell in changed]})
+
+
+@hookimpl
+def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
+    rules = _rules(options)
+    mines: list[int] = []
+    state = Game(rules, mines)
+    try:
+        mines += [state.check("reveal", row, col) for row, col in record["mines"]]
+        for action, row, col in record["moves"]:
+            if state.over:
+                raise IllegalMove("there are moves after the end")
+            state.play(action, state.check(action, row, col))
+            ending = ": a mine. The others are marked *" if state.exploded else ""
+            yield f"{action} ({row},{col}){ending}\n{_draw(state, row, col)}"
+    except IllegalMove as error:
+        raise InputError(str(error)) from None
+
+
+def _draw(state: Game, at_row: int, at_col: int) -> str:
+    """The board, or the part of a large one around the move, which is in brackets."""
+    rows, cols = (
+        range(length)[max(0, min(middle - size // 2, length - size)) :][:size]
+        for length, middle, size in zip((state.height, state.width), (at_row, at_col), _WINDOW, strict=True)
+    )
+    width = max(3, len(str(cols[-1])) + 1)
+
+    def symbol(row: int, col: int) -> str:
+        cell = state.cell(row, col)
+        shown = MINE if state.exploded and state.field.truth[cell] == MINE else state.field.seen[cell].replace("0", ".")
+        return f"[{shown}]" if (row, col) == (at_row, at_col) else f"{shown} "
+
+    lines = [("", [f"{col} " for col in cols]), *((str(row), [symbol(row, col) for col in cols]) for row in rows)]
+    label = len(str(rows[-1]))
+    return "\n".join(f"{name:>{label}} {''.join(text.rjust(width) for text in line)}".rstrip() for name, line in lines)
