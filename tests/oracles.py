@@ -1,5 +1,6 @@
 """Answers worked out in the most literal way, sharing nothing with the bundled solutions."""
 
+import functools
 import itertools
 from fractions import Fraction
 
@@ -72,3 +73,28 @@ def count_layouts(rows, total=None, density=None):
 def mark_certain(rows, chances):
     marks = {0: "S", 1: "M"}
     return ["".join(marks.get(chances.get((r, c)), old) for c, old in enumerate(row)) for r, row in enumerate(rows)]
+
+
+def perfect_play(rows, total):
+    """By searching every order of reveals, with no shortcuts: the layouts won after each first reveal, and all layouts."""
+    cells = {(r, c): symbol for r, row in enumerate(rows) for c, symbol in enumerate(row)}
+    hidden = frozenset(cell for cell, symbol in cells.items() if symbol == "#")
+    flags = {cell for cell, symbol in cells.items() if symbol == "F"}
+
+    def shows(mines, cell):
+        return sum((cell[0] + down, cell[1] + right) in mines for down in (-1, 0, 1) for right in (-1, 0, 1))
+
+    def after(cell, layouts, unopened):
+        by_number = {}
+        for mines in layouts:
+            if cell not in mines:
+                by_number.setdefault(shows(mines, cell), set()).add(mines)
+        return sum(wins(frozenset(alike), unopened - {cell}) for alike in by_number.values())
+
+    @functools.cache
+    def wins(layouts, unopened):
+        return 1 if len(layouts) == 1 else max(after(cell, layouts, unopened) for cell in unopened)
+
+    every = (frozenset(flags.union(chosen)) for chosen in itertools.combinations(hidden, total - len(flags)))
+    fitting = [m for m in every if all(shows(m, cell) == int(seen) for cell, seen in cells.items() if seen.isdigit())]
+    return {cell: after(cell, fitting, hidden) for cell in hidden}, len(fitting)

@@ -31,6 +31,15 @@ def test_json_has_the_contracts_fields():
     assert explain(["1F"], "--json")["best_move"] is None
 
 
+def test_the_champions_move_comes_with_the_chance_of_winning():
+    assert explain(["##", "11"], "--mines", 1, "--json")["win"] == {"probability": 0.5, "fraction": "1/2"}
+    assert explain(WALL, "--mines", 2, "--json")["win"]["fraction"] == "1"
+    # An end tells where the mine is if it survives; the middle is as safe, and tells nothing.
+    assert re.search(r"reveal \(0,[02]\), with a 33.33%.*\n.*winning is 2/3 = 66.67%", explain(["###"], "--mines", 1))
+    fresh = explain(["#" * 30] * 16, "--mines", 99, "--json")
+    assert (fresh["best_move"], fresh["win"]) == (["reveal", 0, 0], None)
+
+
 def test_the_map_reads_without_colour_and_has_it_on_a_terminal():
     plain = explain(ARTICLE_CORNER, "--mines", 9)
     assert "2 |   2   F 20%   F 80% 20%" in plain and "\x1b" not in plain

@@ -49,6 +49,8 @@ def test_a_wheel_with_the_example_packages(wheel, clone):
     done = judge("run", "--group", "examples", "--report", "brief", **installed)
     assert {"dfs AC", "vectorised AC", "flood WA", "bfs AC", "reverse AC"} <= set(done.stdout.splitlines())
     assert (done.returncode, "extension" in done.stderr) == (0, False)
+    assert "100.00%" in judge("arena", "--problem", "guess", "--games", 10, **installed).stdout
+    assert "minesweeper:" in judge("arena", "champion", "--games", 2, **installed).stdout
     assert judge("mirror", "rot", **installed).stdout == "rotor\n"
     write({"double/cases.csv": "input,answer\n2,4\n", "mine.py": "print(2 * int(input()))"})
     assert results("double", "mine.py", **installed)[0]["verdict"] == "AC"

@@ -61,7 +61,8 @@ class Hooks:
         for name, module in list(sys.modules.items()):
             if (getattr(module, "__dict__", {}).get("__file__") or "").startswith(self.code_root):
                 del sys.modules[name]
-        sys.path[:] = [path for path in sys.path if not path.startswith(self.code_root)] + folders
+        # A library wins over an installed package of its name; a file beside problem.py does not.
+        sys.path[:] = [*folders[1:], *(path for path in sys.path if not path.startswith(self.code_root)), folders[0]]
         spec = importlib.util.spec_from_file_location(
             "_problem", f"{folders[0]}/problem.py", submodule_search_locations=folders[:1]
         )

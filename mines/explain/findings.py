@@ -7,6 +7,7 @@ from typing import Any
 from ..rules.board import KNOWN_SAFE, Board, BoardError
 from ..solver.analysis import Analysis, analyse
 from ..solver.regions import Region
+from .advice import advise
 from .reasons import Reasons
 
 DEFAULT_DENSITY = Fraction(1, 5)
@@ -58,7 +59,6 @@ def investigate(rows: list[str], question: Question) -> dict[str, Any]:
         }
 
     settled = set(certain)
-    move = best_move(analysis, [cell for cell in certain if reasons.marks[cell] == "S"])
     return {
         "board": rows,
         "total_mines": question.total,
@@ -73,7 +73,7 @@ def investigate(rows: list[str], question: Question) -> dict[str, Any]:
         "off_frontier": {"cells": analysis.odds.outside, "probability": analysis.odds.off_risk},
         "certain": [about(cell) for cell in certain[:MAX_REASONS]],
         "certain_count": len(certain),
-        "best_move": None if move is None else ["reveal", *board.position(move)],
+        **advise(analysis, [cell for cell in certain if reasons.marks[cell] == "S"], density),
         "cells": [about(board.cell(*position)) for position in question.cells],
         "regions": _regions(analysis, layouts, fractions) if question.arrangements else None,
     }
@@ -91,17 +91,6 @@ def _supposing(plain: Analysis, question: Question, density: Fraction | None) ->
         return analyse(["".join(row) for row in rows], question.total, density, fractions=question.fractions)
     except BoardError as error:
         raise BoardError(f"--given cannot hold, since then {error}", "Suppose something else.", error.row) from None
-
-
-def best_move(analysis: Analysis, safe: list[int]) -> int | None:
-    """A safe cell, or else the safest; of equals, the one with the fewest hidden neighbours, which tells most."""
-    board, odds = analysis.board, analysis.odds
-    if safe:
-        return safe[0]
-    risks = dict.fromkeys(analysis.off_frontier(), odds.off_risk) | odds.risk
-    least = min(risks.values(), default=1)
-    safest = [cell for cell, risk in risks.items() if risk <= least * (1 + 1e-12) and risk < 1]
-    return min(safest, key=lambda cell: (sum(board.text[cell + o] == "#" for o in board.around), cell), default=None)
 
 
 def _fractions(analysis: Analysis) -> list[list[str]]:

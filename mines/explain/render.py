@@ -130,8 +130,11 @@ def _move(found: Findings) -> str:
         return "There is nothing left to reveal."
     action, row, col = found["best_move"]
     chance = found["probabilities"][row][col]
-    risk = "which is safe" if found["deductions"][row][col] == "S" else f"with a {_percent(chance)} chance of a mine"
-    return f"{click.style('Best move:', bold=True)} {action} {_at([row, col])}, {risk}."
+    risk = "" if found["deductions"][row][col] == "S" else f", with a {_percent(chance)} chance of a mine"
+    lines = [f"{click.style('Best move:', bold=True)} {action} {_at([row, col])}{risk}: {found['why']}."]
+    if found["win"]:
+        lines.append(f"With perfect play, the chance of winning is {_chance(found['win'])}.")
+    return "\n".join(lines)
 
 
 def _answer(item: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""An extension that adds a problem, a checker, a loader, a report and a command."""
+"""An extension that adds a problem, a game, a checker, a loader, a report and a command."""
 
 import csv
 from pathlib import Path
@@ -10,7 +10,7 @@ from judge import hookimpl
 
 @hookimpl
 def judge_problems():
-    return [Path(__file__).parent / "palindromes"]
+    return [Path(__file__).parent / name for name in ("palindromes", "guess")]
 
 
 @hookimpl
