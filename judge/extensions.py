@@ -1,7 +1,8 @@
 """The hooks through which trusted code extends the judge. The built-ins use them too."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import pluggy
 
 from judge.model.errors import InputError, closest
+from judge.model.language import Language
 from judge.model.signature import Arguments
 
 hookspec = pluggy.HookspecMarker("judge")
@@ -28,6 +30,10 @@ class ExtensionHooks:
     @hookspec
     def judge_load_spec(self, folder: Path) -> object:
         """The spec of a folder in another format, as plain data; None if it is not yours."""
+
+    @hookspec
+    def judge_languages(self) -> Iterable[Language] | None:
+        """Languages in which programs may be written."""
 
     @hookspec
     def judge_reports(self) -> Mapping[str, Callable[[dict[str, Any]], str]] | None:
@@ -68,6 +74,10 @@ class ProblemHooks:
     @hookspec
     def judge_play(self, game: Any) -> float | None:
         """Referee one game, and return its score: 1 for a win, 0 for a loss."""
+
+    @hookspec
+    def judge_write_turn(self, arguments: Arguments, changes: dict[str, Any] | None) -> str | None:
+        """What a bot that is a program reads for `game.start` (`changes` is None) or a `game.move`."""
 
     @hookspec
     def judge_draw_game(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[str] | None:
@@ -118,19 +128,30 @@ class Extensions:
     def names(self) -> list[str]:
         return [name for name, _ in self.manager.list_name_plugin()]
 
-    def collect(self, hook: str, shape: Callable[[Any], Any] = lambda result: result, **arguments: Any) -> list[Any]:
+    def collect(self, hook: str, shape: Callable[[Any], Any] = lambda result: result) -> list[Any]:
         """Every extension's answer to a hook, after `shape` has checked it."""
-        results = []
-        for impl in getattr(self.manager.hook, hook).get_hookimpls():
+        return list(self._answers(getattr(self.manager.hook, hook).get_hookimpls(), hook, shape, {}))
+
+    def first(self, hook: str, **arguments: Any) -> Any:
+        """The first answer, or None. The built-ins are asked last."""
+        impls = getattr(self.manager.hook, hook).get_hookimpls()[::-1]
+        return next(self._answers(impls, hook, lambda result: result, arguments), None)
+
+    def _answers(self, impls: list[Any], hook: str, shape: Callable[[Any], Any], arguments: Arguments) -> Iterator[Any]:
+        for impl in impls:
             try:
                 result = impl.function(*(arguments[name] for name in impl.argnames))
                 if result is not None:
-                    results.append(shape(result))
+                    yield shape(result)
             except InputError:
                 raise
             except (Exception, SystemExit) as error:
                 self._report(impl.plugin_name, f"failed in {hook}", error)
-        return results
+
+    @cached_property
+    def languages(self) -> dict[str, Language]:
+        found = self.collect("judge_languages", lambda languages: {each.name: each for each in languages})
+        return {name: language for languages in found for name, language in languages.items()}
 
     def paths(self, hook: str) -> list[Path]:
         found = self.collect(hook, lambda paths: [Path(os.path.realpath(path)) for path in paths])

@@ -9,7 +9,8 @@ import pytest
 
 from judge.extensions import Extensions
 from judge.model.jobs import Job
-from judge.specs.solutions import find, store_solution
+from judge.specs.solutions import find
+from judge.specs.sources import store_solution
 from judge.workflows.context import Context
 
 ROOT = Path(__file__).parent.parent
@@ -65,7 +66,7 @@ def run_cases(source, spec=ADD, name="mine.py", seconds=None):
     write(source, name) if isinstance(source, dict) else write({name: source})
     context = new_context()
     problem = context.load("problem")
-    solution = store_solution(find(problem, name, context.extensions), context.store)
+    solution = store_solution(find(problem, name, context.extensions), context.store, context.extensions)
     cases = [case for group in problem.groups for case in group.cases]
     try:
         return context.worker.run(Job(problem.digest, solution, cases, problem.limits(seconds)))

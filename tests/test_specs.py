@@ -61,7 +61,7 @@ def load(text):
         ("judge: 1", "judge: 2", 1, "upgrade"),
         ("500ms", "soon", 4, "like 1s or 500ms"),
         ("64MB", "0", 4, "like 256MB"),
-        ("64MB", "64MB, languages: {pyton: {time: 2}}", 4, "Did you mean 'python'?"),
+        ("solutions:", "languages: {pyton: {time: 2}}\nsolutions:", 16, "Did you mean 'python'?"),
         ("list[str]", "list[string]", 3, "unknown type 'string'"),
         ('"list[str]"', "list[str]", 3, "quote any text"),
         ("function: num_clear", "function: num-clear", 3, "not a Python name"),

@@ -89,7 +89,7 @@ def arena(
     context, loaded = ctx.obj
     given = {name[1:]: value for name, value in own.items() if value is not None}
     numbers = range(game, game + 1) if game else range(1, games + 1)
-    limits = loaded.limits(time_limit, memory_limit, move_limit)
+    limits = time_limit, memory_limit, move_limit
     match = workflow.Match(loaded, choose_options(loaded.options, given), numbers, seed, limits)
     saved: list[Path] = []
 

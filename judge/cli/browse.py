@@ -53,7 +53,7 @@ def show(problem: str, as_json: bool) -> None:
 def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
     """Write a starter solution, or a working starter problem.
 
-    FILE defaults to PROBLEM.py in the current folder.
+    The ending of FILE picks the language. It defaults to PROBLEM.py in the current folder.
 
     \b
     Example:
@@ -63,7 +63,7 @@ def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
     if problem and not folder:
         loaded = shared.new_context().load(problem)
         file = file or Path(f"{loaded.name}.py")
-        new_solution(loaded, file)
+        new_solution(loaded, file, shared.extensions())
         made, words = file, [problem, str(file)]
     elif folder and not problem:
         new_problem(folder)

@@ -7,6 +7,7 @@ import click
 from judge.cli import shared
 from judge.model.files import existing, shown
 from judge.reports import lines
+from judge.specs.formats.course import read_tests
 from judge.workflows import check as workflow
 
 _NOTICES_SHOWN = 5
@@ -30,7 +31,7 @@ def check(tests: Path, answers: Path | None, time_limit: float, jobs: int | None
     """
     tests = tests / "tests.sh" if tests.is_dir() else tests
     tests, answers = (existing(path) or path for path in (tests, answers or tests.with_name("answers.txt")))
-    listed = workflow.read_tests(tests, answers)
+    listed = read_tests(tests, answers)
     shared.notify(f"running the lines of {shown(tests)} as ordinary shell commands, unconfined")
     jobs = shared.jobs_or_cores(jobs or (1 if workflow.may_share_files(listed) else None))
     with shared.progress(len(listed), "test") as advance:

@@ -8,6 +8,7 @@ from judge.cli import shared
 from judge.model.files import read_stream
 from judge.model.text import decode, printable
 from judge.reports import results, terminal
+from judge.specs.sources import language_of
 from judge.specs.textform import write_answer
 from judge.workflows import solve as workflow
 
@@ -43,7 +44,13 @@ def solve(
     if sys.stdin.isatty():
         shared.notify("type the input, then Ctrl-D")
     text = decode(read_stream(sys.stdin.buffer, "stdin"))
-    result = workflow.solve(context, loaded, chosen, text, loaded.limits(time_limit, memory_limit))
+    result = workflow.solve(
+        context,
+        loaded,
+        chosen,
+        text,
+        loaded.limits(time_limit, memory_limit, None, language_of(chosen, context.extensions)),
+    )
     if result.verdict != "AC":
         lines = results.explain(result, with_input=False)
         shared.emit("\n".join([f"{printable(chosen.name)}: {terminal.verdict(result.verdict)}", *lines]), err=True)
@@ -52,6 +59,6 @@ def solve(
         return 3 if result.verdict == "JE" else 1
     if result.details and result.details.printed:
         shared.emit(result.details.printed, err=True)
-    answer = write_answer(result.answer, decimals).replace("\t", " ")
+    answer = write_answer(result.answer, decimals).replace("\t", " ").replace("\r\n", "\n").rstrip("\n")
     shared.emit(printable(answer.replace("\n", " ") if one_line else answer))
     return 0

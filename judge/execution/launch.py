@@ -13,7 +13,7 @@ import judge
 STACK_BYTES = 64 * 2**20
 _BOOT = (
     "import gc, sys; gc.disable(); standard = [p for p in sys.path if p]; sys.path[:] = standard + sys.argv[2:];"
-    "from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
+    "{}from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
 )
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -29,10 +29,10 @@ _spare: list[Launched] = []
 
 def launch_ahead() -> None:
     """Let an interpreter load while this process, which must not fork afterwards, does other work."""
-    _spare.append(launch())
+    _spare.append(launch(python=True))
 
 
-def launch() -> Launched:
+def launch(python: bool) -> Launched:
     """A supervisor and its control socket. It ends when that is closed."""
     if _spare:
         return _spare.pop()
@@ -45,7 +45,16 @@ def launch() -> Launched:
     ours, theirs = socket.socketpair()
     with theirs:
         process = subprocess.Popen(
-            [*shell, sys.executable, "-S", "-s", "-c", _BOOT, str(theirs.fileno()), *homes],
+            [
+                *shell,
+                sys.executable,
+                "-S",
+                "-s",
+                "-c",
+                _BOOT.format("import judge.execution.inside.python;" * python),
+                str(theirs.fileno()),
+                *homes,
+            ],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -83,3 +83,4 @@ class Survey(msgspec.Struct):
     reads_input: bool = False
     mentions_random: bool = False
     defined: list[str] = []
+    log: str = ""  # what a compiler said

@@ -1,4 +1,4 @@
-"""One running child, seen from the worker: its streams, its limits and its end."""
+"""One running child, seen from the worker: its streams and its end."""
 
 import contextlib
 import os
@@ -6,20 +6,22 @@ import select
 import signal
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 from judge.execution import messages
 from judge.execution.inside import wire
+from judge.execution.meter import MAX_THREADS, Breach, Meter
 from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.jobs import Limits
 
-Breach = Literal["time", "move", "idle", "memory", "output", "threads"]
-MAX_THREADS = 64
+T = TypeVar("T")
 _GRACE_SECONDS = 1  # for a child that is out of time to say where it was; a deep stack is slow to unwind
 _PATIENCE_SECONDS = 60  # for the supervisor to start or to reap a child
-_STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too
+_KEPT_BYTES = 2**20  # of each stream, in memory
 
 
 @dataclass
@@ -29,8 +31,10 @@ class Outcome:
     wall: float
     memory_kb: int
     breach: Breach | None
-    stdout: bytes
+    stdout: bytes  # its start, if there is a `stdout_file`
+    stdout_file: Path | None  # all of a long output, until the supervisor's next child
     stderr: bytes
+    printed: int
     unread: list[messages.Message]
     still_printing: bool  # in the last tenth of its CPU time
     idle_limit: float
@@ -39,105 +43,155 @@ class Outcome:
 class Process:
     """Waits are short polls, between which the child is measured against its limits."""
 
-    def __init__(self, system: System, limits: Limits, control: int, channel: int, outputs: list[int]) -> None:
-        self.system, self.limits, self.control, self.channel = system, limits, control, channel
-        self.outputs = outputs
-        self.buffers = {stream: bytearray() for stream in (channel, *outputs)}
+    def __init__(
+        self,
+        system: System,
+        limits: Limits,
+        control: int,
+        channel: int,
+        stdout: int,
+        stderr: int,
+        kind: str,
+        home: Path,
+    ) -> None:
+        self.limits, self.control, self.channel, self.kind, self.home = limits, control, channel, kind, home
+        self.meter = Meter(system, limits, family=kind == "compiler")
+        self.stdout, self.stderr = bytearray(), bytearray()
+        self.buffers = {channel: bytearray(), stdout: self.stdout, stderr: self.stderr}
+        self.watched = dict.fromkeys((control, *self.buffers), select.POLLIN)
         self.poller = select.poll()
-        for stream in (control, *self.buffers):
+        for stream in self.watched:
             self.poller.register(stream, select.POLLIN)
         os.set_blocking(channel, False)
+        self.outlet, self.unsent, self.closing = channel, b"", False
         self.inbox: deque[messages.Message] = deque()
-        self.unsent, self.blocked = b"", False
-        self.pid = 0
+        self.spill: BinaryIO | None = None
+        self.pid = self.printed = self.steps = 0
         self.report: tuple[int, float, int] | None = None
         self.breach: Breach | None = None
-        self.printed = self.memory = 0
-        self.cpu = self.idle = self.cpu_at_last_print = 0.0
-        self.started = self.sampled = time.monotonic()
-        self.stopped = 0.0
-        self.slowest_move = 0.0
-        # The limits in force. In a game, each move brings them closer.
-        self.move_began, self.cpu_limit = 0.0, limits.time
-        self.idle_began, self.idle_limit = 0.0, limits.idle
+        self.excused = False  # it is waiting for another process, through no fault of its own
+        self.started, self.stopped, self.cpu_at_last_print = time.monotonic(), 0.0, 0.0
+
+    def talk_on(self, stdin: int) -> None:
+        """Send to the child's stdin, and keep its stdout in memory for the caller to take."""
+        os.set_blocking(stdin, False)
+        self.outlet = stdin
 
     def send(self, message: object) -> None:
-        self.unsent += wire.pack(message)
+        self.feed(wire.pack(message))
+
+    def feed(self, data: bytes) -> None:
+        self.unsent += data
+        self._write()
+
+    def end_input(self) -> None:
+        """Close the child's stdin, once all that was fed has gone."""
+        self.closing = True
         self._write()
 
     def receive(self) -> messages.Message | None:
         """The next message, or None if the child ends first."""
         while not self.inbox and self.report is None:
-            self._step()
+            self.step()
         return self.inbox.popleft() if self.inbox else None
 
-    def exchange(self, message: object) -> messages.Message | None:
-        """One move of a game, under the limits for a move and for the game."""
-        self.idle_began = self.idle
-        if move := self.limits.move:
-            self.cpu_limit, self.idle_limit = min(self.limits.time, self.move_began + move), 2 * move + 1
-        self.send(message)
-        reply = self.receive()
-        if self.report is None and (cpu := self.system.cpu(self.pid)) is not None:
-            self.slowest_move, self.move_began, self.cpu = max(self.slowest_move, cpu - self.move_began), cpu, cpu
-            if cpu > self.cpu_limit and not self.breach:
-                self._out_of_time()
-        elif self.breach == "move":
-            self.slowest_move = max(self.slowest_move, self.cpu - self.move_began)
-        return reply
+    def read_line(self) -> bytes | None:
+        """The next line of stdout that is not blank, or None if the child ends first."""
+        while True:
+            if (end := self.stdout.find(b"\n")) >= 0:
+                line = bytes(self.stdout[:end])
+                del self.stdout[: end + 1]
+                if line.strip():
+                    return line
+            elif self.report is not None:
+                return None
+            else:
+                self.step()
 
-    def dismiss(self) -> None:
-        """Tell a bot that its game is over."""
-        self.send(None)
+    def exchange(self, request: bytes, wait: Callable[[], T]) -> T:
+        """One move of a game, under the limits for a move and for the game."""
+        self.meter.begin_move()
+        self.feed(request)
+        reply = wait()
+        if (late := self.meter.end_move(None if self.report else self.pid)) and not self.breach:
+            self._stop(late)
+        return reply
 
     def finish(self) -> Outcome:
         while self.report is None:
-            self._step()
+            self.step()
         if not self.pid:
             raise JudgeError("the solution's process ended before it was confined")
-        status, cpu, memory_kb = self.report
-        memory_kb = max(memory_kb, self.memory // 1024)
-        breach = self.breach
+        if self.kind != "python" and self.inbox:  # only a failed exec leaves the channel open
+            raise JudgeError(f"the program could not be started: {getattr(self.inbox[0], 'cause', '')}")
+        (status, cpu, memory_kb), meter, breach = self.report, self.meter, self.breach
+        memory_kb = max(memory_kb, meter.memory // 1024)
         if breach is None and memory_kb * 1024 > self.limits.memory:
             breach = "memory"
         elif breach is None and cpu > self.limits.time:
             breach = "time"
-        stdout, stderr = (bytes(self.buffers[stream]) for stream in self.outputs)
-        wall = time.monotonic() - self.started
-        printing = self.cpu_at_last_print >= 0.1 * self.move_began + 0.9 * self.cpu_limit
+        if self.spill:
+            self.spill.flush()
         return Outcome(
-            status, cpu, wall, memory_kb, breach, stdout, stderr, list(self.inbox), printing, self.idle_limit
+            status,
+            cpu,
+            time.monotonic() - self.started,
+            memory_kb,
+            breach,
+            bytes(self.stdout),
+            self.home / "stdout" if self.spill else None,
+            bytes(self.stderr),
+            self.printed,
+            list(self.inbox),
+            self.cpu_at_last_print >= 0.1 * meter.move_began + 0.9 * meter.cpu_limit,
+            meter.idle_limit,
         )
 
     def close(self) -> None:
         self.kill()
-        for stream in self.buffers:
+        for stream in {*self.buffers, self.outlet} - {-1}:
             os.close(stream)
+        if self.spill:
+            self.spill.close()
+
+    def dismiss(self) -> None:
+        """Kill a child that is no longer needed, even one that has yet to say who it is."""
+        while not self.pid and self.report is None:
+            self.step()
+        self.kill()
 
     def kill(self, number: int = signal.SIGKILL) -> None:
         if self.pid and self.report is None:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.kill(self.pid, number)
 
-    def _step(self) -> None:
-        events = self.poller.poll(self.system.poll_seconds * 1000)
-        ended = False
-        for stream, event in events:
+    def step(self, wait: bool = True) -> None:
+        ended, self.steps = False, self.steps + 1
+        for stream, _ in self.poller.poll(self.meter.interval * 1000 * wait):
             if stream == self.control:
                 ended = True
-            elif event != select.POLLOUT:
+            elif stream in self.buffers and stream in self.watched:
                 self._read(stream)
         if self.unsent:
             self._write()
         if ended:
             self._collect()
-        elif (now := time.monotonic()) - self.sampled >= self.system.poll_seconds:
-            self._measure(now)
+        elif elapsed := self.meter.tick():
+            self._measure(elapsed)
+
+    def _watch(self, stream: int, events: int) -> None:
+        if events and events != self.watched.get(stream):
+            self.watched[stream] = events
+            self.poller.register(stream, events)
+        elif not events and stream in self.watched:
+            del self.watched[stream]
+            self.poller.unregister(stream)
 
     def _collect(self) -> None:
-        self.poller.unregister(self.control)
-        while self.breach != "output" and (events := self.poller.poll(0)):
-            if not any([self._read(stream) for stream, _ in events]):  # noqa: C419 (each must be read)
+        self._watch(self.control, 0)
+        while self.breach != "output":
+            readable = [stream for stream, _ in self.poller.poll(0) if stream in self.buffers]
+            if not sum(map(self._read, readable)):
                 break
         try:
             self.report = wire.receive(self.control)
@@ -146,15 +200,16 @@ class Process:
 
     def _write(self) -> None:
         try:
-            self.unsent = self.unsent[os.write(self.channel, self.unsent) :]
+            self.unsent = self.unsent[os.write(self.outlet, self.unsent) :]
         except BlockingIOError:
             pass
         except OSError:
             self.unsent = b""  # it has closed its end
-        if self.unsent or self.blocked:
-            self.blocked = bool(self.unsent)
-            with contextlib.suppress(OSError):  # no longer polled, after end of file
-                self.poller.modify(self.channel, select.POLLIN | (select.POLLOUT if self.unsent else 0))
+        reading = self.watched.get(self.outlet, 0) & select.POLLIN
+        self._watch(self.outlet, reading | (select.POLLOUT if self.unsent else 0))
+        if self.closing and not self.unsent and self.outlet not in (self.channel, -1):
+            os.close(self.outlet)
+            self.outlet = -1
 
     def _read(self, stream: int) -> bool:
         try:
@@ -164,21 +219,33 @@ class Process:
         except OSError:
             data = b""
         if not data:
-            self.poller.unregister(stream)
+            self._watch(stream, 0)
             return False
         if self.breach == "output":
             return True
         buffer = self.buffers[stream]
-        buffer += data
         if stream == self.channel:
+            buffer += data
             self._parse(buffer)
         else:
-            self.printed += len(data)
-            if not self.breach:
-                self.cpu_at_last_print = self.cpu
+            self._keep(buffer, data)
         if self.pid and (max(self.printed, len(buffer)) > self.limits.output or len(self.inbox) > MAX_THREADS):
             self._stop("output")
         return True
+
+    def _keep(self, buffer: bytearray, data: bytes) -> None:
+        self.printed += len(data)
+        if not self.breach:
+            self.cpu_at_last_print = self.meter.cpu
+        if len(buffer) < _KEPT_BYTES or (buffer is self.stdout and self.outlet != self.channel):
+            buffer += data
+        elif buffer is self.stderr:
+            buffer[_KEPT_BYTES // 2 :] = buffer[_KEPT_BYTES // 2 + len(data) :] + data  # the middle tells least
+        else:
+            if not self.spill:
+                self.spill = (self.home / "stdout").open("wb")
+                self.spill.write(buffer)
+            self.spill.write(data)
 
     def _parse(self, buffer: bytearray) -> None:
         while len(buffer) >= (end := wire.HEADER + int.from_bytes(buffer[: wire.HEADER], "big")):
@@ -191,35 +258,28 @@ class Process:
             else:
                 raise JudgeError(f"the sandbox could not be set up: {getattr(message, 'cause', message)}")
 
-    def _measure(self, now: float) -> None:
-        # A long gap means that the worker was starved, and perhaps that the child waited for it.
-        elapsed, self.sampled = min(now - self.sampled, 4 * self.system.poll_seconds), now
+    def _measure(self, elapsed: float) -> None:
         if self.breach or not self.pid:
             self.stopped += elapsed
-            if self.stopped > _GRACE_SECONDS:
+            if self.breach and self.stopped > _GRACE_SECONDS:
                 self.kill()
             if self.stopped > _PATIENCE_SECONDS:
                 raise JudgeError("the supervisor does not answer")
-            return
-        sample = self.system.sample(self.pid, self.cpu)
-        if sample:
-            self.cpu, self.memory = sample.cpu, max(self.memory, sample.memory)
-        self.idle += elapsed / _STALL_FACTOR if sample is None or sample.busy or self.inbox else elapsed
-        if self.memory > self.limits.memory:
-            self._stop("memory")
-        elif self.cpu > self.cpu_limit:
-            self._out_of_time()
-        elif self.idle - self.idle_began > self.idle_limit:
-            self._stop("idle")
-        elif self.idle > self.limits.idle:
-            self.idle_limit = self.limits.idle
-            self._stop("idle")
-        elif sample and sample.threads > MAX_THREADS:
-            self._stop("threads")
-
-    def _out_of_time(self) -> None:
-        self._stop("time" if self.cpu > self.limits.time else "move")
+        elif breach := self.meter.look(self.pid, elapsed, self.excused or bool(self.inbox)):
+            self._stop(breach)
 
     def _stop(self, breach: Breach) -> None:
         self.breach, self.stopped = self.breach or breach, 0.0
-        self.kill(signal.SIGXCPU if breach in ("time", "move", "idle") else signal.SIGKILL)
+        can_report = self.kind == "python" and breach in ("time", "move", "idle")
+        self.kill(signal.SIGXCPU if can_report else signal.SIGKILL)
+
+
+def step_together(*processes: Process) -> None:
+    """Wait a moment for any of them, and then let each take a step."""
+    running, poller = [process for process in processes if process.report is None], select.poll()
+    for process in running:
+        for stream, events in process.watched.items():
+            poller.register(stream, events)
+    poller.poll(running[0].meter.interval * 1000)
+    for process in running:
+        process.step(wait=False)

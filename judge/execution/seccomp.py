@@ -17,7 +17,7 @@ from judge.model.store import Store, digest, key
 
 # Landlock decides which files these reach. It does not govern chmod, chown, utimes or
 # extended attributes, so those are absent.
-_FILES = """read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+_FILES = """creat read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync
     fdatasync fadvise64 sendfile umask"""
@@ -30,20 +30,23 @@ _WAITING = """nanosleep clock_nanosleep poll ppoll select pselect6 epoll_create 
     epoll_wait epoll_pwait eventfd2 sendto recvfrom getsockname"""
 _QUERIES = """clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid gettid getppid getpgrp getuid geteuid getgid getegid"""
-_CLONE_THREAD = 0x10000
+# Landlock decides which files may be executed, and the filter stays in force afterwards.
+_PROGRAMS = "execve arch_prctl set_thread_area mincore timer_create timer_settime timer_delete getresuid getresgid"
+_COMPILERS = "fork vfork wait4 waitid link linkat flock statfs fstatfs fallocate copy_file_range"
+_CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020080
 _OPTIMIZE, _AS_A_TREE = 8, 2
 
 
-def seccomp_filter(store: Store) -> bytes:
+def seccomp_filter(store: Store, kind: str) -> bytes:
     """The filter's BPF, or nothing without libseccomp. Cached, since merely loading that is slow."""
-    name = key("seccomp", digest(Path(__file__).read_bytes()), OWN_PID, platform.machine())
+    name = key("seccomp", kind, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine())
     bpf = store.recall(name) or b""
-    if not bpf and (bpf := _build()):
+    if not bpf and (bpf := _build(kind)):
         store.remember(name, bpf)
     return bpf
 
 
-def _build() -> bytes:
+def _build(kind: str) -> bytes:
     try:
         import pyseccomp
         from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg
@@ -60,6 +63,12 @@ def _build() -> bytes:
 
     for name in " ".join([_FILES, _MEMORY, _THREADS, _SIGNALS, _WAITING, _QUERIES]).split():
         rule(name)
+    for name in (_PROGRAMS * (kind != "python") + f" {_COMPILERS}" * (kind == "compiler")).split():
+        rule(name)
+    if kind == "compiler":
+        rule("clone", Arg(0, MASKED_EQ, _CLONE_NAMESPACES, 0))
+        for name in "chmod", "fchmod", "fchmodat":  # linkers insist on it, and the judge sets the mode itself
+            rule(name, action=ERRNO(0))
     for name, flags in ("open", 1), ("openat", 2):
         # Early Landlock lets a file that is opened for reading be truncated.
         for mask, value in (os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR):
@@ -75,7 +84,8 @@ def _build() -> bytes:
     # Raising the stack limit is a contest habit. It appears to work, and changes nothing.
     rule("prlimit64", Arg(0, EQ, 0), Arg(1, EQ, resource.RLIMIT_STACK), Arg(2, NE, 0), action=ERRNO(0))
     # asyncio wakes itself through a connected pair, which reaches nothing else.
-    rule("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
+    for connected in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
+        rule("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, connected))
     # Other commands can aim a signal at another process, or type into a terminal.
     for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL":
         rule("fcntl", Arg(1, EQ, getattr(fcntl, command)))

@@ -1,125 +1,87 @@
-"""The worker's handle on one solution's supervisor."""
+"""The worker's handle on a supervisor, which starts a confined child for each request."""
 
 import contextlib
+import io
 import os
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
-import msgspec
-
-from judge.execution import messages
 from judge.execution.inside import wire
 from judge.execution.launch import launch
-from judge.execution.packages import package_files
 from judge.execution.process import Process
 from judge.execution.system import System
 from judge.model.errors import JudgeError
-from judge.model.files import MB, Tree
-from judge.model.jobs import Definition, Limits, Source
-from judge.model.signature import Signature
-from judge.model.store import Store, write_tree
+from judge.model.files import Tree
+from judge.model.jobs import Limits
+from judge.model.store import write_tree
 
-COMPILE_LIMITS = Limits(time=10, memory=1024 * MB, output=64 * MB)
-# Standard modules that do nothing but define things, and so may be imported ahead of time.
-_PRELOADABLE = frozenset(
-    """__future__ abc array asyncio bisect cmath collections concurrent contextlib copy dataclasses datetime
-    decimal enum fileinput fractions functools graphlib heapq io itertools logging math numbers operator
-    pathlib pprint queue random re statistics string struct tempfile textwrap threading typing""".split()  # noqa: SIM905
-)
+Input = bytes | Path | Literal["dialogue"] | None
+"""A child's stdin: given in full, fed as it goes, or nothing."""
 
 
 class Supervisor:
-    """Compiles a solution once, then starts a confined child for each case."""
+    """Its children may read `files`, under `root`, and write in `scratch`. `kind` picks what else they may do."""
 
-    def __init__(self, system: System, store: Store, source: Source, problem: Definition) -> None:
-        self.system = system
-        self.files = store.get(source.files, Tree)
+    def __init__(
+        self, system: System, files: Tree, kind: Literal["python", "command", "compiler"], **setup: Any
+    ) -> None:
+        self.system, self.kind = system, kind
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
-        self.scratch = str(self.home / "scratch")
-        self.process, self.control = launch()
+        self.root, self.scratch = str(self.home / "solution"), str(self.home / "scratch")
+        self.process, self.control = launch(python=kind == "python")
+        with self.closed_on_error():
+            write_tree(files, Path(self.root), executable=kind == "command")
+            os.mkdir(self.scratch, 0o700)
+            if "uid" in system.layers:
+                self.home.chmod(0o711)
+            setup |= {"kind": kind, "system": system.name, "layers": system.layers, "filter": system.filter(kind)}
+            setup |= {"worker": os.getpid(), "home": str(self.home), "root": self.root, "scratch": self.scratch}
+            self.control.sendall(wire.pack(setup))
+
+    @contextlib.contextmanager
+    def closed_on_error(self) -> Iterator[None]:
         try:
-            self._set_up(source, problem.signature, problem.move)
-            self.survey = self._survey()
-            if not self.survey.error:
-                libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
-                self._load(problem.imports, libraries)
+            yield
         except BaseException as error:
             said = self.close()
             if isinstance(error, (JudgeError, OSError, EOFError)) and said:
                 raise JudgeError(f"the supervisor could not start: {said}") from None
             raise
 
-    def _set_up(self, source: Source, signature: Signature, move: Signature | None) -> None:
-        write_tree(self.files, self.home / "solution")
-        os.mkdir(self.scratch, 0o700)
-        if "uid" in self.system.layers:
-            self.home.chmod(0o711)
-        setup = {
-            "system": self.system.name,
-            "layers": self.system.layers,
-            "filter": self.system.filter,
-            "worker": os.getpid(),
-            "home": str(self.home),
-            "root": str(self.home / "solution"),
-            "scratch": self.scratch,
-            "package": source.package,
-            "entry": source.entry,
-            "attribute": source.attribute,
-            "function": signature.function,
-            "arguments": list(signature.arguments),
-            "aliases": signature.aliases,
-            "optional": list(signature.optional),
-            "move": move and (move.function, list(move.arguments)),
-        }
-        self.control.sendall(wire.pack(setup))
-
-    def _survey(self) -> messages.Survey:
-        with self._start("survey", COMPILE_LIMITS, None) as process:
-            reply, outcome = process.receive(), process.finish()
-        if isinstance(reply, messages.Value):
-            return msgspec.convert(reply.value, messages.Survey)
-        cause = f"it passed the {outcome.breach} limit" if outcome.breach else "it crashed the compiler"
-        return messages.Survey(error=(f"the code could not be compiled: {cause}", "", 0))
-
-    def _load(self, imports: list[str], libraries: dict[str, str]) -> None:
-        used = {name.partition(".")[0] for name in self.survey.imports}
-        grants = dict(libraries)
-        # What a library imports is not surveyed, so it gets all that the problem allows.
-        for name in set(imports if libraries else used.intersection(imports)) - sys.stdlib_module_names:
-            grants.update(package_files(name))
-        known = _PRELOADABLE | {*imports, *libraries}
-        wanted = {*used, *self.survey.imports}
-        if "numpy" in used and self.survey.mentions_random:
-            wanted.add("numpy.random")
-        preload = sorted(n for n in wanted if n.partition(".")[0] in known and not n.endswith("__main__"))
-        plan = {"grants": grants, "preload": preload, "code": self.survey.code, "entry": self.survey.entry}
+    def load(self, plan: dict[str, Any]) -> None:
         self.control.sendall(wire.pack(("load", plan)))
         if problem := wire.receive(self.control.fileno()):
             raise JudgeError(problem)
 
-    def start(self, limits: Limits, stdin: bytes | None = None, order: str = "") -> AbstractContextManager[Process]:
-        return self._start(order or ("plugin" if self.survey.plugin else "program"), limits, stdin)
-
     @contextlib.contextmanager
-    def _start(self, order: str, limits: Limits, stdin: bytes | None) -> Iterator[Process]:
+    def start(
+        self, limits: Limits, stdin: Input = None, order: str = "exec", command: Sequence[str] = ()
+    ) -> Iterator[Process]:
+        """What the child wrote in `scratch` lasts until the context ends."""
         channel, their_channel = (end.detach() for end in socket.socketpair())
         (stdout, their_stdout), (stderr, their_stderr) = os.pipe(), os.pipe()
         theirs = [their_channel, their_stdout, their_stderr]
-        process = Process(self.system, limits, self.control.fileno(), channel, [stdout, stderr])
+        process = Process(self.system, limits, self.control.fileno(), channel, stdout, stderr, self.kind, self.home)
         try:
             try:
-                if stdin is not None:
-                    with self.system.input_file() as file:
-                        file.write(stdin)
+                if stdin == "dialogue":
+                    reading, writing = os.pipe()
+                    theirs.append(reading)
+                    process.talk_on(writing)
+                elif stdin is not None:
+                    with (
+                        self.system.input_file() as file,
+                        stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as given,
+                    ):
+                        shutil.copyfileobj(given, file)
                         file.seek(0)
                         theirs.append(os.dup(file.fileno()))
-                request = wire.pack((order, (limits.time, limits.memory, limits.output)))
+                request = wire.pack((order, ((limits.time, limits.memory, limits.output), list(command))))
                 socket.send_fds(self.control, [request], theirs)
             finally:
                 for stream in theirs:
@@ -137,6 +99,8 @@ class Supervisor:
 
     def close(self) -> str:
         """End the supervisor. Returns its last words, if it crashed."""
+        if self.process.returncode is not None:
+            return ""
         _remove(str(self.home))
         self.control.close()
         try:

@@ -1,6 +1,7 @@
 """What this machine offers: the judge's side of the seam between Linux and the portable path."""
 
 import contextlib
+import functools
 import os
 import sys
 import tempfile
@@ -26,7 +27,6 @@ class System:
 
     name = "portable"
     poll_seconds = 0.01
-    filter = b""
 
     def __init__(self) -> None:
         reachable = open_to_all(os.__file__) and open_to_all(f"{tempfile.gettempdir()}/x")
@@ -51,6 +51,22 @@ class System:
         except psutil.Error:
             return None
 
+    def sample_family(self, pid: int, previous_cpu: float) -> Sample | None:
+        """A look at a compiler, with all the processes that it has started."""
+        import psutil
+
+        try:
+            family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+            ended = sum(sum(process.cpu_times()[2:4]) for process in family)
+        except psutil.Error:
+            return None
+        samples = [sample for process in family if (sample := self.sample(process.pid, previous_cpu))]
+        cpu = ended + sum(sample.cpu for sample in samples)
+        return Sample(cpu, sum(s.memory for s in samples), 1, cpu > previous_cpu or any(s.busy for s in samples))
+
+    def filter(self, kind: str) -> bytes:
+        return b""
+
     def cpu(self, pid: int) -> float | None:
         sample = self.sample(pid, 0)
         return sample and sample.cpu
@@ -73,10 +89,12 @@ class Linux(System):
             self.layers.append("landlock")
         elif _can_drop_uid():
             self.layers.append("uid")
-        if "seccomp" not in without and linux.has_seccomp():
-            self.filter = seccomp_filter(store)
-        if self.filter:
+        self.seccomp_filter = functools.partial(seccomp_filter, store)
+        if "seccomp" not in without and linux.has_seccomp() and self.seccomp_filter("python"):
             self.layers.append("seccomp")
+
+    def filter(self, kind: str) -> bytes:
+        return self.seccomp_filter(kind) if "seccomp" in self.layers else b""
 
     def sample(self, pid: int, previous_cpu: float) -> Sample | None:
         # Thread by thread: once the main thread has ended, the process reports no memory.
@@ -128,3 +146,11 @@ def detect(store: Store) -> System:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def keep_to_one_core(index: int) -> None:
+    """For this process and those it starts. Two that take turns are cheaper to wake on the same core."""
+    if hasattr(os, "sched_setaffinity"):
+        allowed = sorted(os.sched_getaffinity(0))
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, [allowed[index % len(allowed)]])

@@ -2,13 +2,11 @@
 
 import itertools
 import re
-import signal
 
 from judge.execution.messages import Frames, Raised
 from judge.model.files import Tree
 from judge.model.text import decode, excerpt
 
-SIGNAL_HINTS: dict[int, str] = {signal.SIGSEGV: "In Python, that is nearly always recursion that never ends."}
 _NOT_FROM_RUNNING = ("ImportError", "SyntaxError", "NameError")
 _FRAMES_SHOWN = 8
 _PRINTED_BYTES, _PRINTED_LINES = 16 * 1024, 10

@@ -1,92 +1,132 @@
 """A game: a dialogue between the problem's referee and a confined bot."""
 
+import contextlib
 from typing import Any, NoReturn
 
 import msgspec
 
 from judge.execution import messages
+from judge.execution.inside import wire
 from judge.execution.process import Process
-from judge.execution.supervisor import Supervisor
-from judge.judging.attempt import Attempt, Fault, diagnose, read_reply
+from judge.execution.runners import Runner
+from judge.judging.attempt import Attempt, read_output, read_reply
+from judge.judging.faults import Fault, diagnose
 from judge.model.errors import JudgeError
 from judge.model.jobs import Limits, Played
 from judge.model.randomness import Random
 from judge.model.signature import Arguments, python_type
 from judge.specs.hooks import Hooks
 
+Changes = dict[str, list[tuple[int, int, Any]]]
+
 
 class _Over(BaseException):
     """The bot has lost by a fault. A referee's `except Exception` must not catch it."""
 
 
+class _Plugin:
+    """Talks to a bot through calls. `result` takes the blame for a reply that is of no use."""
+
+    def __init__(self, process: Process, hooks: Hooks, result: Attempt) -> None:
+        assert hooks.definition.move
+        self.process, self.hooks, self.result = process, hooks, result
+        self.returns = hooks.definition.move.returns
+
+    def start(self, arguments: Arguments) -> None:
+        self._call(arguments)
+
+    def move(self, arguments: Arguments, changes: Changes) -> Any:
+        reply = self._call((arguments, changes))
+        try:
+            return msgspec.convert(reply.value, python_type(self.returns))
+        except msgspec.ValidationError:
+            read_reply(self.result, [reply], self.returns)
+            raise _Over from None
+
+    def _call(self, request: object) -> messages.Value:
+        reply = self.process.exchange(wire.pack(request), self.process.receive)
+        if self.process.breach or not isinstance(reply, messages.Value):
+            replies = [reply] if reply else []
+            self.process.inbox.extendleft(replies)
+            read_reply(self.result, replies, self.returns)
+            raise _Over
+        return reply
+
+    def dismiss(self) -> bool:
+        """Returns whether the way in which the bot then ends means nothing."""
+        self.process.send(None)
+        return False
+
+
+class _Program(_Plugin):
+    """Talks to a bot in lines, on its stdin and stdout."""
+
+    cut_short = False
+
+    def start(self, arguments: Arguments) -> None:
+        self.process.feed(self.hooks.write_turn(arguments, None).encode())
+
+    def move(self, arguments: Arguments, changes: Changes) -> Any:
+        line = self.process.exchange(self.hooks.write_turn(arguments, changes).encode(), self.process.read_line)
+        if line is None or self.process.breach:
+            self.result.fault, self.cut_short = Fault("RTE", "it ended before the game did"), True
+        else:
+            read_output(self.result, line.decode(errors="surrogateescape"), self.returns)
+        if self.result.fault:
+            raise _Over
+        return self.result.answer
+
+    def dismiss(self) -> bool:
+        # Many programs loop or crash at the end of their input, and that should not cost them a game.
+        self.process.dismiss()
+        return not self.cut_short
+
+
 class Game:
     """What `judge_play` gets. See docs/games.md."""
 
-    def __init__(self, options: Arguments, seed: int, process: Process, hooks: Hooks) -> None:
-        assert hooks.definition.move
+    def __init__(self, options: Arguments, seed: int, bot: _Plugin) -> None:
         self.options, self.random = options, Random(seed)
         self.stats: dict[str, float] = {}
         self.loss = ""
         self.record: dict[str, Any] = {}
-        self._process, self._hooks = process, hooks
-        self._returns = python_type(hooks.definition.move.returns)
-        self._unusable: list[messages.Message] = []
-        self._forfeit = ""
-        self._moves = 0
+        self._bot, self._moves = bot, 0
 
     def start(self, **arguments: Any) -> None:
         """Have the bot made, with the signature's arguments."""
-        self._exchange(arguments)
+        self._bot.start(arguments)
 
-    def move(self, changes: dict[str, list[tuple[int, int, Any]]] | None = None, /, **arguments: Any) -> Any:
+    def move(self, changes: Changes | None = None, /, **arguments: Any) -> Any:
         """The bot's next move. An argument that is left out is as last time, with `changes` to its cells."""
         self._moves += 1
-        reply = self._exchange((arguments, changes))
-        try:
-            return msgspec.convert(reply.value, self._returns)
-        except msgspec.ValidationError:
-            self._unusable = [reply]
-            raise _Over from None
+        return self._bot.move(arguments, changes or {})
 
     def forfeit(self, cause: str) -> NoReturn:
         """End the game for an illegal move."""
-        self._forfeit = cause
+        self._bot.result.fault = Fault("WA", f"illegal move: {cause}")
         raise _Over
 
-    def _exchange(self, request: object) -> messages.Value:
-        self._hooks.pause_timers()
-        reply = self._process.exchange(request)
-        self._hooks.resume_timers()
-        if self._process.breach or not isinstance(reply, messages.Value):
-            self._unusable = [reply] if reply else []
-            raise _Over
-        return reply
 
-
-def play(supervisor: Supervisor, hooks: Hooks, options: Arguments, seed: int, limits: Limits) -> tuple[Attempt, Played]:
-    """The attempt's answer is the score."""
-    assert hooks.definition.move
-    with supervisor.start(limits, order="bot") as process:
-        game, result, cut_short = Game(options, seed, process, hooks), Attempt(), False
-        try:
-            result.answer = hooks.play(game)
-        except _Over:
-            cut_short = True
-        process.dismiss()
+def play(runner: Runner, hooks: Hooks, options: Arguments, seed: int, limits: Limits) -> Attempt:
+    result, plugin = Attempt(), runner.survey.plugin
+    with runner.start(limits, None if plugin else "dialogue") as process:
+        bot = (_Plugin if plugin else _Program)(process, hooks, result)
+        game = Game(options, seed, bot)
+        with contextlib.suppress(_Over):
+            result.score = hooks.play(game, lambda: process.steps)
+        killed = bot.dismiss()
         result.outcome = outcome = process.finish()
-    outcome.unread[:0] = game._unusable
-    result.printed = outcome.stdout + outcome.stderr
-    if game._forfeit:
-        result.fault = Fault("WA", f"illegal move: {game._forfeit}")
-    else:
-        result.fault = diagnose(outcome, supervisor, hooks, limits)
-        if cut_short and not result.fault:
-            read_reply(result, game._unusable, hooks.definition.move.returns)
+    if killed:
+        outcome.status, outcome.unread = 0, []
+    result.printed = outcome.stdout * plugin + outcome.stderr
+    result.fault = diagnose(outcome, runner, hooks.definition, limits) or result.fault
     if result.fault and game._moves:
         result.fault.message = f"move {game._moves:,}: {result.fault.message}"
     try:
         told = {"stats": game.stats, "loss": game.loss, "record": game.record}
-        played = msgspec.convert({**told, "slowest_move_ms": round(process.slowest_move * 1000, 2)}, Played)
+        result.played = msgspec.convert(
+            {**told, "slowest_move_ms": round(process.meter.slowest_move * 1000, 2)}, Played
+        )
     except msgspec.ValidationError as error:
         raise JudgeError(f"the referee's report is malformed: {error}") from None
-    return result, played
+    return result

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from judge.execution.system import keep_to_one_core
 from judge.judging.worker import Worker, judge_error
 from judge.model.errors import InputError
 from judge.model.jobs import CaseResult, Job
@@ -24,8 +25,8 @@ _CLOSING_SECONDS = 5
 class Pool:
     """Workers are forks of `worker`, started only as jobs need them."""
 
-    def __init__(self, worker: Worker, size: int) -> None:
-        self.worker, self.size = worker, size
+    def __init__(self, worker: Worker, size: int, pinned: bool = False) -> None:
+        self.worker, self.size, self.pinned = worker, size, pinned
         self.processes: dict[Connection, BaseProcess] = {}
         self.idle: list[Connection] = []
         # Only the judge holds the writing end, so workers see end of file however it dies.
@@ -83,7 +84,7 @@ class Pool:
         for case in job.cases:
             alone = replace(job, cases=[case])
             results += next(self.map([(None, alone)]))[1]
-            if job.stop_at_failure and results[-1].verdict != "AC":
+            if results[-1].verdict in job.stop_at:
                 break
         return results
 
@@ -108,6 +109,8 @@ class Pool:
         for inherited in (other_end, *self.processes):
             inherited.close()
         os.close(self.held)
+        if self.pinned:
+            keep_to_one_core(len(self.processes))
         threading.Thread(target=self._leave_with_judge, daemon=True).start()
         try:
             while True:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from judge.judging.pool import Pool
 from judge.judging.scoring import GroupResult
-from judge.model.jobs import CaseResult, Job, Limits
+from judge.model.jobs import FAILURES, CaseResult, Job, Limits
 from judge.specs.problem import Group
 
 MAX_CHUNK = 50
@@ -20,6 +20,7 @@ class Task:
     solution: str
     limits: Limits
     group: Group
+    tolerated: frozenset[str] = frozenset()  # failures after which an expectation is still open
     results: dict[int, CaseResult] = field(default_factory=dict)
     failed_at: int | None = None
 
@@ -28,10 +29,14 @@ class Task:
         """How many cases count: with `scoring: all`, none after the first failure."""
         return len(self.group.cases) if self.failed_at is None else self.failed_at + 1
 
+    @property
+    def stop_at(self) -> frozenset[str]:
+        return FAILURES - self.tolerated if self.group.scoring == "all" else frozenset()
+
     def record(self, start: int, results: list[CaseResult]) -> None:
         for index, result in enumerate(results, start):
             self.results[index] = result
-            if result.verdict != "AC" and self.group.scoring == "all" and index < self.needed:
+            if result.verdict in self.stop_at and index < self.needed:
                 self.failed_at = index
         opening = [self.results.get(index) for index in range(HOPELESS_GAMES)]
         if self.group.scoring == "games" and all(result and result.verdict != "AC" for result in opening):
@@ -55,7 +60,7 @@ def run_tasks(tasks: list[Task], pool: Pool, advance: Callable[[int], object]) -
             for start in range(0, len(task.group.cases), chunk):
                 cases = task.group.cases[start : start + chunk]
                 if start < task.needed:
-                    job = Job(task.problem, task.solution, cases, task.limits, task.group.scoring == "all")
+                    job = Job(task.problem, task.solution, cases, task.limits, task.stop_at)
                     yield (task, start, len(cases)), job
                 else:
                     advance(len(cases))

@@ -1,11 +1,11 @@
 """From case results to a group's and a solution's verdict and score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from judge.judging.statistics import wilson
 from judge.judging.worker import smallest
-from judge.model.jobs import CaseResult, Verdict
-from judge.specs.problem import Group, Problem, Solution
+from judge.model.jobs import FAILURES, CaseResult, Verdict
+from judge.specs.problem import Expectation, Group, Problem, Requirement, Solution
 
 
 def verdict_of(cases: list[CaseResult]) -> Verdict:
@@ -18,6 +18,7 @@ def verdict_of(cases: list[CaseResult]) -> Verdict:
 class GroupResult:
     group: Group
     cases: list[CaseResult]
+    barred: bool = False  # a group that it needs has failed
 
     @property
     def verdict(self) -> Verdict:
@@ -33,7 +34,7 @@ class GroupResult:
     def points_at(self, rate: float) -> float:
         ladder = self.group.ladder
         share = max([0, *(share for rung, share in ladder.items() if rate >= rung)]) if ladder else rate
-        return self.group.points * share
+        return 0 if self.barred else self.group.points * share
 
     @property
     def wins(self) -> float:
@@ -45,12 +46,20 @@ class GroupResult:
         return wilson(self.wins, len(self.cases))
 
 
+def with_needs(groups: list[GroupResult]) -> list[GroupResult]:
+    """A group earns nothing unless those that it needs are accepted."""
+    failed = {result.group.name for result in groups if result.verdict != "AC"}
+    while barred := {result.group.name for result in groups if failed.intersection(result.group.needs)} - failed:
+        failed |= barred
+    return [replace(result, barred=bool(failed.intersection(result.group.needs))) for result in groups]
+
+
 @dataclass(frozen=True)
 class SolutionResult:
     problem: Problem
     solution: Solution
     groups: list[GroupResult]
-    expect: str | dict[str, str]
+    expect: Expectation
     partial: bool  # only some of the cases were chosen
 
     @property
@@ -78,6 +87,8 @@ class SolutionResult:
     @property
     def surprises(self) -> list[str]:
         """How the result differs from what was expected."""
+        if isinstance(self.expect, Requirement):
+            return self._unmet(self.expect)
         if isinstance(self.expect, str):
             checks = [("", self.expect, self.verdict)]
         else:
@@ -89,6 +100,16 @@ class SolutionResult:
             for where, wanted, verdict in checks
             if verdict != wanted and not (excused or (self.partial and verdict == "AC"))
         ]
+
+    def _unmet(self, wanted: Requirement) -> list[str]:
+        seen = {case.verdict for case in self.cases} - {"SKIP"}
+        allowed = (wanted.permitted or FAILURES - {"CE", "JE"}) | {"AC"}
+        unmet = [f"no case may get {verdict}" for verdict in sorted(seen - allowed)]
+        if wanted.required and not (seen & wanted.required or self.partial):
+            unmet.append(f"expected {wanted}, got {self.verdict}")
+        if wanted.score and not (self.partial or wanted.score[0] <= (self.score or 0) <= wanted.score[1]):
+            unmet.append(f"expected a score from {wanted.score[0]:.6g} to {wanted.score[1]:.6g}, got {self.score}")
+        return unmet
 
     @property
     def failure(self) -> CaseResult | None:

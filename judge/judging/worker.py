@@ -1,41 +1,41 @@
 """`run(Job) -> results`: the only way in which a solution is ever run."""
 
 import contextlib
-import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
-import judge
-from judge.execution.supervisor import Supervisor
+from judge.execution.runners import CommandRunner, PythonRunner, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
-from judge.judging import feedback
-from judge.judging.attempt import Attempt, Fault, attempt, compile_error
+from judge.judging import cases, feedback, sanitizers
+from judge.judging.attempt import Attempt, attempt
+from judge.judging.faults import Fault, compile_error
 from judge.judging.game import play
-from judge.model.errors import InputError, JudgeError
-from judge.model.files import MB
-from judge.model.jobs import Case, CaseResult, Definition, Details, Job, Limits, Played, Source
-from judge.model.signature import Arguments
-from judge.model.store import Store, digest, key
-from judge.model.text import clip, excerpt, printable
+from judge.model import longtext
+from judge.model.errors import JudgeError
+from judge.model.jobs import Case, CaseResult, Definition, Details, Job, LanguageSetup, Limits, Source
+from judge.model.longtext import Text
+from judge.model.signature import RAW_TEXT, Arguments
+from judge.model.store import Store
+from judge.model.text import clip, printable
 from judge.specs import textform
 from judge.specs.hooks import Hooks
 
-_WARM_SUPERVISORS = 3
-_REFERENCE_FACTOR = 10
+_WARM_RUNNERS = 4
 
 
 class Worker:
-    """Keeps the current problem's code and the latest supervisors warm from job to job."""
+    """Keeps the current problem's code and the latest solutions warm from job to job."""
 
     def __init__(self, store: Store, system: System, extensions: Extensions) -> None:
         self.store, self.system, self.extensions = store, system, extensions
         self.problem = ""
-        self.supervisors: dict[str, Supervisor] = {}
+        self.runners: dict[tuple[str, str], Runner] = {}
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(100_000)  # room for big answers, though not enough to stall on
 
@@ -47,7 +47,7 @@ class Worker:
                 results.append(self._run_case(job, case))
             except (JudgeError, OSError) as error:
                 results.append(judge_error(case, str(error)))
-            if job.stop_at_failure and results[-1].verdict != "AC":
+            if results[-1].verdict in job.stop_at:
                 break
         kept = smallest(results)
         return [
@@ -64,64 +64,37 @@ class Worker:
         return self.hooks
 
     def close(self) -> None:
-        while self.supervisors:
-            self.supervisors.popitem()[1].close()
+        while self.runners:
+            self.runners.popitem()[1].close()
 
     def arguments(self, case: Case) -> Arguments:
-        if case.generator is None:
-            assert case.arguments is not None
-            return case.arguments
-        definition = self.hooks.definition
-        made_by = definition.code, definition.libraries, definition.signature.arguments
-        name = key("input", judge.__version__, made_by, case.generator, case.seed)
-        if cached := self.store.recall(name):
-            return dict(json.loads(cached))
-        try:
-            arguments = self.hooks.generate(case.generator, case.seed)
-            self.hooks.validate(arguments)
-        except InputError as error:
-            cause = f"{case.generator} makes an invalid case: {error.cause}"
-            raise InputError(cause, hint=error.hint, place=case.place) from None
-        self.store.remember(name, _dumps(arguments))
-        return arguments
+        return cases.arguments_of(case, self.hooks, self.store)
 
     def answer(self, case: Case, arguments: Arguments) -> Any:
-        if case.answer is not UNSET:
-            return case.answer
-        definition = self.hooks.definition
-        assert definition.reference
-        made_by = definition.reference, definition.signature, definition.code
-        name = key("answer", judge.__version__, made_by, digest(_dumps(arguments)))
-        if cached := self.store.recall(name):
-            return json.loads(cached)
-        own = definition.limits
-        generous = Limits(max(10, _REFERENCE_FACTOR * own.time), max(1024 * MB, 4 * own.memory), 4 * own.output)
-        result = self._attempt(definition.reference, arguments, generous)
-        if result.fault:
-            raise JudgeError(f"the reference gets {result.fault.verdict}: {result.fault.message}")
-        self.store.remember(name, _dumps(result.answer))
-        return result.answer
+        def run(solution: str, limits: Limits) -> Attempt:
+            with self._runner(solution) as runner:
+                fault = compile_error(runner, self.hooks.definition)
+                return Attempt(fault=fault) if fault else attempt(runner, self.hooks, case, arguments, limits)
+
+        return cases.answer_to(case, arguments, self.hooks, self.store, run)
 
     def _run_case(self, job: Job, case: Case) -> CaseResult:
         hooks = self.open(job.problem)
-        arguments, expected, played = self.arguments(case), UNSET, None
-        if hooks.definition.move:
-            tried, played = self._play(job, case.seed, arguments)
-        else:
-            expected = self.answer(case, arguments) if job.check else UNSET
-            tried = self._attempt(job.solution, arguments, job.limits)
-        answered = tried.fault is None
-        if answered and expected is not UNSET and (difference := hooks.check(arguments, expected, tried.answer)):
-            tried.fault = Fault("WA", difference)
-        outcome, fault = tried.outcome, tried.fault
-        details = None
-        if fault or not job.check:
+        arguments = self.arguments(case)
+        expected = self.answer(case, arguments) if job.check and not hooks.definition.move else UNSET
+        with self._runner(job.solution, "sanitized" if job.sanitize else "solution") as runner:
+            tried = self._try(runner, job, case, arguments, expected)
+        outcome, fault, details = tried.outcome, tried.fault, None
+        if job.sanitize:
+            details = Details(traceback=sanitizers.summarise(outcome.stderr, runner.sources) if outcome else "")
+        elif fault or not job.check:
             text = "" if hooks.definition.move else hooks.write_input(arguments)
             details = Details(
-                size=len(text),
-                input=excerpt(text),
-                expected="" if expected is UNSET else excerpt(textform.write_answer(expected)),
-                actual=excerpt(textform.write_answer(tried.answer) if answered else tried.output),
+                size=longtext.size(text),
+                arguments=printable(clip(" ".join(case.args), 200)),
+                input=longtext.preview(text),
+                expected="" if expected is UNSET else longtext.preview(_as_text(expected)),
+                actual=longtext.preview(tried.output),
                 traceback=fault.traceback if fault else "",
                 printed=feedback.printed(tried.printed),
                 hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
@@ -130,42 +103,77 @@ class Worker:
             case.name,
             case.group,
             verdict=fault.verdict if fault else "AC",
-            score=0.0 if fault else tried.answer if played else 1.0,
+            score=0.0 if fault else float(tried.score),
             cpu_ms=round(outcome.cpu * 1000, 2) if outcome else 0.0,
             wall_ms=round(outcome.wall * 1000, 2) if outcome else 0.0,
             memory_kb=outcome.memory_kb if outcome else 0,
             message=_one_line(fault.message) if fault else "",
             details=details,
-            answer=None if job.check else tried.answer,
-            played=played,
+            answer=None
+            if job.check
+            else longtext.whole(tried.answer)
+            if isinstance(tried.answer, Path)
+            else tried.answer,
+            played=tried.played if job.keep_records else tried.played and replace(tried.played, record={}),
         )
 
-    def _attempt(self, solution: str, arguments: Arguments, limits: Limits) -> Attempt:
-        with self._supervisor(solution) as supervisor:
-            return attempt(supervisor, self.hooks, arguments, limits)
+    def _try(self, runner: Runner, job: Job, case: Case, arguments: Arguments, expected: Any) -> Attempt:
+        hooks, problem = self.hooks, self.hooks.definition
+        if fault := compile_error(runner, problem):
+            return Attempt(fault=fault)
+        if problem.move:
+            return play(runner, hooks, dict(arguments), case.seed, job.limits)
+        program = problem.checker_program
+        if program and program.protocol == "interactive":
+            from judge.judging.validators import interact
 
-    def _play(self, job: Job, seed: int, options: Arguments) -> tuple[Attempt, Played | None]:
-        with self._supervisor(job.solution) as supervisor:
-            if fault := compile_error(supervisor, self.hooks):
-                return Attempt(fault=fault), None
-            tried, played = play(supervisor, self.hooks, dict(options), seed, job.limits)
-        return tried, played if job.keep_records else replace(played, record={})
+            with self._runner(program.source, "checker") as validator:
+                return interact(runner, validator, problem, case, hooks.write_input(arguments), expected, job.limits)
+        tried = attempt(runner, hooks, case, arguments, job.limits)
+        if tried.fault or expected is UNSET:
+            return tried
+        if program:
+            from judge.judging.validators import by_kattis, by_testlib
+
+            texts = hooks.write_input(arguments), _as_text(expected), _as_text(tried.answer)
+            with self._runner(program.source, "checker") as checker:
+                difference, tried.score = (by_testlib if program.protocol == "testlib" else by_kattis)(
+                    checker, case, *texts
+                )
+        else:
+            difference = hooks.check(arguments, expected, tried.answer, case.checker_args)
+        if difference:
+            tried.fault, tried.output = Fault("WA", difference), _as_text(tried.answer)
+        return tried
 
     @contextlib.contextmanager
-    def _supervisor(self, solution: str) -> Iterator[Supervisor]:
-        supervisor = self.supervisors.pop(solution, None) or self._start(solution)
+    def _runner(self, source: str, role: str = "solution") -> Iterator[Runner]:
+        runner = self.runners.pop((source, role), None) or self._start(self.store.get(source, Source), role)
         try:
-            yield supervisor
+            yield runner
         except BaseException:
-            supervisor.close()  # it may be in the middle of a case
+            runner.close()  # it may be in the middle of a case
             raise
-        self.supervisors[solution] = supervisor
+        self.runners[source, role] = runner
 
-    def _start(self, solution: str) -> Supervisor:
-        if len(self.supervisors) >= _WARM_SUPERVISORS:
-            self.supervisors.pop(next(iter(self.supervisors))).close()
-        definition, source = self.hooks.definition, self.store.get(solution, Source)
-        return Supervisor(self.system, self.store, source, definition)
+    def _start(self, source: Source, role: str) -> Runner:
+        if len(self.runners) >= _WARM_RUNNERS:
+            self.runners.pop(next(iter(self.runners))).close()
+        problem = self.hooks.definition
+        if role == "checker":
+            problem = replace(problem, signature=RAW_TEXT, languages={})
+        runner: Runner
+        if source.language == "python":
+            runner = PythonRunner(self.system, self.store, source, problem)
+        elif language := self.extensions.languages.get(source.language):
+            setup = problem.languages.get(language.name, LanguageSetup())
+            runner = CommandRunner(self.system, self.store, source, language, setup, role == "sanitized")
+        else:
+            raise JudgeError(f"no extension adds the language {source.language}")
+        if role == "checker" and runner.survey.error:
+            runner.close()
+            raise JudgeError(f"the checker does not compile: {runner.survey.error[0]}")
+        return runner
 
 
 def judge_error(case: Case, message: str) -> CaseResult:
@@ -178,10 +186,9 @@ def smallest(results: list[CaseResult]) -> CaseResult | None:
     return results[min(detailed)[1]] if detailed else None
 
 
+def _as_text(answer: Any) -> Text:
+    return answer if isinstance(answer, Path) else textform.write_answer(answer)
+
+
 def _one_line(message: str) -> str:
     return printable(clip(message, 500).replace("\n", " "))
-
-
-# Not msgspec's formats, which have no infinity or no big integers.
-def _dumps(value: Any) -> bytes:
-    return json.dumps(value, separators=(",", ":")).encode()

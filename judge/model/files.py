@@ -10,6 +10,7 @@ from judge.model.text import decode
 MB = 2**20
 MAX_FILE_BYTES = 16 * MB
 MAX_TREE_FILES = 1000
+HEADERS = (".h", ".hh", ".hpp")
 _CLUTTER = {"__pycache__", "__MACOSX", "node_modules"}
 
 Tree = dict[str, bytes]
@@ -50,6 +51,14 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
 
 
 def is_clutter(path: Path) -> bool:

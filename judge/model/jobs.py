@@ -8,6 +8,7 @@ from judge.model.files import MB
 from judge.model.signature import Arguments, Signature
 
 Verdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE", "SKIP"]
+FAILURES = frozenset({"WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE"})
 
 
 class Limits(Struct, frozen=True):
@@ -34,6 +35,12 @@ class Call(Struct, frozen=True):
         return f"{self.name}({', '.join(f'{key}={value}' for key, value in self.parameters.items())})"
 
 
+class Stored(Struct, frozen=True):
+    """A text too long to travel in a case: the digest of a file in the store."""
+
+    digest: str
+
+
 class Case(Struct, frozen=True):
     """Listed `arguments`, or a `generator` and its `seed`. Without an `answer`, the reference gives it.
 
@@ -47,6 +54,9 @@ class Case(Struct, frozen=True):
     generator: Call | None = None
     seed: int = 0
     place: str = ""
+    args: list[str] = []  # a program's command line
+    checker_args: list[str] = []
+    worth: float = 0  # the most that a checker program may give it, if one may score it
 
 
 class Source(Struct, frozen=True):
@@ -57,6 +67,17 @@ class Source(Struct, frozen=True):
     entry: str = ""  # the file to load; found by looking when empty
     attribute: str = ""  # the object that an entry point names
     libraries: dict[str, str] = {}
+    language: str = "python"
+
+
+class LanguageSetup(Struct, frozen=True):
+    flags: str | None = None
+    driver: dict[str, str] = {}  # its name and text, and then the headers beside it
+
+
+class CheckerProgram(Struct, frozen=True):
+    source: str
+    protocol: Literal["testlib", "kattis", "interactive"]
 
 
 class Definition(Struct, frozen=True):
@@ -71,6 +92,8 @@ class Definition(Struct, frozen=True):
     reference: str | None
     limits: Limits
     move: Signature | None = None  # a game's; the signature then makes the bot
+    languages: dict[str, LanguageSetup] = {}
+    checker_program: CheckerProgram | None = None
 
 
 class Job(Struct, frozen=True):
@@ -78,15 +101,17 @@ class Job(Struct, frozen=True):
     solution: str  # the digest of a Source
     cases: list[Case]
     limits: Limits
-    stop_at_failure: bool = False
+    stop_at: frozenset[str] = frozenset()  # verdicts that end the job
     check: bool = True  # when false, the solution's answers come back unjudged
     keep_records: bool = False  # of games
+    sanitize: bool = False  # look for the line at fault; the verdicts then mean nothing
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
     """What a person needs to understand a failure. Each text is bounded and safe to show."""
 
     size: int = 0
+    arguments: str = ""  # on a program's command line
     input: str = ""
     expected: str = ""
     actual: str = ""

@@ -2,11 +2,12 @@
 
 import atexit
 import contextlib
+import fcntl
 import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -84,6 +85,30 @@ class Store:
             raise JudgeError(f"a file has gone from the cache at {self.root}; run the command again")
         return msgspec.msgpack.decode(data, type=kind)
 
+    def put_chunks(self, chunks: Iterable[bytes]) -> str:
+        """Store a file too long to hold in memory. `file` gives it back."""
+        (self.root / "files").mkdir(exist_ok=True)
+        descriptor, temporary = tempfile.mkstemp(dir=self.root / "files")
+        checksum = hashlib.sha256()
+        with open(descriptor, "wb") as file:
+            for chunk in chunks:
+                checksum.update(chunk)
+                file.write(chunk)
+        os.replace(temporary, self.file(checksum.hexdigest()))
+        return checksum.hexdigest()
+
+    def file(self, name: str) -> Path:
+        return self.root / "files" / name
+
+    @contextlib.contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        """So that two workers do not do the same slow work. Correctness does not depend on it."""
+        (self.root / "locks").mkdir(exist_ok=True)
+        with open(self.root / "locks" / name[:2], "w") as file:
+            with contextlib.suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
+            yield
+
     def folder(self, name: str) -> Path:
         """A stored tree of trusted code, unpacked and byte-compiled."""
         target = self.root / "code" / name
@@ -100,11 +125,11 @@ class Store:
         return target
 
 
-def write_tree(tree: Tree, folder: Path) -> None:
+def write_tree(tree: Tree, folder: Path, executable: bool = False) -> None:
     """Unpack files so that any user may read them, whatever the umask."""
     folder.mkdir(exist_ok=True)
     for name, data in tree.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     for path in (folder, *folder.rglob("*")):
-        path.chmod(0o755 if path.is_dir() else 0o644)
+        path.chmod(0o755 if executable or path.is_dir() else 0o644)

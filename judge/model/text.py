@@ -1,6 +1,7 @@
 """Text as people save it, and text made safe to show."""
 
 import codecs
+import re
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -52,3 +53,8 @@ def excerpt(text: str, lines: int = 20, width: int = 100) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def without_comments(code: str) -> str:
+    """C-like code with its comments and literals blanked out, for finding declarations in it."""
+    return re.sub(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)'""", " ", code, flags=re.DOTALL)

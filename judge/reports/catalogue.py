@@ -30,11 +30,17 @@ def statement(problem: dict[str, Any]) -> str:
     limits = problem["limits"]
     facts = labelled("define", problem["signature"]) + labelled("or", ", ".join(problem["aliases"]))
     if problem["move"]:
-        facts += labelled("with", problem["move"])
+        facts += labelled("with", problem["move"]) + labelled("or", "a program that plays line by line")
     else:
         facts += labelled("or" if problem["signature"] else "write", "a program that reads stdin and prints the answer")
     each = ("game" if problem["move"] else "case") + (f"; {limits['move']:g} s for each move" if limits["move"] else "")
-    facts += labelled("limits", f"{limits['time']:g} s of CPU time and {limits['memory_mb']:g} MB for each {each}")
+    time = (
+        "a time derived from the accepted solutions" if problem["time_derived"] else f"{limits['time']:g} s of CPU time"
+    )
+    facts += labelled("limits", f"{time} and {limits['memory_mb']:g} MB for each {each}")
+    facts += labelled(
+        "but", ", ".join(f"{seconds:g} s in {name}" for name, seconds in problem["language_times"].items())
+    )
     facts += labelled("imports", " and ".join(["the standard library", *problem["imports"]]))
     rows = [
         [g["name"], number(g["points"]), g["cases"], "public" if g["public"] else "hidden", _scoring(g)]

@@ -80,6 +80,11 @@ def _groups(result: SolutionResult) -> str:
         return f"{title}\n{_games(result, rows)}"
     skipped = any(case.verdict == "SKIP" for case in result.cases)
     note = "\nA group's remaining cases are skipped once one fails." if skipped else ""
+    note += "".join(
+        f"\n{g.group.name} earns nothing without {', '.join(g.group.needs)}."
+        for g in result.groups
+        if g.barred and g.verdict == "AC"
+    )
     return f"{title}\n{table(['group', 'verdict', *_NUMBERS], rows, _NUMBERS)}{note}"
 
 
@@ -132,7 +137,7 @@ def explain(case: CaseResult, with_input: bool = True) -> list[str]:
     details = case.details or Details()
     lines = [f"  {case.message}"]
     if with_input and case.verdict != "CE":
-        lines += labelled("input", details.input)
+        lines += labelled("args", details.arguments) + labelled("input", details.input)
         lines += labelled("expected", details.expected) + labelled("actual", details.actual)
     if details.traceback:
         lines.append(textwrap.indent(details.traceback, "  "))

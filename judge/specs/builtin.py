@@ -1,5 +1,6 @@
-"""The judge's own loader and checkers, registered as an extension like any other."""
+"""The judge's own loaders and checkers, registered as an extension like any other."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -9,11 +10,20 @@ from judge.specs import checkers, nodes
 
 
 @hookimpl
-def judge_load_spec(folder: Path) -> nodes.Node | None:
+def judge_load_spec(folder: Path) -> object:
     spec = existing(folder / "problem.yaml") or existing(folder / "problem.yml")
-    return nodes.parse(read_text(spec), shown(spec)) if spec else None
+    text = read_text(spec) if spec else ""
+    if (folder / "data/secret").is_dir() and not re.search(r"""(?im)(^|[{,]\s*)["']?judge["']?\s*:""", text):
+        from judge.specs.formats import kattis
+
+        return kattis.load(folder)
+    if spec:
+        return nodes.parse(text, shown(spec))
+    from judge.specs.formats import course, pairs
+
+    return course.load(folder) or pairs.load(folder)
 
 
 @hookimpl
 def judge_checkers() -> dict[str, Callable[..., str | None]]:
-    return {"exact": checkers.exact, "tokens": checkers.tokens, "float": checkers.floats}
+    return {"exact": checkers.exact, "tokens": checkers.tokens, "float": checkers.floats, "kattis": checkers.kattis}

@@ -8,17 +8,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from judge.extensions import Extensions, ProblemHooks, SharedHooks, plugin_manager, register
+from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Call, Definition
+from judge.model.jobs import Call, Definition, Stored
+from judge.model.longtext import Text
 from judge.model.randomness import Random
 from judge.model.signature import Arguments, python_type
 from judge.model.store import Store
-from judge.specs import textform
+from judge.specs import checkers, textform
 
 
 def hook_seconds() -> float:
@@ -32,19 +35,17 @@ class _Hang(BaseException):
     pass
 
 
-def _hang(number: int, frame: object) -> NoReturn:
-    raise _Hang
-
-
 class Hooks:
     """One problem's generators, validator, checker and text form. Only the newest in a process may be used."""
 
     def __init__(self, definition: Definition, store: Store, extensions: Extensions) -> None:
         self.definition, self.signature = definition, definition.signature
         self.seconds, self.code_root = hook_seconds(), str(store.root / "code")
+        self.store, self.seen = store, 0
+        self.progress: Callable[[], int] | None = None
         self.timed = threading.current_thread() is threading.main_thread()
         if self.timed:
-            signal.signal(signal.SIGALRM, _hang)
+            signal.signal(signal.SIGALRM, self._on_alarm)
         manager = plugin_manager(ProblemHooks, SharedHooks)
         self.hook = manager.hook
         if definition.code:
@@ -76,20 +77,35 @@ class Hooks:
             made = self.generators[generator.name](Random(seed), **generator.parameters)
             return self._typed(made)
 
+    def resolve(self, value: Any) -> Any:
+        """A value from a case, with a stored text as its path."""
+        return self.store.file(value.digest) if isinstance(value, Stored) else value
+
     def validate(self, arguments: Arguments) -> None:
+        if not self.hook.judge_validate.get_hookimpls():
+            return
         with self._guard("the validator", refusals=(InputError, ValueError, AssertionError)):
-            if self.hook.judge_validate(arguments=_copy(arguments)):
+            if self.hook.judge_validate(
+                arguments={name: _copy(self.resolve(value)) for name, value in arguments.items()}
+            ):
                 raise TypeError("judge_validate must return nothing, and raise InputError to refuse an input")
 
-    def check(self, arguments: Arguments, expected: Any, actual: Any) -> str | None:
+    def check(self, arguments: Arguments, expected: Any, actual: Any, flags: list[str]) -> str | None:
         checker = self.definition.checker
         with self._guard(f"the checker '{checker.name}'"):
-            verdict = self.checkers[checker.name](*_copy((arguments, expected, actual)), **checker.parameters)
+            check, parameters = self.checkers[checker.name], checker.parameters | ({"flags": flags} if flags else {})
+            if check not in checkers.STREAMING:
+                arguments = {name: _copy(value) for name, value in arguments.items()}
+                expected, actual = _copy(expected), _copy(actual)
+            verdict = check(arguments, expected, actual, **parameters)
             if verdict is None or (isinstance(verdict, str) and verdict):
                 return verdict
             raise TypeError(f"a checker must return None, or a text that says what is wrong; not {verdict!r}")
 
-    def write_input(self, arguments: Arguments) -> str:
+    def write_input(self, arguments: Arguments) -> Text:
+        if not self.signature.function:
+            text: Text = arguments["input"]
+            return text
         with self._guard("judge_write_input"):
             written = self.hook.judge_write_input(arguments=_copy(arguments))
             return msgspec.convert(written[0], str) if written else textform.write_input(self.signature, arguments)
@@ -99,21 +115,25 @@ class Hooks:
             read = self.hook.judge_read_input(text=text)
             return self._typed(read[0]) if read else textform.read_input(self.signature, text)
 
-    def play(self, game: Any) -> float:
+    def play(self, game: Any, progress: Callable[[], int]) -> float:
+        """A game may last long, so the referee has hung only if `progress` stands still."""
         with self._guard("the referee"):
+            self.progress, self.seen = progress, progress()
             scores = self.hook.judge_play(game=game)
             if len(scores) != 1 or not 0 <= scores[0] <= 1:
                 raise TypeError("judge_play must return a score from 0 to 1")
             return float(scores[0])
 
-    def pause_timers(self) -> None:
-        """While a bot thinks, its own limits apply. The referee's CPU time goes on adding up."""
-        if self.timed:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+    def write_turn(self, arguments: Arguments, changes: dict[str, Any] | None) -> str:
+        """Called from within the referee, and so guarded already."""
+        written = self.hook.judge_write_turn(arguments=arguments, changes=changes)
+        return str(written[0]) if written else textform.write_turn(arguments, changes)
 
-    def resume_timers(self) -> None:
-        if self.timed:
-            signal.setitimer(signal.ITIMER_REAL, self.seconds)
+    def _on_alarm(self, number: int, frame: object) -> None:
+        if self.progress is None or self.progress() == self.seen:
+            raise _Hang
+        self.seen = self.progress()
+        self._set_timers(self.seconds)
 
     def frames(self, options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
         """The record comes from a file, so a value that does not fit is the user's mistake."""
@@ -148,6 +168,7 @@ class Hooks:
                 yield
             finally:
                 self._set_timers(0)
+                self.progress = None
                 sys.stdout = stdout
         except refusals as error:
             if isinstance(error, InputError):
@@ -177,7 +198,7 @@ class Hooks:
 
 def _copy(value: Any) -> Any:
     """So that a hook that sorts its argument does not change the case."""
-    return marshal.loads(marshal.dumps(value))
+    return longtext.whole(value) if isinstance(value, Path) else marshal.loads(marshal.dumps(value))
 
 
 def _merged(answers: list[Any]) -> dict[str, Any]:

@@ -1,34 +1,32 @@
 """From a name or a folder to a checked Problem."""
 
-import keyword
 import re
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from msgspec import UNSET
 from msgspec.structs import replace
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError, unknown
-from judge.model.files import MB, existing, read_tree, shown
-from judge.model.jobs import Call, Case, Definition, Limits
-from judge.model.signature import RAW_TEXT, Signature, python_type
-from judge.model.store import Store, key
+from judge.model.files import HEADERS, MB, existing, read_text, read_tree, shown
+from judge.model.jobs import Call, CheckerProgram, Definition, LanguageSetup, Limits
+from judge.model.signature import RAW_TEXT
+from judge.model.store import Store
 from judge.specs import nodes, typed
-from judge.specs.games import choose_options, games
+from judge.specs.games import choose_options
+from judge.specs.groups import Groups, read_call
+from judge.specs.names import check_name, check_signature
 from judge.specs.nodes import Node
-from judge.specs.problem import Group, Problem, Solution
-from judge.specs.schema import MAX_CASES, GameSpec, GroupSpec, SolutionSpec, Spec
-from judge.specs.solutions import homes, solutions_in, store_solution
-from judge.specs.textform import FLOAT
+from judge.specs.problem import Problem, Requirement, Solution
+from judge.specs.schema import DerivedTime, GameSpec, SolutionSpec, Spec
+from judge.specs.solutions import homes, solutions_in
+from judge.specs.sources import store_solution, suffixes
 
-LANGUAGES = ("python",)
 MAX_SECONDS, MAX_MB = 3600, 65536
-_NAME = re.compile(r"\w[\w.+-]{0,59}")
+UNTIMED_SECONDS = 60  # stands in for a time limit that has yet to be derived
 _SECONDS = {"": 1, "s": 1, "sec": 1, "ms": 0.001}
 _BYTES = {"": MB, "kb": 2**10, "kib": 2**10, "mb": MB, "mib": MB, "gb": 2**30, "gib": 2**30}
-_NOT_CODE = frozenset({"solutions", "problem.yaml", "problem.yml", "statement.md"})
+_NOT_CODE = frozenset({"solutions", "data", "problem.yaml", "problem.yml", "statement.md"})
 
 
 def installed_problems(extensions: Extensions) -> dict[str, Path]:
@@ -40,41 +38,38 @@ def find_problem(wanted: str, extensions: Extensions, store: Store, seed: int = 
     installed = installed_problems(extensions)
     folder = next((path for name, path in installed.items() if name.casefold() == wanted.casefold()), None)
     if folder is None and wanted and (folder := existing(Path(wanted).expanduser())):
-        if folder.suffix.lower() == ".py" and folder.is_file():
+        if folder.suffix.lower() in suffixes(extensions) and folder.is_file():
             raise InputError(
                 "is a solution, not a problem", hint=f"Name the problem first: PROBLEM {wanted}", place=wanted
             )
         folder = folder.parent if folder.stem.lower() == "problem" and folder.is_file() else folder
     if folder is None:
         raise unknown("problem", wanted, installed)
-    specs = extensions.collect("judge_load_spec", folder=folder) if folder.is_dir() else []
-    if not specs:
-        raise InputError(
-            "is not a folder with a problem.yaml",
-            hint="'judge new --problem DIR' makes one.",
-            place=shown(folder),
-        )
-    root = specs[0] if isinstance(specs[0], Node) else nodes.from_data(specs[0], shown(folder))
-    return _Loading(root, folder.resolve(), store, seed).problem()
+    spec = extensions.first("judge_load_spec", folder=folder) if folder.is_dir() else None
+    if spec is None:
+        cause = "is not a folder with a problem.yaml, a tests.sh, or .in files"
+        raise InputError(cause, hint="'judge new --problem DIR' makes one.", place=shown(folder))
+    root = spec if isinstance(spec, Node) else nodes.from_data(spec, shown(folder))
+    return _Loading(root, folder.resolve(), store, extensions).problem(seed)
 
 
 class _Loading:
-    def __init__(self, root: Node, folder: Path, store: Store, seed: int) -> None:
+    def __init__(self, root: Node, folder: Path, store: Store, extensions: Extensions) -> None:
         version = root.find("judge")
         if version is not root and version.value != "1":
             raise version.error("this judge reads only specs with 'judge: 1'", "Correct it, or upgrade plugjudge.")
         self.spec: Spec = typed.read(root, Spec, "the spec")
-        self.root, self.folder, self.store, self.seed = root, folder, store, seed
+        self.root, self.folder, self.store, self.extensions = root, folder, store, extensions
         self.signature = self.spec.signature or RAW_TEXT
-        self.case_count = 0
         self.homes = homes(self.spec.name, folder)
-        self.own_solutions = {name: path for home in self.homes[::-1] for name, path in solutions_in(home).items()}
+        nearby = (solutions_in(home, suffixes(extensions)) for home in self.homes[::-1])
+        self.own_solutions = {name: path for found in nearby for name, path in found.items()}
 
-    def problem(self) -> Problem:
+    def problem(self, seed: int) -> Problem:
         spec = self.spec
-        _check_name(spec.name, self.root.find("name"))
+        check_name(spec.name, self.root.find("name"))
         if spec.signature:
-            _check_signature(spec.signature, self.root.find("signature"), makes_bot=bool(spec.game))
+            check_signature(spec.signature, self.root.find("signature"), makes_bot=bool(spec.game))
         if spec.game:
             self.check_game(spec.game)
         for index, name in enumerate(spec.imports):
@@ -86,7 +81,8 @@ class _Loading:
         references = [solution for solution in solutions if solution.reference]
         if len(references) > 1:
             raise self.root.find("solutions", references[1].name).error("this is a second reference", "Keep one.")
-        groups = [self.group(name, group, bool(references)) for name, group in spec.groups.items()]
+        reader = Groups(spec, self.root, self.folder, self.store, seed)
+        groups = [reader.group(name, group, bool(references)) for name, group in spec.groups.items()]
         limits, by_language = self.limits()
         has_code = (self.folder / "problem.py").is_file()
         definition = Definition(
@@ -96,13 +92,17 @@ class _Loading:
             imports=spec.imports,
             code=self.store.put(read_tree(self.folder, trusted=True, skip=_NOT_CODE)) if has_code else None,
             libraries=self.libraries(spec.libraries, self.root.find("libraries")),
-            reference=store_solution(references[0], self.store) if references else None,
+            reference=store_solution(references[0], self.store, self.extensions) if references else None,
             limits=limits,
             move=spec.game.move if spec.game else None,
+            languages=self.languages(),
+            checker_program=self.checker_program(),
         )
         options = spec.game.options if spec.game else {}
         digest, title = self.store.put(definition), spec.title or spec.name
-        return Problem(definition, digest, title, self.folder, groups, solutions, by_language, self.root, options)
+        derived = spec.limits.time if isinstance(spec.limits.time, DerivedTime) else None
+        extras = options, derived, self.folder / spec.statement, spec.notes
+        return Problem(definition, digest, title, self.folder, groups, solutions, by_language, self.root, *extras)
 
     def limits(self) -> tuple[Limits, dict[str, Limits]]:
         given, node = self.spec.limits, self.root.find("limits")
@@ -114,23 +114,53 @@ class _Loading:
             return int(_quantity(value, _BYTES, MAX_MB * MB, at, f"256MB, up to {MAX_MB // 1024}GB"))
 
         limits = Limits(
-            seconds(given.time, node.find("time")),
+            UNTIMED_SECONDS if isinstance(given.time, DerivedTime) else seconds(given.time, node.find("time")),
             size(given.memory, node.find("memory")),
             size(given.output, node.find("output")),
             None if given.move is None else seconds(given.move, node.find("move")),
         )
-        by_language = {}
-        for language, own in given.languages.items():
-            at = node.find("languages", language)
-            if language.lower() not in LANGUAGES:
-                raise unknown("language", language, LANGUAGES, at.place)
-            by_language[language.lower()] = replace(limits, time=seconds(own.time, at.find("time")))
-        return limits, by_language
+        return limits, {
+            name.lower(): replace(limits, time=seconds(own.time, self.root.find("languages", name, "time")))
+            for name, own in self.spec.languages.items()
+            if own.time is not None
+        }
+
+    def languages(self) -> dict[str, LanguageSetup]:
+        setups = {}
+        for name, own in self.spec.languages.items():
+            node, driver = self.root.find("languages", name), {}
+            self.check_language(name.lower(), node)
+            if own.driver:
+                path = self.file(own.driver, node.find("driver"))
+                text = read_text(path).replace(f'"{own.includes}"', '"{solution}"') if own.includes else read_text(path)
+                beside = (other for other in sorted(path.parent.iterdir()) if other.suffix in HEADERS)
+                driver = {path.name: text} | {header.name: read_text(header) for header in beside}
+            setups[name.lower()] = LanguageSetup(own.flags, driver)
+        return setups
+
+    def check_language(self, name: str, node: Node) -> None:
+        if name != "python" and name not in self.extensions.languages:
+            raise unknown("language", name, ["python", *self.extensions.languages], node.place)
+
+    def file(self, written: str, node: Node) -> Path:
+        path = existing(self.folder / written)
+        if path is None:
+            raise node.error(f"there is no {written}", "The path is relative to the spec.")
+        return path.resolve()
+
+    def checker_program(self) -> CheckerProgram | None:
+        given, node = self.spec.checker_program, self.root.find("checker_program")
+        if given is None:
+            return None
+        if self.spec.checker or self.spec.game or (self.spec.signature and given.protocol == "interactive"):
+            raise node.error("this does not go with a checker, a game, or (if interactive) a signature", "Keep one.")
+        program = Solution("checker", self.file(given.path, node.find("path")))
+        return CheckerProgram(store_solution(program, self.store, self.extensions, trusted=True), given.protocol)
 
     def checker(self) -> Call:
         usual = "float" if "float" in self.signature.returns else "exact" if self.spec.signature else "tokens"
         chosen = self.spec.checker or usual
-        return Call(chosen) if isinstance(chosen, str) else _call(chosen, self.root.find("checker"))
+        return Call(chosen) if isinstance(chosen, str) else read_call(chosen, self.root.find("checker"))
 
     def libraries(self, paths: list[str], node: Node) -> dict[str, str]:
         stored = {}
@@ -150,9 +180,7 @@ class _Loading:
         if isinstance(entry, str):
             entry = SolutionSpec(reference=True) if entry == "reference" else SolutionSpec(expect=entry)  # type: ignore[arg-type]
         if entry.path:
-            path = existing(self.folder / entry.path)
-            if path is None:
-                raise node.find("path").error(f"there is no {entry.path}", "The path is relative to the spec.")
+            path: Path | None = self.file(entry.path, node.find("path"))
         else:
             near, known = self.homes, self.own_solutions
             path = next((path for n, path in known.items() if n.casefold() == name.casefold()), None)
@@ -166,89 +194,23 @@ class _Loading:
         if entry.reference and entry.expect != "AC":
             raise node.error("the reference is expected to fail", "Remove its expect.")
         expect: Any = entry.expect
+        if entry.permitted or entry.required or entry.score:
+            if len(entry.score) not in (0, 2):
+                raise node.find("score").error("a score is a range", "Write it as [least, most].")
+            expect = Requirement(frozenset(entry.permitted), frozenset(entry.required), tuple(entry.score))
         libraries = self.libraries(entry.libraries, node.find("libraries"))
-        return Solution(
-            name, path.resolve(), listed=True, reference=entry.reference, expect=expect, libraries=libraries
-        )
-
-    def group(self, name: str, spec: GroupSpec, has_reference: bool) -> Group:
-        node = self.root.find("groups", name)
-        _check_name(name, node)
-        for wrong in ("cases", "generate", "scoring") if self.spec.game else ("games", "options", "ladder"):
-            if node.find(wrong) is not node:
-                hint = "A game's groups have games, options and a ladder." if self.spec.game else "It needs a 'game'."
-                raise node.find(wrong).error(f"'{wrong}' has no meaning in this problem", hint)
-        if self.spec.game:
-            return self.game_group(name, spec, self.spec.game, node)
-        cases: list[Case] = []
-        for index in range(len(spec.cases)):
-            self.count(1, node)
-            cases.append(self.listed_case(f"{name}/{index + 1}", name, node.find("cases", index)))
-        uses: Counter[str] = Counter()
-        for index, entry in enumerate(spec.generate):
-            at = node.find("generate", index)
-            times = typed.read(entry["count"], int, "count") if "count" in entry else 1
-            self.count(times, at.find("count"))
-            call = _call({key: value for key, value in entry.items() if key != "count"}, at)
-            recipe = key(self.seed, self.spec.name, name, call)
-            for _ in range(times):
-                # The index counts uses of this recipe, so adding another entry changes no case.
-                seed = int(key(recipe, uses[recipe])[:15], 16)
-                uses[recipe] += 1
-                cases.append(Case(f"{name}/{len(cases) + 1}", name, generator=call, seed=seed, place=at.place))
-        if not cases:
-            raise node.error(f"the group '{name}' has no cases", "Give it cases or generate.")
-        unanswered = next((case for case in cases if case.answer is UNSET), None)
-        if unanswered and not has_reference:
-            hint = "List an answer, or add 'solutions: {NAME: reference}'."
-            raise InputError("this case has no answer, and there is no reference", hint=hint, place=unanswered.place)
-        return Group(name, spec.points, spec.public, spec.scoring, cases)
+        assert path
+        return Solution(name, path, entry.entry, "", entry.language, True, entry.reference, expect, libraries)
 
     def check_game(self, game: GameSpec) -> None:
         node = self.root.find("game")
         if not self.spec.signature:
             raise node.error("a game needs a signature", "It names the function that makes a bot.")
-        _check_signature(game.move, node.find("move"), is_move=True)
+        check_signature(game.move, node.find("move"), is_move=True)
         for name in game.options:
             if not (name.isidentifier() and name.islower()):
                 raise node.find("options", name).error(f"{name!r} cannot be an option", "Use lower case and _.")
         choose_options(game.options, {}, node.find("options").place)
-
-    def game_group(self, name: str, spec: GroupSpec, game: GameSpec, node: Node) -> Group:
-        if not spec.games:
-            raise node.error(f"the group '{name}' has no games", "Add 'games: 100'.")
-        self.count(spec.games, node.find("games"))
-        place, ladder = node.find("options").place, {}
-        for rate, share in spec.ladder.items():
-            if not (FLOAT.fullmatch(rate) and 0 <= float(rate) <= 1):
-                raise node.find("ladder", rate).error(f"{rate!r} is not a win rate", "Write it like 0.4.")
-            ladder[float(rate)] = share
-        options = choose_options(game.options, spec.options, place)
-        cases = games(self.seed, self.spec.name, name, options, range(1, spec.games + 1), place)
-        return Group(name, spec.points, spec.public, "games", cases, dict(sorted(ladder.items())))
-
-    def listed_case(self, name: str, group: str, node: Node) -> Case:
-        wanted = self.signature.arguments
-        given = typed.fields(node, "the case", [*wanted, "answer"], wanted)
-        arguments = {name: typed.read(given[name], python_type(kind), name) for name, kind in wanted.items()}
-        returns = python_type(self.signature.returns)
-        answer = typed.read(given["answer"], returns, "answer") if "answer" in given else UNSET
-        return Case(name, group, arguments, answer, place=node.place)
-
-    def count(self, more: int, node: Node) -> None:
-        self.case_count += more
-        if more < 1:
-            raise node.error(f"count must be at least 1, not {more}")
-        if self.case_count > MAX_CASES:
-            raise node.error(f"the problem has more than {MAX_CASES:,} cases", "Use fewer.")
-
-
-def _call(entry: dict[str, Node], node: Node) -> Call:
-    name = next((key for key in entry if key.lower() == "with"), None)
-    if name is None:
-        raise node.error("this lacks the key 'with'", "Write it as {with: NAME, ...}.")
-    parameters = {key: typed.guess(value) for key, value in entry.items() if key != name}
-    return Call(typed.read(entry[name], str, "with"), parameters)
 
 
 def _quantity(value: float | str, units: dict[str, Any], most: float, node: Node, example: str) -> float:
@@ -256,33 +218,3 @@ def _quantity(value: float | str, units: dict[str, Any], most: float, node: Node
     if not (match and match[2] in units and 0 < float(match[1]) * units[match[2]] <= most):
         raise node.error(f"{node.value!r} is not a usable limit", f"Write it like {example}.")
     return float(float(match[1]) * units[match[2]])
-
-
-def _check_name(name: str, node: Node) -> None:
-    if not _NAME.fullmatch(name):
-        raise node.error(f"{name[:80]!r} cannot be a name", "Use up to 60 letters, digits, - and _.")
-
-
-def _check_signature(signature: Signature, node: Node, makes_bot: bool = False, is_move: bool = False) -> None:
-    names = [(signature.function, node.find("function"))]
-    names += [(name, node.find("arguments", name)) for name in signature.arguments]
-    names += [(name, node.find("optional", name)) for name in signature.optional]
-    names += [(signature.returns, node.find("returns"))] * makes_bot
-    if signature.optional and not makes_bot:
-        raise node.find("optional").error("only the function that makes a bot can have optional arguments")
-    for index, alias in enumerate(signature.aliases):
-        names += [(part, node.find("aliases", index)) for part in alias.split(".", 1)]
-    for name, at in names:
-        if not name.isidentifier() or keyword.iskeyword(name):
-            raise at.error(f"{name!r} is not a Python name", "Use letters, digits and _.")
-    if "answer" in signature.arguments:
-        raise node.find("arguments", "answer").error("cases use 'answer' for the answer", "Rename the argument.")
-    kinds = [(kind, node.find("arguments", name)) for name, kind in signature.arguments.items()]
-    kinds += [(kind, node.find("optional", name)) for name, kind in signature.optional.items()]
-    for kind, at in kinds + [(signature.returns, node.find("returns"))] * (not makes_bot):
-        if "tuple" in kind and not is_move:
-            raise at.error("only a game's move can have a tuple", "Use a list.")
-        try:
-            python_type(kind)
-        except InputError as error:
-            raise error.at(at.place) from None

@@ -6,7 +6,22 @@ from pathlib import Path
 from judge.model.files import MB
 from judge.model.jobs import Case, Definition, Limits
 from judge.specs.nodes import Node
-from judge.specs.schema import OptionSpec
+from judge.specs.schema import DerivedTime, OptionSpec
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """What a solution's cases must be like, where one verdict cannot say it. An empty field asks nothing."""
+
+    permitted: frozenset[str]  # every verdict that a case may get, besides AC
+    required: frozenset[str]  # some case must get one of these
+    score: tuple[float, ...]  # the least and the most
+
+    def __str__(self) -> str:
+        return "/".join(sorted(self.required)) or ("part of the score" if self.score else "any verdict")
+
+
+Expectation = str | dict[str, str] | Requirement
 
 
 @dataclass(frozen=True)
@@ -17,9 +32,10 @@ class Solution:
     path: Path
     module: str = ""  # from an entry point: the module within `path`
     attribute: str = ""
+    language: str | None = None  # by its files, if not given
     listed: bool = False
     reference: bool = False
-    expect: str | dict[str, str] = "AC"
+    expect: Expectation = "AC"
     libraries: dict[str, str] = field(default_factory=dict)
 
 
@@ -30,6 +46,7 @@ class Group:
     public: bool
     scoring: str
     cases: list[Case]
+    needs: list[str] = field(default_factory=list)
     ladder: dict[float, float] = field(default_factory=dict)  # win rates, and the share of the points for each
 
 
@@ -44,6 +61,9 @@ class Problem:
     language_limits: dict[str, Limits]
     spec: Node
     options: dict[str, OptionSpec]  # a game's
+    derived_time: DerivedTime | None
+    statement: Path
+    notes: list[str]
 
     @property
     def name(self) -> str:

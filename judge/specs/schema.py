@@ -17,20 +17,36 @@ class _Strict(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
-class LanguageLimits(_Strict):
-    """A time limit for one language."""
+class LanguageSpec(_Strict):
+    """For one language. A driver supplies main to a solution that has none."""
 
-    time: float | str
+    time: float | str | None = None
+    flags: str | None = None
+    driver: str | None = None
+    includes: str = ""
+
+
+class DerivedTime(_Strict):
+    """The slowest case of the accepted solutions, times factor, rounded up to a multiple of step seconds."""
+
+    factor: Annotated[float, Meta(ge=1, le=100)]
+    step: Annotated[float, Meta(ge=0.001, le=100)] = 1
+
+
+class CheckerProgramSpec(_Strict):
+    """A checker in any language."""
+
+    path: str
+    protocol: Literal["testlib", "kattis", "interactive"]
 
 
 class LimitsSpec(_Strict):
     """Per case. Times are like 1s or 500ms, sizes like 256MB; bare numbers are seconds and MB."""
 
-    time: float | str = "1s"
+    time: float | str | DerivedTime = "1s"
     memory: float | str = "256MB"
     output: float | str = "8MB"
     move: float | str | None = None
-    languages: dict[str, LanguageLimits] = {}
 
 
 class GroupSpec(_Strict):
@@ -41,6 +57,7 @@ class GroupSpec(_Strict):
     scoring: Literal["all", "each"] = "all"
     cases: list[dict[str, Any]] = []
     generate: list[Parameters] = []
+    needs: list[str] = []
     games: Annotated[int, Meta(ge=0, le=MAX_CASES)] = 0
     options: dict[str, str] = {}
     ladder: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
@@ -66,6 +83,11 @@ class SolutionSpec(_Strict):
 
     reference: bool = False
     expect: Expected | dict[str, Expected] = "AC"
+    permitted: list[Expected] = []
+    required: list[Expected] = []
+    score: list[float] = []
+    language: str | None = None
+    entry: str = ""
     path: str | None = None
     libraries: list[str] = []
 
@@ -81,6 +103,10 @@ class Spec(_Strict):
     game: GameSpec | None = None
     limits: LimitsSpec = msgspec.field(default_factory=LimitsSpec)
     checker: str | Parameters | None = None
+    checker_program: CheckerProgramSpec | None = None
+    languages: dict[str, LanguageSpec] = {}
+    notes: list[str] = []
+    statement: str = "statement.md"
     imports: list[str] = []
     libraries: list[str] = []
     solutions: dict[str, Literal["reference", Expected] | SolutionSpec] = {}

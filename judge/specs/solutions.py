@@ -1,7 +1,7 @@
-"""Finding solutions and storing their files. Nothing here imports one."""
+"""Finding solutions. Nothing here imports one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from importlib.metadata import EntryPoint
 from importlib.util import find_spec
@@ -9,22 +9,21 @@ from pathlib import Path
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError, unknown
-from judge.model.files import existing, is_clutter, read_bytes, read_tree, shown
-from judge.model.jobs import Source
-from judge.model.store import Store
+from judge.model.files import existing, is_clutter, shown
 from judge.specs.problem import Problem, Solution
+from judge.specs.sources import suffixes
 
 
-def solutions_in(folder: Path) -> dict[str, Path]:
-    """The .py files and the folders directly inside, by name."""
+def solutions_in(folder: Path, endings: Collection[str]) -> dict[str, Path]:
+    """The source files and the folders directly inside. A Python file goes by its stem."""
     try:
         entries = sorted(folder.iterdir())
     except OSError:
         return {}
     return {
-        path.name if path.is_dir() else path.stem: path.resolve()
+        path.stem if path.suffix.lower() == ".py" else path.name: path.resolve()
         for path in entries
-        if not is_clutter(path) and not path.name.startswith("_") and (path.is_dir() or path.suffix.lower() == ".py")
+        if not path.name.startswith("_") and (path.suffix.lower() in endings or path.is_dir()) and not is_clutter(path)
     }
 
 
@@ -39,7 +38,9 @@ def discover(problem: Problem, extensions: Extensions) -> list[Solution]:
     found = list(problem.solutions)
     roots = [*extensions.paths("judge_solution_folders"), Path("solutions")]
     folders = [homes(problem.name, problem.folder)[0], *(root / problem.name for root in roots)]
-    others = [Solution(name, path) for folder in folders for name, path in solutions_in(folder).items()]
+    others = [
+        Solution(name, path) for folder in folders for name, path in solutions_in(folder, suffixes(extensions)).items()
+    ]
     for solution in (*others, *_installed(problem.name, extensions)):
         if not any(_same(solution, known) for known in found):
             taken = any(known.name.casefold() == solution.name.casefold() for known in found)
@@ -91,14 +92,16 @@ def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     if path and (not path.is_dir() or not named):
         # The spec's grants follow the file itself, never its name.
         listed = next((s for s in problem.solutions if s.path == path.resolve()), None)
-        return Solution(shown(path), path.resolve(), libraries=listed.libraries if listed else {})
+        return replace(listed, name=shown(path)) if listed else Solution(shown(path), path.resolve())
     if len(named) > 1:
         paths = " and ".join(shown(solution.path) for solution in named)
         raise InputError(f"'{wanted}' could mean {paths}", hint="Give the path of the one you want.")
     if named:
         return named[0]
-    nearby = [shown(path) for path in solutions_in(Path(wanted).parent).values() if path.is_file()]
-    if os.sep in wanted or wanted.lower().endswith(".py"):
+    nearby = [
+        shown(path) for path in solutions_in(Path(wanted).parent, suffixes(extensions)).values() if path.is_file()
+    ]
+    if os.sep in wanted or Path(wanted).suffix.lower() in suffixes(extensions):
         error = unknown("file", wanted, nearby)
         raise InputError("there is no such file", hint=error.hint if nearby else "", place=wanted)
     raise unknown("solution", wanted, [*(solution.name for solution in known), *nearby])
@@ -109,15 +112,3 @@ def _names(solution: Solution) -> set[str]:
         solution.name.casefold(),
         *([] if solution.listed or solution.module else [solution.path.stem.casefold()]),
     }
-
-
-def store_solution(solution: Solution, store: Store) -> str:
-    """Store a solution's files as they are now, and return its digest."""
-    path = solution.path
-    if path.is_dir():
-        tree, package, entry = read_tree(path, trusted=False), path.name.replace(".", "_"), solution.module
-    elif path.suffix.lower() in (".py", ".pyw", ".txt", ""):
-        tree, package, entry = {path.name: read_bytes(path)}, "", path.name
-    else:
-        raise InputError("only Python solutions can be judged", hint="Name a .py file.", place=shown(path))
-    return store.put(Source(store.put(tree), package, entry, solution.attribute, solution.libraries))

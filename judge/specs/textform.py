@@ -17,17 +17,12 @@ _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"(?!\S)|\S+', re.ASCII)
 _BARE = re.compile(r'[^\s"]\S*')
 
 
-def split(text: str) -> list[str]:
-    """Tokens between ASCII whitespace. An invisible character is not a separator."""
-    return re.findall(r"\S+", text, re.ASCII)
-
-
 def write_input(signature: Signature, arguments: Arguments) -> str:
     """Each argument in turn. A list follows its length, unless it is flat and comes last."""
     kinds = [python_type(kind) for kind in signature.arguments.values()]
     values = [arguments[name] for name in signature.arguments]
     if kinds == [str]:
-        return str(values[0]) + ("" if values[0].endswith("\n") or not signature.function else "\n")
+        return str(values[0]) + ("" if values[0].endswith("\n") else "\n")
     lines: list[str] = []
     for index, (kind, value) in enumerate(zip(kinds, values, strict=True)):
         _write(value, lines, counted=index < len(kinds) - 1 or not _is_flat_list(kind))
@@ -45,6 +40,14 @@ def _write(value: Any, lines: list[str], counted: bool) -> None:
             _write(item, lines, counted=True)
     else:
         lines.append(" ".join(map(_token, value)))
+
+
+def write_turn(arguments: Arguments, changes: dict[str, Any] | None) -> str:
+    """One line for a bot: the arguments given, each list after its length, and then the changes likewise."""
+    lines: list[str] = []
+    for value in (*arguments.values(), *([list(change) for change in own] for own in (changes or {}).values())):
+        _write(value, lines, counted=True)
+    return " ".join(lines) + "\n"
 
 
 def read_input(signature: Signature, text: str) -> Arguments:
@@ -111,6 +114,8 @@ class _Tokens:
                 self.take(name)
                 return None
             return self.read(get_args(kind)[0], name)
+        if get_origin(kind) is tuple:
+            return tuple(self.read(item, f"item {index} of {name}") for index, item in enumerate(get_args(kind), 1))
         if get_origin(kind) is not list:
             return self.scalar(kind, name)
         whole_rest = to_the_end and _is_flat_list(kind)

@@ -22,6 +22,10 @@ def vet(problem: Problem, hooks: Hooks) -> None:
     vetted = set()
     for group in problem.groups:
         for index, case in enumerate(group.cases):
+            if case.checker_args and not (
+                problem.definition.checker_program or problem.definition.checker.name == "kattis"
+            ):
+                raise InputError("checker_args need a checker_program, or the checker kattis", place=case.place)
             if case.generator and id(case.generator) not in vetted:
                 vetted.add(id(case.generator))
                 _vet_call(case.generator, "generator", hooks.generators, 1, case.place)

@@ -8,15 +8,16 @@ from dataclasses import dataclass, field
 import msgspec
 
 import judge
+from judge.execution.system import cores
 from judge.judging.pool import Pool
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import CaseResult, Job, Limits
+from judge.model.jobs import CaseResult, Job
 from judge.model.store import key
 from judge.specs.games import games
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
-from judge.specs.solutions import discover, find, store_solution
 from judge.workflows.context import Context, Progress
+from judge.workflows.entrants import enter
 
 FAULT = "a fault"
 _GROUP = "game"
@@ -29,7 +30,7 @@ class Match:
     options: dict[str, str]
     numbers: range
     seed: int
-    limits: Limits
+    limits: tuple[float | None, float | None, float | None]  # time, memory and move, where the user gave them
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Standing:
 
     name: str
     digest: str
+    language: str
     won: bytearray  # for each game
     cpu_ms: float = 0
     slowest_move_ms: float = 0
@@ -90,13 +92,11 @@ def play_match(
     """Finished games are kept in the cache, so the same command resumes. `save` gets each game's record."""
     problem, store, total = match.problem, context.store, len(match.numbers)
     context.worker.open(problem.digest).validate(match.options)
-    found = [find(problem, name, context.extensions) for name in bots] or discover(problem, context.extensions)
-    if not found:
-        raise InputError(f"{problem.name} has no bots", hint="Name one.")
-    standings = [Standing(bot.name, store_solution(bot, store), bytearray(total)) for bot in found]
+    entrants, _ = enter(context, problem, bots)
+    standings = [Standing(each.solution.name, each.digest, each.language, bytearray(total)) for each in entrants]
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
-    reused = 0
+    reused, pinned = 0, jobs == cores() and total >= _CHUNK * max(5, jobs)  # only when every core has work anyway
 
     def record(standing: Standing, start: int, results: list[CaseResult]) -> None:
         for index, result in enumerate(results, start):
@@ -110,7 +110,13 @@ def play_match(
         for standing in standings:
             for start in range(0, total, size):
                 cases = games(match.seed, problem.name, _GROUP, match.options, match.numbers[start : start + size])
-                job = Job(problem.digest, standing.digest, cases, match.limits, keep_records=bool(save))
+                job = Job(
+                    problem.digest,
+                    standing.digest,
+                    cases,
+                    problem.limits(*match.limits, standing.language),
+                    keep_records=bool(save),
+                )
                 name = key("games", judge.__version__, sys.version, context.system.layers, job)
                 if not fresh and (kept := store.recall(name)):
                     reused += len(cases)
@@ -119,7 +125,7 @@ def play_match(
                     yield (standing, start, name), job
 
     try:
-        with Pool(context.worker, jobs) as pool, progress(total * len(standings)) as advance:
+        with Pool(context.worker, jobs, pinned) as pool, progress(total * len(standings)) as advance:
             for (standing, start, name), results in pool.map(unplayed()):
                 if broken := next((result for result in results if result.verdict == "JE"), None):
                     raise JudgeError(f"{standing.name}, {broken.name}: {broken.message}")

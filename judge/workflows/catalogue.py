@@ -1,9 +1,11 @@
 """`judge list` and `judge show`: what there is, as plain data."""
 
+from pathlib import Path
 from typing import Any
 
 from judge.model.errors import InputError
 from judge.model.files import MB, existing, read_text, shown
+from judge.model.longtext import Text, preview
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
 from judge.specs.solutions import discover
@@ -25,7 +27,7 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
             {
                 "name": found.name,
                 "reference": found.reference,
-                "expect": found.expect,
+                "expect": found.expect if isinstance(found.expect, dict) else str(found.expect),
                 "path": shown(found.path),
             }
             for found in discover(problem, context.extensions)
@@ -36,7 +38,7 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
 
 def describe(context: Context, problem: Problem) -> dict[str, Any]:
     context.vet(problem)
-    statement = existing(problem.folder / "statement.md")
+    statement = existing(problem.statement)
     signature, limits = problem.definition.signature, problem.limits()
     return {
         "name": problem.name,
@@ -52,6 +54,8 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
             "memory_mb": limits.memory / MB,
             "output_mb": limits.output / MB,
         },
+        "time_derived": bool(problem.derived_time),
+        "language_times": {name: own.time for name, own in problem.language_limits.items()},
         "groups": [
             {
                 "name": g.name,
@@ -74,8 +78,18 @@ def _examples(context: Context, problem: Problem) -> list[dict[str, str]]:
     try:
         for case in cases[:_EXAMPLES_SHOWN]:
             arguments = worker.arguments(case)
-            answer = write_answer(worker.answer(case, arguments))
-            examples.append({"name": case.name, "input": worker.hooks.write_input(arguments), "answer": answer})
+            answer = worker.answer(case, arguments)
+            examples.append(
+                {
+                    "name": case.name,
+                    "input": _start(worker.hooks.write_input(arguments)),
+                    "answer": _start(answer if isinstance(answer, Path) else write_answer(answer)),
+                }
+            )
     finally:
         worker.close()
     return examples
+
+
+def _start(text: Text) -> str:
+    return text if isinstance(text, str) else preview(text)

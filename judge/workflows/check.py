@@ -11,21 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.execution.sessions import Sessions
-from judge.model.errors import InputError
-from judge.model.files import MB, read_text, shown
+from judge.model.files import MB
 from judge.model.jobs import Verdict
-from judge.model.text import count, excerpt
+from judge.model.text import excerpt
 from judge.specs.checkers import exact
+from judge.specs.formats.course import Test
 
 MAX_OUTPUT_BYTES = 8 * MB
 _WRITES_A_FILE = re.compile(r">\s*(?!/dev/null)[^&\s]")
-
-
-@dataclass(frozen=True)
-class Test:
-    line: int
-    command: str
-    expected: str
 
 
 @dataclass(frozen=True)
@@ -36,26 +29,6 @@ class LineResult:
     actual: str
     stderr: str
     wall_ms: float
-
-
-def read_tests(tests: Path, answers: Path) -> list[Test]:
-    lines = enumerate(map(str.strip, read_text(tests).split("\n")), start=1)
-    commands = [(number, line) for number, line in lines if line and not line.startswith("#")]
-    if not commands:
-        raise InputError("holds no tests", hint="Write one shell command on each line.", place=shown(tests))
-    rows = read_text(answers).removesuffix("\n").split("\n")
-    # A blank line is an answer only if the count needs it to be one.
-    while len(rows) > len(commands) and not rows[-1].strip():
-        rows.pop()
-    if len(rows) != len(commands):
-        rows = [row for row in rows if row.strip()]
-    if len(rows) != len(commands):
-        raise InputError(
-            f"has {count(len(rows), 'answer')}, but {shown(tests)} has {count(len(commands), 'test')}",
-            hint="Each test needs one line of answer.",
-            place=shown(answers),
-        )
-    return [Test(number, command, row) for (number, command), row in zip(commands, rows, strict=True)]
 
 
 def may_share_files(tests: list[Test]) -> bool:

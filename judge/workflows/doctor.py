@@ -9,8 +9,10 @@ from typing import Any
 
 import judge
 from judge.execution.system import cores
+from judge.execution.toolchain import find_toolchain
 from judge.model.errors import JudgeError
 from judge.model.jobs import Call, Case, Definition, Job, Limits, Source
+from judge.model.language import Language
 from judge.model.signature import Signature
 from judge.workflows.context import Context
 
@@ -42,11 +44,19 @@ def examine(context: Context) -> dict[str, Any]:
         "cores": cores(),
         "root": os.geteuid() == 0,
         "cache": str(context.store.root.parent),
-        "languages": {"python": f"{platform.python_version()} ({sys.executable})"},
+        "languages": {"python": f"{platform.python_version()} ({sys.executable})"}
+        | {name: _version(language) for name, language in context.extensions.languages.items()},
         "extensions": context.extensions.names,
         "broken_extensions": list(context.extensions.broken.values()),
         "solution_can": dict(zip(TRIALS, _probe(context), strict=True)),
     }
+
+
+def _version(language: Language) -> str:
+    try:
+        return find_toolchain(language).version()
+    except JudgeError as error:
+        return str(error)
 
 
 def _probe(context: Context) -> list[bool]:

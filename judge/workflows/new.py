@@ -4,17 +4,33 @@ import json
 import re
 from pathlib import Path
 
+from judge.extensions import Extensions
 from judge.model.errors import InputError
-from judge.model.files import shown
+from judge.model.files import read_text, shown
+from judge.specs.names import as_name
 from judge.specs.problem import Problem
+from judge.specs.sources import suffixes
 
 _TO_DO = 'raise NotImplementedError("write your solution here")'
 _TEMPLATE = Path(__file__).with_name("starter_problem")
 
 
-def new_solution(problem: Problem, path: Path) -> None:
-    if path.suffix.lower() != ".py":
-        raise InputError("a starter is a Python file", hint="End the name with .py.", place=shown(path))
+def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".py":
+        _create(path, _python_starter(problem))
+        return
+    language = next((each for each in extensions.languages.values() if suffix in each.suffixes), None)
+    if language is None:
+        raise InputError(
+            "its language is not known", hint=f"End it with one of {' '.join(suffixes(extensions))}.", place=shown(path)
+        )
+    starters = (found for ending in language.suffixes for found in (problem.folder / "starters").glob(f"*{ending}"))
+    starter = next(starters, None)
+    _create(path, read_text(starter) if starter else language.sample)
+
+
+def _python_starter(problem: Problem) -> str:
     signature = problem.definition.signature
     title = re.sub(r'["\\\s]+', " ", problem.title)
     if move := problem.definition.move:
@@ -29,13 +45,13 @@ def new_solution(problem: Problem, path: Path) -> None:
         body = f"from judge import hookimpl\n\n\n@hookimpl\n{signature}:\n    {_TO_DO}"
     else:
         body = f"import sys\n\ntokens = sys.stdin.read().split()\n{_TO_DO}"
-    _create(path, f'"""My solution to {title}."""\n\n{body}\n')
+    return f'"""My solution to {title}."""\n\n{body}\n'
 
 
 def new_problem(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("exists already", hint="Choose a new or empty folder.", place=shown(folder))
-    name = re.sub(r"[^\w-]+", "-", folder.resolve().name).strip("-")[:60] or "problem"
+    name = as_name(folder.resolve().name)
     for template in sorted(_TEMPLATE.rglob("*.in")):
         text = template.read_text(encoding="utf-8").replace("$NAME", json.dumps(name, ensure_ascii=False))
         _create(folder / template.relative_to(_TEMPLATE).with_suffix(""), text)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from judge.model.errors import InputError, unknown
-from judge.model.files import read_text, shown
+from judge.model.files import read_text, shown, write_file
 from judge.model.jobs import CaseResult
 from judge.specs.loading import installed_problems
 from judge.workflows.arena import Match
@@ -35,11 +35,7 @@ def save(folder: Path, match: Match, bot: str, number: int, result: CaseResult) 
     about = FORMAT, match.problem.name, bot, number, match.seed, match.options
     replay = Replay(*about, result.verdict, result.score, result.message or loss, record)
     path = folder / "{}-{}.json".format(re.sub(r"[^\w-]+", "_", bot.removesuffix(".py")).strip("_"), number)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(msgspec.json.encode(replay) + b"\n")
-    except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
+    write_file(path, msgspec.json.encode(replay) + b"\n")
     return path
 
 

@@ -3,15 +3,18 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
-from judge.judging.scoring import SolutionResult
+from judge.judging.scoring import SolutionResult, with_needs
 from judge.model.errors import InputError, JudgeError, unknown
-from judge.model.files import existing
+from judge.model.files import MB, existing
+from judge.model.jobs import Job, Limits
 from judge.specs.loading import installed_problems
-from judge.specs.problem import Group, Problem, Solution
-from judge.specs.solutions import discover, find, store_solution
+from judge.specs.problem import Group, Problem, Requirement
 from judge.workflows.context import Context, Progress
+from judge.workflows.entrants import Entrant, derived_time, enter
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class RunOptions:
     time_limit: float | None = None
     memory_limit: float | None = None
     move_limit: float | None = None
+    language: str | None = None
     groups: tuple[str, ...] = ()
     cases: tuple[str, ...] = ()
 
@@ -35,36 +39,58 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
     """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
     problems, status = _problems(context, wanted, options.seed)
     _check_selection(problems, options)
-    plans: list[tuple[Problem, Solution, list[Task]]] = []
-    for problem in problems:
-        groups = _select(problem, options)
-        limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit)
-        found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
-        if wanted and not found:
-            raise InputError(f"{problem.name} has no solutions", hint=f"Name one: judge run {wanted} FILE")
-        for solution in found if groups else ():
-            try:
-                digest = store_solution(solution, context.store)
-            except InputError as error:
-                if len(found) == 1:
-                    raise
-                context.notify(f"{solution.name} is left out: {error}")
-                status = max(status, 2)
-            else:
-                plans.append((problem, solution, [Task(problem.digest, digest, limits, group) for group in groups]))
-
     context.warn_if_unconfined()
-    tasks = [task for _, _, own in plans for task in own]
-    total = sum(len(task.group.cases) for task in tasks)
-    with Pool(context.worker, options.jobs) as pool, progress(total) as advance:
-        run_tasks(tasks, pool, advance)
-    partial = bool(options.groups or options.cases)
-    results = [
-        SolutionResult(problem, solution, [task.result() for task in own], "AC" if names else solution.expect, partial)
-        for problem, solution, own in plans
-    ]
+    plans: list[tuple[Problem, Entrant, list[Task]]] = []
+    with Pool(context.worker, options.jobs) as pool:
+        for problem in problems:
+            if groups := _select(problem, options):
+                entrants, trouble = enter(context, problem, names, options.language)
+                status = max(status, trouble)
+                seconds = options.time_limit or derived_time(context, problem, pool)
+                for entrant in entrants:
+                    limits = problem.limits(seconds, options.memory_limit, options.move_limit, entrant.language)
+                    wanted_of = entrant.solution.expect
+                    tolerated = (
+                        wanted_of.permitted - wanted_of.required
+                        if isinstance(wanted_of, Requirement) and not names
+                        else frozenset()
+                    )
+                    plans.append(
+                        (problem, entrant, [Task(problem.digest, entrant.digest, limits, g, tolerated) for g in groups])
+                    )
+        tasks = [task for _, _, own in plans for task in own]
+        with progress(sum(len(task.group.cases) for task in tasks)) as advance:
+            run_tasks(tasks, pool, advance)
+
+        def gather(problem: Problem, entrant: Entrant, own: list[Task]) -> SolutionResult:
+            expect, partial = "AC" if names else entrant.solution.expect, bool(options.groups or options.cases)
+            return SolutionResult(
+                problem, entrant.solution, with_needs([task.result() for task in own]), expect, partial
+            )
+
+        _sanitize(context, pool, [(entrant, own, gather(problem, entrant, own)) for problem, entrant, own in plans])
+    results = [gather(*plan) for plan in plans]
     statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
     return Run(results, max([status, *statuses]))
+
+
+def _sanitize(context: Context, pool: Pool, judged: list[tuple[Entrant, list[Task], SolutionResult]]) -> None:
+    """Run each failure that will be shown once more with sanitizers, and add the line that they point at."""
+    jobs = []
+    for entrant, tasks, result in judged:
+        language, failure = context.extensions.languages.get(entrant.language), result.failure
+        if language and language.sanitize and result.surprises and failure and failure.verdict in ("WA", "RTE"):
+            task = next(task for task in tasks if task.group.name == failure.group)
+            index = next(index for index, case in enumerate(task.group.cases) if case.name == failure.name)
+            roomy = Limits(10 * task.limits.time + 2, 4 * task.limits.memory + 512 * MB, task.limits.output)
+            jobs.append(
+                ((task, index), Job(task.problem, task.solution, [task.group.cases[index]], roomy, sanitize=True))
+            )
+    for (task, index), [again] in pool.map(jobs):
+        failure = task.results[index]
+        if failure.details and again.details and again.details.traceback:
+            details = structs.replace(failure.details, traceback=again.details.traceback)
+            task.results[index] = structs.replace(failure, details=details)
 
 
 def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Problem], int]:
@@ -76,6 +102,8 @@ def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Pro
             if _code_loads(context, problem):
                 context.vet(problem)
             problems.append(problem)
+            for note in problem.notes:
+                context.notify(note)
         except (InputError, JudgeError) as error:
             if wanted is not None:
                 raise

@@ -4,13 +4,16 @@ from judge.model.errors import InputError
 from judge.model.jobs import Case, CaseResult, Job, Limits
 from judge.model.signature import Arguments
 from judge.specs.problem import Problem, Solution
-from judge.specs.solutions import find, store_solution
+from judge.specs.solutions import find
+from judge.specs.sources import store_solution
 from judge.workflows.context import Context
 
 
 def choose(context: Context, problem: Problem, name: str | None) -> Solution:
     if problem.definition.move:
         raise InputError(f"{problem.name} is a game, and has no single answer", hint="Use run or arena.")
+    if (program := problem.definition.checker_program) and program.protocol == "interactive":
+        raise InputError(f"{problem.name} is interactive, and has no single answer", hint="Use run.")
     solution = find(problem, name, context.extensions) if name is not None else problem.reference
     if solution is None:
         raise InputError(f"{problem.name} has no reference", hint="Name a solution.")
@@ -28,7 +31,7 @@ def solve(context: Context, problem: Problem, solution: Solution, text: str, lim
     context.warn_if_unconfined()
     job = Job(
         problem.digest,
-        store_solution(solution, context.store),
+        store_solution(solution, context.store, context.extensions),
         [Case("stdin", "", arguments)],
         limits,
         check=False,

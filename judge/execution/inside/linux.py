@@ -19,11 +19,11 @@ _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 
-_WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(1, 6))
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
 _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _READ = _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
-_FILE_RIGHTS = _WRITE_FILE | _READ_FILE | _TRUNCATE
+_FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
 _THIRD_PARTY = ("site-packages", "dist-packages")
 
@@ -54,6 +54,17 @@ class Ruleset:
         handled = struct.pack("QQQ", self.known, tcp, signals_and_sockets)
         created = _syscall(_CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0)
         self.descriptor = _checked(created, "landlock_create_ruleset")
+        self.rules: list[tuple[str, int]] = []
+
+    def with_own_proc(self) -> "Ruleset":
+        """A copy for this process alone, which may also read its own entry in /proc."""
+        os.close(self.descriptor)
+        copy = Ruleset()
+        # The kernel makes the entry anew, without the rule, if nothing holds it open.
+        os.set_inheritable(os.open("/proc/self/", os.O_PATH), True)
+        for path, rights in (*self.rules, ("/proc/self/", _READ)):
+            copy.allow(path, rights)
+        return copy
 
     def allow(self, path: str, rights: int) -> None:
         try:
@@ -65,6 +76,7 @@ class Ruleset:
         rule = struct.pack("=Qi", rights & self.known, target)
         _checked(_syscall(_ADD_RULE, self.descriptor, 1, rule, 0), "landlock_add_rule")
         os.close(target)
+        self.rules.append((path, rights))
 
     def allow_standard_library(self, folder: str) -> None:
         # Rules are recursive, and site-packages, which holds the references, is often inside.
@@ -77,19 +89,19 @@ class Ruleset:
             if name not in _THIRD_PARTY:
                 self.allow(f"{folder}/{name}", _READ_FILE)
 
-    def allow_shared_libraries(self) -> None:
-        """What extension modules link to: the folders of the libraries loaded so far."""
+    def allow_shared_libraries(self, rights: int) -> None:
+        """What programs and extension modules link to: the folders of the libraries loaded so far."""
         with open("/proc/self/maps") as maps:
             mapped = {line.split(maxsplit=5)[-1].strip() for line in maps if ".so" in line}
         folders = {os.path.dirname(path) for path in mapped if os.path.basename(path).startswith("lib")}
         for folder in filter(os.path.isdir, {*folders, f"{sys.base_prefix}/lib"}):
             entries = list(os.scandir(folder))
             if not any(entry.name.startswith(("python", "pypy")) for entry in entries):
-                self.allow(folder, _READ_FILE)
+                self.allow(folder, rights & _FILE_RIGHTS)
                 continue
             for entry in entries:
                 if ".so" in entry.name and entry.is_file(follow_symlinks=False):
-                    self.allow(entry.path, _READ_FILE)
+                    self.allow(entry.path, rights)
 
 
 class Sandbox(portable.Sandbox):
@@ -97,15 +109,17 @@ class Sandbox(portable.Sandbox):
         super().__init__(setup)
         self.supervisor = os.getpid()
         self.ruleset = Ruleset() if "landlock" in setup["layers"] else None
+        self.is_python, self.own_proc = setup["kind"] == "python", setup.get("own_proc")
+        self.rights = _READ if self.is_python else _READ | _EXECUTE
         if self.ruleset:
-            for folder in filter(os.path.isdir, sys.path):
+            for folder in filter(os.path.isdir, sys.path) if self.is_python else ():
                 self.ruleset.allow_standard_library(folder)
-            self.ruleset.allow_shared_libraries()
+            self.ruleset.allow_shared_libraries(self.rights)
             for path in _SYSTEM_FILES:
                 self.ruleset.allow(path, _READ)
             self.ruleset.allow(os.devnull, _FILE_RIGHTS)
             self.ruleset.allow(setup["scratch"], _READ | _WRITE)
-        elif self.drop_uid:
+        elif self.drop_uid and self.is_python:
             self._reroute_standard_library()
 
         bpf = setup["filter"]
@@ -117,8 +131,8 @@ class Sandbox(portable.Sandbox):
 
     def grant(self, path: str) -> str:
         if self.ruleset:
-            self.ruleset.allow(path, _READ)
-        elif self.drop_uid and not portable.open_to_all(path):
+            self.ruleset.allow(path, self.rights)
+        elif self.drop_uid and self.is_python and not portable.open_to_all(path):
             # A Python under /root is out of the new user's reach, except through an open descriptor.
             parent, name = os.path.split(path)
             return f"/proc/self/fd/{os.open(parent, os.O_PATH)}/{name}"
@@ -145,8 +159,9 @@ class Sandbox(portable.Sandbox):
         if os.getppid() != self.supervisor:
             os._exit(1)
         if self.ruleset:
-            _checked(_syscall(_RESTRICT_SELF, self.ruleset.descriptor, 0), "landlock_restrict_self")
-            os.close(self.ruleset.descriptor)
+            ruleset = self.ruleset.with_own_proc() if self.own_proc else self.ruleset
+            _checked(_syscall(_RESTRICT_SELF, ruleset.descriptor, 0), "landlock_restrict_self")
+            os.close(ruleset.descriptor)
         if self.pid_words:
             pid = os.getpid()
             for index in self.pid_words:

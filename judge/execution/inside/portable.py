@@ -24,6 +24,8 @@ class Sandbox:
 
     def __init__(self, setup: dict[str, Any]) -> None:
         self.drop_uid = "uid" in setup["layers"]
+        self.limit_data = not setup.get("sanitize")  # a sanitizer reserves terabytes
+        self.open_files = MAX_OPEN_FILES * (16 if setup["kind"] == "compiler" else 1)
         if self.drop_uid:
             os.chown(setup["scratch"], NOBODY, NOBODY)
 
@@ -35,7 +37,8 @@ class Sandbox:
         os.setpgid(0, 0)
         # The judge polls and stops a child itself; these are backstops.
         _limit(resource.RLIMIT_CPU, int(time) + 2)
-        _limit(resource.RLIMIT_DATA, 4 * memory + DATA_HEADROOM)
+        if self.limit_data:
+            _limit(resource.RLIMIT_DATA, 4 * memory + DATA_HEADROOM)
         _limit(resource.RLIMIT_FSIZE, output)
         if self.drop_uid:
             os.setgroups([])
@@ -45,7 +48,7 @@ class Sandbox:
     def seal(self) -> None:
         """Called once the supervisor has imported all that it will."""
         _limit(resource.RLIMIT_CORE, 0)
-        _limit(resource.RLIMIT_NOFILE, MAX_OPEN_FILES)
+        _limit(resource.RLIMIT_NOFILE, self.open_files)
 
     def peak_memory_kb(self, usage: resource.struct_rusage) -> int:
         return usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss

@@ -11,22 +11,22 @@ import gc
 import os
 import signal
 import sys
-from typing import Any
+from typing import Any, NoReturn
 
-from judge.execution.inside import child, portable, wire
-from judge.execution.inside.loader import Loader
+from judge.execution.inside import portable, wire
 
-RECURSION_LIMIT = 200_000
 _ORPHAN_CHECK_SECONDS = 0.1
 
 
 def serve(descriptor: int, standard_paths: list[str]) -> None:
     control = _socket.socket(fileno=descriptor)
     setup = wire.receive(descriptor)
+    make_sandbox, make_role = _sandbox_class(setup["system"]), _role_class(setup["kind"])
     sys.path[:] = standard_paths
-    sandbox = _sandbox(setup)
-    loader = Loader(setup, sandbox.grant)
-    _make_like_a_plain_python(setup["scratch"])
+    sys.modules["judge"].__path__ = []  # the public API, and none of what is bundled
+    sandbox = make_sandbox(setup)
+    role = make_role(setup, sandbox)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     _leave_with(setup["worker"])
     sandbox.seal()
     try:
@@ -34,7 +34,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             header, rights, _, _ = control.recvmsg(wire.HEADER, 64)
             order, details = wire.receive(descriptor, header)
             if order == "load":
-                wire.write(descriptor, wire.pack(loader.adopt(details)))
+                wire.write(descriptor, wire.pack(role.loader.adopt(details)))
                 gc.freeze()  # or a collection in the child would copy every page
                 gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
                 gc.enable()
@@ -42,7 +42,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             streams = array.array("i", rights[0][2])
             pid = os.fork()
             if pid == 0:
-                child.run(order, details, sandbox, loader, streams, descriptor)
+                _be_child(order, details, sandbox, role, streams, descriptor)
             wire.write(descriptor, wire.pack(_wait(pid, streams, sandbox)))
     except (EOFError, OSError):
         signal.setitimer(signal.ITIMER_REAL, 0)
@@ -52,28 +52,44 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     os._exit(0)
 
 
-def _sandbox(setup: dict[str, Any]) -> portable.Sandbox:
-    if setup["system"] == "linux":
+def _sandbox_class(system: str) -> type[portable.Sandbox]:
+    if system == "linux":
         from judge.execution.inside import linux
 
-        return linux.Sandbox(setup)
-    return portable.Sandbox(setup)
+        return linux.Sandbox
+    return portable.Sandbox
 
 
-def _make_like_a_plain_python(scratch: str) -> None:
-    import site
+def _role_class(kind: str) -> Any:
+    if kind == "python":
+        from judge.execution.inside.python import Python
 
-    site.setquit()  # exit() and quit(), which starting without site-packages leaves out
-    os.chdir(scratch)
-    os.environ.update(HOME=scratch, TMPDIR=scratch, PWD=scratch)
-    os.environ.pop("OLDPWD", None)
-    sys.dont_write_bytecode = True
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    if hasattr(sys, "set_int_max_str_digits"):
-        sys.set_int_max_str_digits(0)
-    sys.modules["judge"].__path__ = []  # the public API, and none of what is bundled
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    signal.signal(signal.SIGXCPU, child.report_position)
+        return Python
+    from judge.execution.inside.command import Commands
+
+    return Commands
+
+
+def _be_child(
+    order: str, details: Any, sandbox: portable.Sandbox, role: Any, streams: "array.array[int]", channel: int
+) -> NoReturn:
+    """Confine this process, say so, and only then touch the solution."""
+    status, (limits, arguments) = 1, details
+    try:
+        # The channel takes the place of the supervisor's socket, which closes that.
+        for stream, target in zip(streams, (channel, 1, 2, 0), strict=False):
+            os.dup2(stream, target, inheritable=target != channel)
+            os.close(stream)
+        try:
+            sandbox.enter(*limits)
+        except OSError as error:
+            wire.say(channel, "Broken", str(error))
+            raise
+        # Only the first message can speak for the sandbox, so a solution cannot claim a JE.
+        wire.write(channel, wire.frame(b'["Ready",%d]' % os.getpid()))
+        status = role.serve(order, arguments, channel)
+    finally:
+        os._exit(status)
 
 
 def _leave_with(worker: int) -> None:

@@ -37,3 +37,9 @@ def receive(descriptor: int, header: bytes = b"") -> Any:
     """One message from a trusted sender, of which `header` has been read already."""
     header += read(descriptor, HEADER - len(header))
     return marshal.loads(read(descriptor, int.from_bytes(header, "big")))
+
+
+def say(descriptor: int, kind: str, text: str) -> None:
+    """A child's message, for when it has no JSON encoder loaded."""
+    plain = "".join(char if char.isascii() and char.isprintable() and char not in '"\\' else "?" for char in text)
+    write(descriptor, frame(f'["{kind}","{plain}"]'.encode()))

@@ -1,21 +1,24 @@
-"""The life of one child: confine itself, say so, and only then touch the solution."""
+"""A confined child that runs a Python solution, and tells the worker what came of it."""
 
 import atexit
 import contextlib
 import gc
 import json
 import os
+import signal
+import site
 import sys
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from types import FrameType, TracebackType
-from typing import Any, NoReturn
+from typing import Any
 
 from judge.execution.inside import survey, wire
 from judge.execution.inside.adapter import Unfit, mover
 from judge.execution.inside.loader import Loader
 from judge.execution.inside.portable import Sandbox
 
+RECURSION_LIMIT = 200_000
 _FRAMES_KEPT = 300
 _channel = -1
 _root = ""
@@ -40,37 +43,33 @@ def _send(*message: object) -> None:
     wire.write(_channel, wire.frame(_encode(message).encode()))
 
 
-def run(
-    order: str,
-    limits: tuple[float, int, int],
-    sandbox: Sandbox,
-    loader: Loader,
-    streams: Sequence[int],
-    control: int,
-) -> NoReturn:
-    global _channel, _root
-    _channel, _root = control, loader.root
-    status = 1
-    try:
-        # The channel takes the place of the supervisor's socket, which closes that.
-        for stream, target in zip(streams, (control, 1, 2, 0), strict=False):
-            os.dup2(stream, target)
-            os.close(stream)
+class Python:
+    """Made in the supervisor, where it undoes what sets that apart from a plain interpreter."""
+
+    def __init__(self, setup: dict[str, Any], sandbox: Sandbox) -> None:
+        self.loader = Loader(setup, sandbox.grant)
+        site.setquit()  # exit() and quit(), which starting without site-packages leaves out
+        os.chdir(scratch := setup["scratch"])
+        os.environ.update(HOME=scratch, TMPDIR=scratch, PWD=scratch)
+        os.environ.pop("OLDPWD", None)
+        sys.dont_write_bytecode = True
+        sys.setrecursionlimit(RECURSION_LIMIT)
+        if hasattr(sys, "set_int_max_str_digits"):
+            sys.set_int_max_str_digits(0)
+        signal.signal(signal.SIGXCPU, report_position)
+
+    def serve(self, order: str, arguments: list[str], channel: int) -> int:
+        global _channel, _root
+        loader = self.loader
+        _channel, _root = channel, loader.root
         try:
-            sandbox.enter(*limits)
-        except OSError as error:
-            _send("Broken", str(error))
-            raise
-        # Only the first message can speak for the sandbox, so a solution cannot claim a JE.
-        wire.write(control, wire.frame(b'["Ready",%d]' % os.getpid()))
-        if order == "survey":
-            _send("Value", survey.survey(loader.root, loader.setup))
-            status = 0
-        else:
-            status = _run_program(loader) if order == "program" else _serve_calls(loader, order == "bot")
-    finally:
-        _flush()
-        os._exit(status)
+            if order == "survey":
+                _send("Value", survey.survey(loader.root, loader.setup))
+                return 0
+            sys.argv += arguments
+            return _run_program(loader) if order == "program" else _serve_calls(loader, order == "bot")
+        finally:
+            _flush()
 
 
 def _serve_calls(loader: Loader, is_bot: bool) -> int:
@@ -129,7 +128,7 @@ def _run_program(loader: Loader) -> int:
     except SystemExit as error:
         if error.code not in (0, None):
             _send_error(error, False)
-            return 1
+            return error.code % 256 if isinstance(error.code, int) else 1
     except BaseException as error:
         _send_error(error, isinstance(error, (ImportError, SyntaxError)))
         return 1

@@ -1,0 +1,37 @@
+"""A child that becomes another program: a compiled solution, a runtime or a compiler."""
+
+import os
+import signal
+from typing import Any
+
+from judge.execution.inside import wire
+from judge.execution.inside.portable import Sandbox
+
+_SANITIZERS = {
+    "ASAN_OPTIONS": "detect_leaks=0:disable_coredump=0:handle_abort=1:allocator_may_return_null=1",
+    "UBSAN_OPTIONS": "print_stacktrace=1:disable_coredump=0",
+}
+
+
+class Commands:
+    def __init__(self, setup: dict[str, Any], sandbox: Sandbox) -> None:
+        for path in (setup["root"], *setup["reads"]):
+            sandbox.grant(path)
+        self.environment = {
+            "PATH": f"{setup['path']}/bin:/usr/bin:/bin",
+            "HOME": setup["scratch"],
+            "TMPDIR": setup["scratch"],
+            "LANG": "C" if setup["kind"] == "compiler" else "C.UTF-8",
+            "OPENSSL_CONF": os.devnull,  # Node.js stops if it may not read the usual one
+            "PYTHONHASHSEED": "0",
+            **(_SANITIZERS if setup.get("sanitize") else {}),
+        }
+        os.chdir(setup["root" if setup["kind"] == "compiler" else "scratch"])
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python ignores it, and programs would inherit that
+
+    def serve(self, order: str, command: list[str], channel: int) -> int:
+        try:
+            os.execve(command[0], command, self.environment)
+        except (OSError, ValueError) as error:
+            wire.say(channel, "Broken", str(error))
+        return 1

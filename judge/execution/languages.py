@@ -1,0 +1,79 @@
+"""The built-in languages, registered as an extension like any other. Python itself needs no entry here."""
+
+import re
+
+from judge import hookimpl
+from judge.model.language import Language
+from judge.model.text import without_comments
+
+_SANITIZE = (
+    "-g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize=object-size -fno-sanitize-recover=all"
+)
+_C_MAIN = r"\bmain\s*\("
+_JAVA_MAIN = r"\bvoid\s+main\s*\("
+
+
+def _arrange_java(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
+    """A file must be named after its public class, and the entry is the class that holds main."""
+    arranged, main = {}, ""
+    for name, text in files.items():
+        code, depth, current, public = without_comments(text), 0, "", ""
+        package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
+        for token in re.finditer(
+            rf"[{{}}]|(public\s+(?:\w+\s+)?)?\b(?:class|enum|record|interface)\s+([\w$]+)|({_JAVA_MAIN})", code
+        ):
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            if token[2] and depth == 0:
+                current, public = token[2], token[2] if token[1] else public
+            elif token[3] and name == entry:
+                main = f"{package[1]}.{current}" if package else current
+        arranged[name[: name.rfind("/") + 1] + f"{public}.java" if public else name] = text
+    return arranged, main
+
+
+def _arrange_javascript(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
+    """Node.js queues what a full pipe will not take, and drops it at process.exit()."""
+    return {**files, "judge_setup.cjs": "process.stdout._handle?.setBlocking?.(true);\n"}, entry
+
+
+C = Language(
+    "c", (".c",), "gcc", "gcc (on Debian and Ubuntu: apt install gcc)", "int main(void) {\n    return 0;\n}\n",
+    compile="{tool} {flags} -o {out}/main {sources} -lm", flags="-O2 -std=gnu11", main=_C_MAIN, sanitize=_SANITIZE,
+)  # fmt: skip
+CPP = Language(
+    "cpp", (".cpp", ".cc", ".cxx", ".c++"), "g++", "g++ (on Debian and Ubuntu: apt install g++)", "int main() {\n}\n",
+    compile="{tool} {flags} -pthread -o {out}/main {sources}", flags="-O2 -std=gnu++17", main=_C_MAIN,
+    out_of_memory="std::bad_alloc", sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
+)  # fmt: skip
+_JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=1"
+JAVA = Language(
+    "java", (".java",), "javac", "a JDK (on Debian and Ubuntu: apt install default-jdk-headless)",
+    "public class Main {\n    public static void main(String[] args) {\n    }\n}\n",
+    compile="{tool} -J-Xmx512m -J-XX:TieredStopAtLevel=1 " + _JVM.replace("-XX", "-J-XX")
+    + " -proc:none -encoding UTF-8 {flags} -d {out} {sources}",
+    run=f"{{home}}/bin/java {_JVM} -Xms8m -Xmx{{memory}}m -Xss64m -Dfile.encoding=UTF-8 -cp {{out}} {{main}}",
+    main=_JAVA_MAIN, arrange=_arrange_java, reads=("/etc/java*",), runtime_mb=128, out_of_memory="OutOfMemoryError",
+)  # fmt: skip
+RUST = Language(
+    "rust", (".rs",), "rustc", "rustc, with rustup or your package manager", "fn main() {\n}\n",
+    compile="{home}/bin/rustc {flags} -C strip=debuginfo --crate-name main -o {out}/main {main}",
+    flags="-O --edition 2021", main=r"\bfn\s+main\b", find_home="{tool} --print sysroot",
+    out_of_memory=r"memory allocation of \d+ bytes failed",
+)  # fmt: skip
+JAVASCRIPT = Language(
+    "javascript", (".js", ".mjs", ".cjs"), "node", "Node.js (on Debian and Ubuntu: apt install nodejs)", "\n",
+    compile="{tool} --check {main}", arrange=_arrange_javascript,
+    run="{tool} --stack-size=60000 --max-old-space-size={memory} -r {out}/judge_setup.cjs {flags} {out}/{main}",
+    reads=("/usr/share/nodejs",), runtime_mb=128, out_of_memory="out of memory|allocation failed",
+)  # fmt: skip
+PYPY = Language(
+    "pypy", (".py",), "pypy3", "PyPy (on Debian and Ubuntu: apt install pypy3)", "\n",
+    compile="{tool} -S -X pycache_prefix={out} -m py_compile {main}",
+    run="{tool} -S -B {flags} {out}/{main}", reads=("{home}/lib/pypy*", "{home}/../pypy*"), runtime_mb=64,
+    out_of_memory="MemoryError",
+)  # fmt: skip
+
+
+@hookimpl
+def judge_languages() -> list[Language]:
+    return [C, CPP, JAVA, RUST, JAVASCRIPT, PYPY]

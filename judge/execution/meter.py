@@ -1,0 +1,64 @@
+"""Measures a running child against its limits."""
+
+import time
+from typing import Literal
+
+from judge.execution.system import System
+from judge.model.jobs import Limits
+
+Breach = Literal["time", "move", "idle", "memory", "output", "threads"]
+MAX_THREADS = 64
+_STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too
+
+
+class Meter:
+    """With `family`, the processes that the child starts count too."""
+
+    def __init__(self, system: System, limits: Limits, family: bool) -> None:
+        self.system, self.limits, self.family = system, limits, family
+        self.interval = 10 * system.poll_seconds if family else system.poll_seconds
+        self.cpu = self.idle = self.slowest_move = 0.0
+        self.memory, self.busy = 0, True
+        self.sampled = time.monotonic()
+        # The limits in force. In a game, each move brings them closer.
+        self.move_began, self.cpu_limit = 0.0, limits.time
+        self.idle_began, self.idle_limit = 0.0, limits.idle
+
+    def tick(self) -> float:
+        """The seconds to account for, if it is time for another look; or else 0."""
+        now = time.monotonic()
+        if now - self.sampled < self.interval:
+            return 0
+        # A long gap means that the worker was starved, and perhaps that the child waited for it.
+        elapsed, self.sampled = min(now - self.sampled, 4 * self.interval), now
+        return elapsed
+
+    def look(self, pid: int, elapsed: float, excused: bool) -> Breach | None:
+        """`excused` means that the child has every reason to be waiting."""
+        sample = self.system.sample_family(pid, self.cpu) if self.family else self.system.sample(pid, self.cpu)
+        if sample:
+            self.cpu, self.memory = max(self.cpu, sample.cpu), max(self.memory, sample.memory)
+        self.busy = sample is None or sample.busy
+        self.idle += elapsed / _STALL_FACTOR if self.busy or excused else elapsed
+        if self.memory > self.limits.memory:
+            return "memory"
+        if self.idle > self.limits.idle:
+            self.idle_limit = self.limits.idle
+            return "idle"
+        if self.idle - self.idle_began > self.idle_limit:
+            return "idle"
+        return "threads" if sample and sample.threads > MAX_THREADS else self._late()
+
+    def begin_move(self) -> None:
+        self.idle_began = self.idle
+        if move := self.limits.move:
+            self.cpu_limit, self.idle_limit = min(self.limits.time, self.move_began + move), 2 * move + 1
+
+    def end_move(self, pid: int | None) -> Breach | None:
+        """`pid` is None if the child has gone."""
+        self.cpu = (pid and self.system.cpu(pid)) or self.cpu
+        self.slowest_move, self.move_began = max(self.slowest_move, self.cpu - self.move_began), self.cpu
+        return self._late()
+
+    def _late(self) -> Breach | None:
+        return "time" if self.cpu > self.limits.time else "move" if self.cpu > self.cpu_limit else None

@@ -1,0 +1,177 @@
+"""A Kattis package's cases, and its tree of groups flattened into groups that score the same."""
+
+from pathlib import Path
+from typing import Any
+
+from judge.model.errors import InputError
+from judge.model.files import is_clutter, shown
+from judge.specs.checkers import kattis_settings
+from judge.specs.formats.settings import Settings, unsupported
+from judge.specs.names import as_name
+
+Groups = dict[str, dict[str, Any]]
+_MAX_DEPTH = 10
+_SCORE_MODES = ("sum", "avg", "min", "max")
+_GRADER_FLAGS = (
+    *_SCORE_MODES,
+    "worst_error",
+    "first_error",
+    "always_accept",
+    "ignore_sample",
+    "accept_if_any_accepted",
+)
+
+
+class Data:
+    def __init__(self, folder: Path, flags: list[str], scoring: bool, has_validator: bool, is_legacy: bool) -> None:
+        self.folder, self.data, self.flags = folder, folder / "data", flags
+        self.scoring, self.has_validator, self.is_legacy = scoring, has_validator, is_legacy
+        self.files: dict[Path, Settings] = {}
+
+    def groups(self) -> Groups:
+        sample, secret = self.data / "sample", self.data / "secret"
+        if not self.cases(secret):
+            raise InputError("holds no cases", hint="Add NAME.in and NAME.ans.", place=shown(secret))
+        shown_cases = self.cases(sample) if sample.is_dir() else []
+        groups: Groups = {"sample": {"points": 0, "public": True, "cases": shown_cases}} if shown_cases else {}
+        if not self.scoring:
+            return groups | {"secret": {"points": 100, "needs": list(groups), "cases": self.cases(secret)}}
+        if not any(self.data.rglob("testdata.yaml")) and not self.is_legacy:
+            return groups | self.modern(secret, has_sample=bool(groups))
+        if "ignore_sample" in self.inherited(self.data, "grader_flags").words("grader_flags"):
+            return groups | self.legacy(secret)[0]
+        return self.legacy(self.data)[0]
+
+    def read(self, path: Path) -> Settings:
+        if path not in self.files:
+            self.files[path] = Settings(path)
+        return self.files[path]
+
+    def inherited(self, folder: Path, key: str) -> Settings:
+        """The nearest settings, at or above a folder, that have the key."""
+        above = [folder, *folder.parents][: len(folder.relative_to(self.folder).parts)]
+        candidates = [self.read(each / name) for each in above for name in ("test_group.yaml", "testdata.yaml")]
+        return next((settings for settings in candidates if key in settings.keys()), candidates[0])  # noqa: SIM118
+
+    def subfolders(self, folder: Path) -> list[Path]:
+        if len(folder.relative_to(self.data).parts) > _MAX_DEPTH:
+            raise unsupported(f"data nested more than {_MAX_DEPTH} deep", shown(folder))
+        found = sorted(entry for entry in folder.iterdir() if entry.is_dir() and not is_clutter(entry))
+        for entry in found:
+            if entry.suffix == ".files":
+                raise unsupported("a case with files of its own", shown(entry))
+        return [entry for entry in found if folder != self.data or entry.name in ("sample", "secret")]
+
+    def cases(self, folder: Path, top: Path | None = None) -> list[dict[str, Any]]:
+        """All at or below a folder, in order of name."""
+        top = top or folder
+        found = {given.stem: [self.case(given, top)] for given in folder.glob("*.in") if not is_clutter(given)}
+        found |= {inner.name: self.cases(inner, top) for inner in self.subfolders(folder)}
+        return [case for name in sorted(found) for case in found[name]]
+
+    def case(self, given: Path, top: Path) -> dict[str, Any]:
+        own = Settings(given.with_suffix(".yaml"))
+
+        def words(key: str) -> list[str]:
+            return (own if own.node(key) else self.inherited(given.parent, key)).words(key)
+
+        flags = [*self.flags, *words("output_validator_flags"), *words("output_validator_args")]
+        try:
+            kattis_settings([] if self.has_validator else flags)
+        except ValueError as error:
+            raise InputError(str(error), hint="Check the validator's flags.", place=shown(given)) from None
+        if not given.with_suffix(".ans").exists():
+            raise InputError("has no answer", hint=f"Add {given.stem}.ans.", place=shown(given))
+        files = {
+            f"{key}_file": str(given.with_suffix(end).relative_to(self.folder))
+            for key, end in (("input", ".in"), ("answer", ".ans"))
+        }
+        return {
+            "name": str(given.relative_to(top).with_suffix("")),
+            **files,
+            "args": words("args"),
+            "checker_args": flags,
+        }
+
+    def name(self, folder: Path) -> str:
+        parts = folder.relative_to(self.data).parts
+        return as_name(
+            ".".join(parts[1:] if len(parts) > 1 and parts[1] != "sample" and parts[0] == "secret" else parts)
+        )
+
+    def modern(self, secret: Path, has_sample: bool) -> Groups:
+        top = self.read(secret / "test_group.yaml")
+        inner = [folder for folder in self.subfolders(secret) if (folder / "test_group.yaml").is_file()]
+        how = top.get(str, "score_aggregation", default="sum")
+        if inner and how == "min":
+            raise top.refuse("'score_aggregation: min' over groups", "score_aggregation")
+        if inner and how == "sum" and sum(len(self.cases(folder)) for folder in inner) != len(self.cases(secret)):
+            raise unsupported("a mix of groups and cases", shown(secret))
+        groups = {}
+        for folder in inner if inner and how == "sum" else [secret]:
+            own, cases = self.read(folder / "test_group.yaml"), self.cases(folder)
+            points = own.get(float | str, "max_score", default=100 if folder == secret else "unbounded")
+            mode = own.get(str, "score_aggregation", default="sum" if folder == secret else "pass-fail")
+            if isinstance(points, str):
+                raise own.refuse("an unbounded score", "max_score")
+            if mode not in ("pass-fail", "sum", "min"):
+                raise own.refuse(f"'score_aggregation: {mode}'", "score_aggregation")
+            worth = {"pass-fail": 0, "sum": points / max(len(cases), 1), "min": points}[mode]
+            needed = dict.fromkeys([*top.words("require_pass"), *own.words("require_pass")])
+            groups[self.name(folder)] = {
+                "points": points,
+                "scoring": "each" if mode == "sum" else "all",
+                "needs": [self.name(self.data / name) for name in needed if has_sample or name != "sample"],
+                "cases": [case | {"worth": worth} for case in cases],
+            }
+        return groups
+
+    def legacy(self, folder: Path) -> tuple[Groups, bool]:
+        """The groups under a folder, and whether a failure in it can still leave it accepted."""
+
+        def setting(kind: Any, key: str, default: Any) -> Any:
+            return self.inherited(folder, key).get(kind, key, default=default)
+
+        def refuse(what: str, key: str = "grader_flags") -> InputError:
+            return self.inherited(folder, key).refuse(what, key)
+
+        flags = self.inherited(folder, "grader_flags").words("grader_flags")
+        for flag in set(flags) - set(_GRADER_FLAGS):
+            raise refuse(f"the grader flag {flag}")
+        for kind, key, usual in (str, "grading", "default"), (float, "reject_score", 0):
+            if setting(kind, key, usual) != usual:
+                raise refuse(f"'{key}: {setting(kind, key, usual)}'", key)
+        mode = [flag for flag in ("sum", *flags) if flag in _SCORE_MODES][-1]
+        lenient = "accept_if_any_accepted" in flags or "always_accept" in flags
+        breaks = setting(str, "on_reject", "break") == "break"
+        inner = [each for each in self.subfolders(folder) if self.cases(each)]
+        if not inner:
+            cases = self.cases(folder)
+            if lenient and mode != "min" and (breaks or mode == "max"):
+                raise refuse(f"'{mode}' in a group that forgives failures" + " and yet breaks off at one" * breaks)
+            points = setting(float, "accept_score", 1) * (len(cases) if mode == "sum" else 1)
+            scoring = "each" if lenient and mode != "min" else "all"
+            return {
+                self.name(folder): {
+                    "points": points,
+                    "public": folder.name == "sample",
+                    "scoring": scoring,
+                    "cases": cases,
+                }
+            }, lenient
+        if any(folder.glob("*.in")):
+            raise unsupported("a mix of groups and cases", shown(folder))
+        if mode != "sum" and len(inner) > 1:
+            raise refuse(f"'{mode}' over groups")
+        return self.join([self.legacy(each) for each in inner], lenient, breaks, folder)
+
+    def join(self, parts: list[tuple[Groups, bool]], lenient: bool, breaks: bool, folder: Path) -> tuple[Groups, bool]:
+        """A part's points need the earlier parts if judging breaks off, and all the others if any failure rejects."""
+        for index, (groups, _) in enumerate(parts):
+            others = parts[:index] * breaks if lenient else parts[:index] + parts[index + 1 :]
+            for group in (group for group in groups.values() if group["points"]):
+                if any(forgiving for _, forgiving in others):
+                    raise unsupported("a group that depends on a partly accepted one", shown(folder))
+                group["needs"] = [*group.get("needs", []), *(name for needed, _ in others for name in needed)]
+        joined = {name: group for groups, _ in parts for name, group in groups.items()}
+        return joined, lenient or any(forgiving for _, forgiving in parts)

@@ -1,0 +1,95 @@
+"""The solutions that take part in a run, and the time limit that they may set."""
+
+import math
+from dataclasses import dataclass, replace
+
+from judge.execution.toolchain import find_toolchain
+from judge.judging.pool import Pool
+from judge.judging.schedule import Task, run_tasks
+from judge.model.errors import InputError, JudgeError
+from judge.model.jobs import Source
+from judge.model.store import key
+from judge.specs.problem import Problem, Solution
+from judge.specs.solutions import discover, find
+from judge.specs.sources import UnknownLanguage, store_solution
+from judge.workflows.context import Context
+
+
+@dataclass(frozen=True)
+class Entrant:
+    solution: Solution
+    digest: str
+    language: str
+
+
+def enter(
+    context: Context, problem: Problem, names: tuple[str, ...], language: str | None = None
+) -> tuple[list[Entrant], int]:
+    """The named solutions, or all that are found and can run here; and 2 if any could not be read, or else 0."""
+    found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
+    if not found:
+        raise InputError(f"{problem.name} has no solutions of its own", hint="Name a file to judge after the problem.")
+    entrants, status, skipped = [], 0, dict[str, list[str]]()
+    for solution in found:
+        try:
+            entrants.append(
+                _entrant(
+                    context,
+                    replace(solution, language=language.lower()) if language and names else solution,
+                    bool(names),
+                )
+            )
+        except (InputError, JudgeError) as error:
+            if names and len(found) == 1:
+                raise
+            if names or not isinstance(error, (JudgeError, UnknownLanguage)):
+                context.notify(f"{solution.name} is left out: {error}")
+                status = 2
+            else:
+                why = "not in a supported language" if isinstance(error, UnknownLanguage) else str(error)
+                skipped.setdefault(why, []).append(solution.name)
+    for why, left_out in skipped.items():
+        context.notify(f"skipping {', '.join(left_out)}: {why}")
+    if not entrants and not status:
+        raise JudgeError(f"none of the solutions of {problem.name} can run here")
+    return entrants, status
+
+
+def _entrant(context: Context, solution: Solution, named: bool) -> Entrant:
+    """Raises JudgeError for a missing toolchain, unless the solution is named: then it is to get its JE."""
+    digest = store_solution(solution, context.store, context.extensions)
+    language = context.store.get(digest, Source).language
+    if not named and language != "python":
+        find_toolchain(context.extensions.languages[language])
+    return Entrant(solution, digest, language)
+
+
+def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None:
+    """The limit that the accepted solutions set, if the spec asks for that. It is cached, and so stays put."""
+    rule = problem.derived_time
+    if rule is None:
+        return None
+    accepted = []
+    for solution in (solution for solution in problem.solutions if solution.expect == "AC"):
+        try:
+            accepted.append(_entrant(context, solution, named=False))
+        except (InputError, JudgeError):
+            continue
+    cases = [(case.arguments, case.generator, case.seed, case.args) for group in problem.groups for case in group.cases]
+    name = key("slowest", problem.digest, [entrant.digest for entrant in accepted], cases)
+    if not (kept := context.store.recall(name)):
+        tasks = [
+            Task(problem.digest, each.digest, problem.limits(), group) for each in accepted for group in problem.groups
+        ]
+        run_tasks(tasks, pool, lambda done: None)
+        results = [result for task in tasks for result in task.result().cases]
+        if broken := next((result for result in results if result.verdict == "JE"), None):
+            raise JudgeError(f"the time limit cannot be derived: {broken.message}")
+        if not (times := [result.cpu_ms for result in results if result.verdict == "AC"]):
+            raise JudgeError("no accepted solution passes here, so there is no time limit. Give --time-limit")
+        context.store.remember(name, kept := str(max(times) / 1000).encode())
+    limit = max(1, math.ceil(float(kept) * rule.factor / rule.step)) * rule.step
+    context.notify(
+        f"the time limit is {limit:g} s: the slowest accepted {float(kept):.3f} s, times {rule.factor:g}, rounded up"
+    )
+    return limit
