@@ -25,7 +25,8 @@ def arena(*arguments: object) -> list[dict]:
 
 def rate(bot: dict) -> str:
     low, high = bot["interval"]
-    return f"{bot['win_rate']:.2%} ({100 * low:.2f} to {100 * high:.2f}) of {bot['games']:,}, {sum(bot['faults'].values())} faults"
+    faults = sum(bot["faults"].values())
+    return f"{bot['win_rate']:.2%} ({100 * low:.2f} to {100 * high:.2f}) of {bot['games']:,}, {faults} faults"
 
 
 def win_rates() -> list[tuple[str, str, str, bool]]:

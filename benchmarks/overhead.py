@@ -1,16 +1,12 @@
 """The judge's cost per case beside subprocess.run, its start-up time and its memory."""
 
-import contextlib
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
-from harness import JUDGE, median_time, report, timed
+from harness import JUDGE, median_time, peak_memory_mb, report, timed
 
 FEW, MANY, ROUNDS = 20, 1020, 7
 SOLUTIONS = {
@@ -46,19 +42,6 @@ def per_case(folder: Path, few: str, many: str, prelude: str) -> dict[str, float
         runs = [timed([sys.executable, files["program"]], "1 2") for _ in range(15)]
         samples["subprocess"].append(statistics.median(runs))
     return {name: statistics.median(values) for name, values in samples.items()}
-
-
-def peak_memory_mb(command: list[str]) -> float:
-    """The most that the judge and all its processes held together. Shared pages count in each."""
-    peak = 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as judge:
-        while judge.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [judge, *judge.children(recursive=True)]))
-            time.sleep(0.02)
-        if judge.returncode:
-            raise SystemExit("the run failed")
-    return peak / 2**20
 
 
 def main(folder: Path) -> None:

@@ -76,7 +76,7 @@ def mark_certain(rows, chances):
 
 
 def perfect_play(rows, total):
-    """By searching every order of reveals, with no shortcuts: the layouts won after each first reveal, and all layouts."""
+    """By searching every order of reveals: the layouts won after each first reveal, and all layouts."""
     cells = {(r, c): symbol for r, row in enumerate(rows) for c, symbol in enumerate(row)}
     hidden = frozenset(cell for cell, symbol in cells.items() if symbol == "#")
     flags = {cell for cell, symbol in cells.items() if symbol == "F"}

@@ -212,6 +212,7 @@ def test_the_ladder_tells_the_bots_apart():
         "safest": ("AC", 30, [30, 30]),
         "single-point": ("AC", 15, [15, 15]),
         "random": ("AC", 0, [0, 0]),
+        "simple.cpp": ("AC", 15, [15, 15]),
     }
 
 
@@ -238,3 +239,30 @@ def test_a_broken_referee_is_je_and_never_a_loss(old, new):
     assert [(r["verdict"], r["score"]) for r in results("guess")] == [("JE", None)]
     done = judge("arena", "--problem", "guess", "--games", 3)
     assert (done.returncode, "the referee failed" in done.stderr) == (3, True)
+
+
+def test_a_bot_that_is_a_program_plays_the_same_games_line_by_line():
+    program = """
+        rows, cols, total, rule = input().split()
+        assert (rows, cols, total, rule) == ("9", "9", "-1", "safe")
+        board = [["#"] * 9 for _ in range(9)]
+        while True:
+            count, *cells = input().split()
+            assert len(cells) == 3 * int(count)
+            for row, col, symbol in zip(cells[::3], cells[1::3], cells[2::3]):
+                board[int(row)][int(col)] = symbol
+            print("reveal", *divmod(sum(board, []).index("#"), 9), flush=True)
+    """
+    write(
+        {
+            "plugin.py": bot(FIRST_HIDDEN),
+            "program.py": program,
+            "junk.py": "input()\nprint('reveal 0 x')\ninput(); input()",
+        }
+    )
+    write({"quits.py": "input()"})
+    plugin, program, junk, quits = arena(
+        "plugin.py", "program.py", "junk.py", "quits.py", "--board", "9x9x3", "--total", "hidden", "--games", 30
+    )
+    assert (program["faults"], program["wins"], program["per_game"]) == ({}, plugin["wins"], plugin["per_game"])
+    assert (junk["faults"], quits["faults"]) == ({"WA": 30}, {"RTE": 30})

@@ -2,10 +2,11 @@
 
 import json
 import os
+import shutil
 
 import pytest
 
-from tests.conftest import judge, write
+from tests.conftest import ROOT, judge, write
 
 HOOK = "from judge import hookimpl\n@hookimpl\n"
 
@@ -51,3 +52,12 @@ def test_installed_solutions_are_never_imported_by_the_judge():
     done = judge("run", "landmines", "bad", "one", "--case", "examples/1", "--json", env=install(points, files))
     assert [result["verdict"] for result in json.loads(done.stdout)["results"]] == ["CE", "AC"]
     assert done.stderr == "judge: the solution 'landmines.gone' is left out: nowhere cannot be found\n"
+
+
+def test_a_language_is_a_few_lines():
+    if not shutil.which("perl"):
+        pytest.skip("perl is not installed")
+    documented = (ROOT / "docs/languages.md").read_text().split("```python\n")[1].split("```")[0]
+    environment = install("[judge.extensions]\nperl = more\n", {"more.py": f"from judge import *\n{documented}"})
+    write({"one.pl": "print 1;"})
+    assert judge("run", "landmines", "one.pl", "--case", "examples/1", env=environment).returncode == 0

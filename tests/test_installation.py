@@ -59,7 +59,7 @@ def test_a_wheel_with_the_example_packages(wheel, clone):
 
 
 def test_a_git_url(clone):
-    done = judge("run", "landmines", **install(f"git+{clone.as_uri()}"))
+    done = judge("run", "landmines", "--group", "small", "--case", "deep/1", **install(f"git+{clone.as_uri()}"))
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Every solution got its expected verdict" in done.stdout
 

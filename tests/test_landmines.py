@@ -1,6 +1,7 @@
 import hashlib
 import itertools
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -72,6 +73,9 @@ def test_the_bundled_solutions_get_their_verdicts():
         "rescan": ("TLE", 40),
         "flood": ("WA", 0),
         "twoway": ("WA", 0),
+        "dfs.cpp": ("AC", 100),
+        "LandMines.java": ("AC", 100),
+        "rescan.cpp": ("TLE", ANY),
     }
     assert done.returncode == 0
 

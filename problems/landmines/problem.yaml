@@ -8,6 +8,11 @@ signature:
   aliases: [LandMines.numClear, numClear]
 limits: {time: 1s, memory: 256MB}
 imports: [numpy]
+languages:  # Compiled, even rescanning takes only about a second.
+  c: {time: 150ms}
+  cpp: {time: 150ms, driver: drivers/main.cpp}
+  rust: {time: 150ms}
+  java: {driver: drivers/LandMinesDriver.java}
 
 groups:
   examples:
@@ -88,3 +93,6 @@ solutions:
   rescan: {expect: TLE}
   flood: {expect: WA}
   twoway: {expect: WA}
+  dfs.cpp: AC
+  LandMines.java: AC
+  rescan.cpp: {expect: TLE}

@@ -55,6 +55,15 @@ def judge_play(game: Any) -> float:
 
 
 @hookimpl
+def judge_write_turn(arguments: dict[str, Any], changes: dict[str, Any] | None) -> str:
+    if changes is None:
+        total = -1 if arguments["total_mines"] is None else arguments["total_mines"]
+        return f"{arguments['rows']} {arguments['cols']} {total} {arguments['first_click']}\n"
+    cells = changes.get("board", [])
+    return " ".join([str(len(cells)), *(f"{row} {col} {symbol}" for row, col, symbol in cells)]) + "\n"
+
+
+@hookimpl
 def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
     rules = _rules(options)
     mines: list[int] = []

@@ -47,3 +47,4 @@ solutions:
   safest: {libraries: [../../mines]}
   single-point: AC
   random: AC
+  simple.cpp: AC

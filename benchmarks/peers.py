@@ -1,0 +1,65 @@
+"""The cost of a case beside online-judge-tools (bin/setup bench), one worker each; and memory on a long output."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import JUDGE, peak_memory_mb, report, timed
+
+CASES, ROUNDS = 500, 3
+ADD = "print(sum(map(int, input().split())))\n"
+ADD_CPP = "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
+# The real command, less its check for a newer version.
+OJ = "import onlinejudge_command.main as oj; oj.update_checking.run = lambda: True; oj.main()"
+
+
+def compare(name: str, file: str, command: str, needed: float, rounds: int = ROUNDS) -> tuple[str, str, str, bool]:
+    """Whole commands, start-up included. Both have the program compiled beforehand."""
+    ours = [JUDGE, "run", "cases", file, "--jobs", "1"]
+    timed(ours)
+    pairs = [
+        (timed(ours), timed([sys.executable, "-c", OJ, "test", "-c", command, "-d", "cases"])) for _ in range(rounds)
+    ]
+    own, peer = (1000 * statistics.median(times) / CASES for times in zip(*pairs, strict=True))
+    return name, f"{peer / own:.1f}x ({own:.1f} ms against {peer:.1f})", f"{needed}x", peer / own >= needed
+
+
+def long_output() -> tuple[str, str, str, bool]:
+    Path("long").mkdir()
+    Path("long/1.in").write_text("")
+    Path("long/1.ans").write_text("123456789 " * (5 * 2**20))
+    # Other whitespace, so that every token has to be compared.
+    Path("long.py").write_text("for _ in range(5 * 2**10):\n    print('123456789\\n' * 2**10, end='')\n")
+    memory = peak_memory_mb([JUDGE, "run", "long", "long.py", "--jobs", "1"])
+    Path("long/1.ans").write_text("1")
+    Path("long.py").write_text("print(1)")
+    base = peak_memory_mb([JUDGE, "run", "long", "long.py", "--jobs", "1"])
+    return (
+        "50 MB output",
+        f"{memory:.0f} MB in all, against {base:.0f} for one token",
+        "under 50 MB more",
+        memory - base < 50,
+    )
+
+
+def main() -> None:
+    os.environ.update(JUDGE_CACHE=os.path.abspath("cache"), OPENBLAS_NUM_THREADS="1")
+    Path("cases").mkdir()
+    for index in range(CASES):
+        Path(f"cases/{index}.in").write_text(f"{index} 1\n")
+        Path(f"cases/{index}.out").write_text(f"{index + 1}\n")
+    for name, text in ("add.py", ADD), ("add_numpy.py", f"import numpy\n{ADD}"), ("add.cpp", ADD_CPP):
+        Path(name).write_text(text)
+    subprocess.run(["g++", "-O2", "-o", "add", "add.cpp"], check=True)
+    python = compare("Python", "add.py", f"{sys.executable} add.py", 5)
+    numpy = compare("with numpy", "add_numpy.py", f"{sys.executable} add_numpy.py", 15, rounds=1)
+    report([python, numpy, compare("C++", "add.cpp", "./add", 1.5), long_output()])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        main()

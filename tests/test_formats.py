@@ -1,0 +1,358 @@
+"""Problems that people already have: .in and .ans files, course folders and Kattis packages."""
+
+import json
+import os
+from xml.etree import ElementTree
+
+import pytest
+
+from judge import InputError, Random
+from judge.model import longtext
+from judge.specs import checkers
+from tests.conftest import judge, new_context, results, write
+from tests.test_languages import needs
+
+SUM = "print(sum(map(int, open(0).read().split())))"
+WRONG_ON_TEN = "n = sum(map(int, open(0).read().split()))\nprint(n + (n == 10))"
+
+
+def verdicts(result):
+    return {case["name"]: case["verdict"] for case in result["cases"]}
+
+
+def refusal(folder):
+    with pytest.raises(InputError) as error:
+        new_context().load(folder)
+    return str(error.value)
+
+
+def test_a_folder_of_inputs_and_answers():
+    cases = {"2.in": "1 2", "2.ans": "3\n", "10.IN": b"\xef\xbb\xbf4\r\n6\r\n", "10.out": "10".encode("utf-16")}
+    write(
+        cases | {"big/a b.in": "1\r\n" * 200_000, "big/a b.out": "200000", "__MACOSX/._2.in": "", "notes.txt": ""},
+        "old tests",
+    )
+    write(
+        {
+            "a.py": "import sys\nassert b'\\r' not in (d := sys.stdin.buffer.read())\nprint(sum(map(int, d.split())))",
+            "b.py": WRONG_ON_TEN,
+        }
+    )
+    right, wrong = results("old tests", "a.py", "b.py")
+    assert right["score"] == 100
+    assert list(verdicts(wrong).items()) == [("tests/2", "AC"), ("tests/10", "WA"), ("tests/big/a b", "AC")]
+    write({"old tests/3.in": ""})
+    assert refusal("old tests").startswith("old tests/3.in: has no answer")
+
+
+def test_a_long_output_is_compared_to_its_end():
+    write({"t/1.in": "", "t/1.ans": " ".join(map(str, range(400_000)))})
+    write({"a.py": "print(*range(400_000), sep='\\n')", "b.py": "print(*range(399_999), 7)"})
+    right, wrong = results("t", "a.py", "b.py")
+    assert right["verdict"] == "AC"
+    assert wrong["cases"][0]["message"] == "token 400,000: expected '399999', got '7'"
+    assert len(wrong["failure"]["actual"]) < 2000
+
+
+def test_where_chunks_end_does_not_matter(monkeypatch):
+    for module in longtext, checkers:
+        monkeypatch.setattr(module, "CHUNK", 4)
+    random, alike = Random(0), 0
+    for _ in range(3000):
+        words = ["a" * random.randint(1, 10) for _ in range(random.randint(0, 3))]
+        other = words if random.random() < 0.5 else [word + "a" * random.randint(0, 1) for word in words]
+        one, two = ("".join(random.choice([" ", "\n", "  \n"]) + word for word in own) for own in (words, other))
+        alike += words == other
+        assert (checkers.tokens({}, one, two) is None) == (words == other), (one, two)
+    assert 1500 < alike < 2900
+
+
+TESTLIB = """
+    import sys
+    given, output, answer = (open(name).read().strip() for name in sys.argv[1:])
+    print({"7": "points 0.5", "1": "wrong answer: " + output}.get(given, "said"), file=sys.stderr)
+    sys.exit(int(given))
+"""
+
+
+def test_a_testlib_checker():
+    cases = ", ".join(f"{{input: {status}, answer: x}}" for status in (0, 1, 2, 7, 3, 42))
+    spec = "judge: 1\nname: t\nchecker_program: {path: c.py, protocol: testlib}\n"
+    spec += f"groups: {{g: {{scoring: each, cases: [{cases}]}}}}"
+    write({"t/problem.yaml": spec, "t/c.py": TESTLIB, "a.py": "print('mine')"})
+    found = results("t", "a.py")[0]["cases"]
+    assert [(case["verdict"], case["score"]) for case in found] == [
+        ("AC", 1),
+        ("WA", 0),
+        ("WA", 0),
+        ("AC", 0.5),
+        ("JE", 0),
+        ("JE", 0),
+    ]
+    assert found[1]["message"] == "wrong answer: mine"
+
+
+def test_a_checker_beside_plain_cases_is_compiled_with_its_header():
+    needs("cpp")
+    write(
+        {
+            "1.in": "",
+            "1.ans": "1",
+            "testlib.h": "#define OK 0",
+            "check.cpp": '#include "testlib.h"\nint main() { return OK; }',
+        },
+        "t",
+    )
+    write({"a.py": "print(2)"})
+    assert results("t", "a.py")[0]["verdict"] == "AC"
+
+
+MAIN = """
+    #include <cstdio>
+    #include <cstdlib>
+    #include "Twice.cpp"
+    int main(int, char **argv) {
+        int n = atoi(argv[1]);
+        if (*argv[1] == '-') scanf("%d", &n);
+        printf("is %d\\n", Twice().of(n));
+    }
+"""
+
+
+def test_a_course_folder():
+    needs("cpp")
+    lines = ["./a.out 3", "", "echo  '4'   \"x y\" | ./a.out -  # five", "./a.out - < in.txt", "cat in.txt|./a.out -"]
+    write(
+        {"tests.sh": "\r\n".join(lines), "answers.txt": "is 6\nis 8\nis 10\nis 10\n", "in.txt": "5", "main.cpp": MAIN},
+        "c",
+    )
+    write({"mine.cpp": "struct Twice { int of(int n) { return n == 4 ? 0 : 2 * n; } };"})
+    write({"mine.py": "import sys\nprint('is', 2 * int(input()[0] if sys.argv[1] == '-' else sys.argv[1]))"})
+    compiled, python = results("c", "mine.cpp", "mine.py")
+    assert verdicts(compiled) == {"tests/1": "AC", "tests/3": "WA", "tests/4": "AC", "tests/5": "AC"}
+    assert (compiled["failure"]["input"], compiled["failure"]["arguments"], python["score"]) == ("4 x y", "-", 100)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "./a.out 1; touch x",
+        "echo $HOME | ./a.out",
+        "./a.out | sort",
+        "rm x",
+        "./a.out > x",
+        "echo 'a | ./a.out",
+        "./a.out *",
+        "./a.out < no",
+    ],
+)
+def test_a_course_line_that_needs_a_shell_is_refused_by_number(line):
+    write({"tests.sh": f"./a.out 1\n\n{line}\n", "answers.txt": "1\n2\n"}, "c")
+    assert refusal("c").startswith("c/tests.sh:3: this line cannot be judged")
+
+
+def package(meta, files=None):
+    cases = {"sample/1": "1 2", "secret/a/1": "2 2", "secret/a/2": "3 3", "secret/b/1": "4 6", "secret/b/2": "5 6"}
+    for name, given in cases.items():
+        write({f"{name}.in": given, f"{name}.ans": str(sum(map(int, given.split())))}, "k/data")
+    write({"problem.yaml": meta, "submissions/accepted/sum.py": SUM, **(files or {})}, "k")
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected", "actual", "accepted"),
+    [
+        ("", "Yes 1", " yes\n1\n", True),
+        ("", "é", "É", False),
+        ("", "1.0", "1", False),
+        ("case_sensitive", "Yes", "yes", False),
+        ("space_change_sensitive", "a b\n", "A b\n", True),
+        ("space_change_sensitive", "a b\n", "a b", False),
+        ("float_absolute_tolerance 0.5", "100", "100.6", False),
+        ("float_relative_tolerance 0.01", "100", "100.6", True),
+        ("float_relative_tolerance 0.01", "0", "0.001", False),
+        ("float_tolerance 0.01", "0 100 x", "0.001 1.006e2 X", True),
+        ("float_tolerance 9", "10", "1_0", False),
+        ("float_tolerance 9", "1", "nan", False),
+    ],
+)
+def test_the_default_validator(flags, expected, actual, accepted):
+    assert (checkers.kattis({}, expected, actual, flags.split()) is None) == accepted
+
+
+@pytest.mark.parametrize(
+    ("meta", "factor", "mixed_is_fine"), [("", 5, True), ("problem_format_version: 2025-09", 2, False)]
+)
+def test_submissions_are_held_to_their_folders(meta, factor, mixed_is_fine):
+    files = {
+        "accepted/many/main.py": "import helper",
+        "accepted/many/helper.py": SUM,
+        "accepted/old.py": "#!/usr/bin/env python2\nprint 3",
+        "accepted/other.hs": "",
+        "wrong_answer/ten.py": WRONG_ON_TEN,
+        "wrong_answer/secretly_right.py": SUM,
+        "run_time_error/hog.py": "x = b'x' * (99 << 20)",
+        "time_limit_exceeded/mixed.py": "n = sum(map(int, input().split()))\nwhile n > 10: pass\nprint(n + (n == 10))",
+        "unheard_of/a.py": "",
+    }
+    package(meta + "\nlimits: {memory: 64}", {f"submissions/{name}": text for name, text in files.items()})
+    done = judge("run", "k", "--json", "--junit", "out/j.xml")
+    found = {r["solution"]: (r["as_expected"], r["score"]) for r in json.loads(done.stdout)["results"]}
+    assert found == {
+        "accepted/many": (True, 100),
+        "accepted/sum.py": (True, 100),
+        "run_time_error/hog.py": (True, 0),
+        "time_limit_exceeded/mixed.py": (mixed_is_fine, 0),
+        "wrong_answer/secretly_right.py": (False, 100),
+        "wrong_answer/ten.py": (True, 0),
+    }
+    assert all(
+        words in done.stderr
+        for words in ("old.py, accepted/other.hs", "unheard_of", "limit is 1 s", f"times {factor},")
+    )
+    failing = [suite.get("name") for suite in ElementTree.parse("out/j.xml").getroot() if suite.get("failures") != "0"]
+    assert failing == [f"k.{name}" for name, (fine, _) in found.items() if not fine]
+
+
+def test_the_time_limit_follows_the_slowest_accepted_solution():
+    slow = "import time\nwhile time.process_time() < 0.21: pass\n" + SUM
+    package("problem_format_version: 2025-09\nlimits: {time_resolution: 0.4}", {"submissions/accepted/slow.py": slow})
+    assert "the time limit is 0.8 s" in judge("run", "k", "accepted/sum.py").stderr
+
+
+LENIENT = "on_reject: continue\ngrader_flags: accept_if_any_accepted"
+MODERN = "problem_format_version: 2025-09\ntype: scoring"
+
+
+@pytest.mark.parametrize(
+    ("meta", "settings", "scores"),
+    [
+        (
+            "type: scoring",
+            {
+                "": "grader_flags: ignore_sample",
+                "secret": LENIENT,
+                "secret/a": "grader_flags: min\naccept_score: 30",
+                "secret/b": "accept_score: 35",
+            },
+            (65, 100),
+        ),
+        ("type: scoring", {"": "grader_flags: ignore_sample", "secret": "grader_flags: sum"}, (0, 4)),
+        (MODERN, {"secret/a": "max_score: 30", "secret/b": "max_score: 70"}, (30, 100)),
+        (MODERN, {"secret/a": "max_score: 30", "secret/b": "max_score: 70\nscore_aggregation: sum"}, (65, 100)),
+        (MODERN, {"secret/a": "max_score: 30\nrequire_pass: secret/b", "secret/b": "max_score: 70"}, (0, 100)),
+        (MODERN, {}, (75, 100)),
+    ],
+    ids=range(6),
+)
+def test_groups_and_scoring(meta, settings, scores):
+    name = "test_group.yaml" if meta == MODERN else "testdata.yaml"
+    package(meta, {f"data/{folder}/{name}": text for folder, text in settings.items()})
+    write({"a.py": WRONG_ON_TEN})
+    [found] = results("k", "a.py", "--time-limit", 2)
+    assert (found["score"], found["max_score"]) == scores
+
+
+VALIDATOR = """
+    import sys
+    given, answer, feedback, *flags = sys.argv[1:]
+    said = sys.stdin.read().split()
+    assert flags == ["near", "1"] and said != ["crash"]
+    if said == ["half"]:
+        open(feedback + "score_multiplier.txt", "w").write("0.5")
+    elif said == ["zero"]:
+        sys.exit(0)
+    elif abs(int(said[0]) - int(open(answer).read())) > 1:
+        open(feedback + "judgemessage.txt", "w").write("too far from " + open(given).read())
+        sys.exit(43)
+    sys.exit(42)
+"""
+
+
+def test_a_custom_validator():
+    settings = "output_validator_args: [near, 1]"
+    package(MODERN, {"output_validator/v.py": VALIDATOR, "data/test_group.yaml": settings})
+    os.symlink("1.in", "k/data/secret/a/3.in")
+    os.symlink("1.ans", "k/data/secret/a/3.ans")
+    write({"near.py": WRONG_ON_TEN, **{f"{word}.py": f"print('{word}')" for word in ("99", "half", "crash", "zero")}})
+    found = results("k", "near.py", "99.py", "half.py", "crash.py", "zero.py", "--group", "secret", "--time-limit", 2)
+    assert [(r["verdict"], r["score"]) for r in found] == [
+        ("AC", 100),
+        ("WA", 0),
+        ("AC", 50),
+        ("JE", None),
+        ("JE", None),
+    ]
+    assert (found[1]["cases"][0]["message"], len(found[0]["cases"])) == ("too far from 2 2", 5)
+
+
+INTERACTOR = """
+    import sys
+    print(open(sys.argv[1]).read(), flush=True)
+    if sys.stdin.readline().strip() != open(sys.argv[2]).read():
+        sys.exit(43)
+    sys.exit(43 if sys.stdin.read().strip() else 42)
+"""
+
+
+def test_an_interactive_validator():
+    package("validation: custom interactive", {"output_validators/v/v.py": INTERACTOR, "data/sample/2.interaction": ""})
+    right, wrong = "print(sum(map(int, input().split())), flush=True)\n", "print(0, flush=True)\n"
+    expected = {
+        right: "AC",
+        right + "print('more')": "WA",
+        wrong + "input(); input()": "WA",
+        wrong + "1 / 0": "WA",
+        wrong + "while True: pass": "WA",
+        "pass": "WA",
+        right + "while True: pass": "TLE",
+        "print(sum(map(int, input().split())))\ninput()": "TLE",
+        right + "1 / 0": "RTE",
+        "1 / 0": "RTE",
+    }
+    write({f"{index}.py": source for index, source in enumerate(expected)})
+    found = results("k", *(f"{index}.py" for index in range(len(expected))), "--group", "sample", "--time-limit", 0.3)
+    assert [result["verdict"] for result in found] == list(expected.values())
+    assert sorted(found[2]["failure"]["actual"].split("\n")) == ["< 1 2", "> 0"]
+
+
+@pytest.mark.parametrize(
+    ("meta", "files", "words"),
+    [
+        ("type: [pass-fail, multi-pass]", {}, "problem.yaml:1: 'type: multi-pass' is not supported"),
+        ("\nvalidation: custom score", {}, "problem.yaml:2: 'validation: score'"),
+        ("problem_format_version: 2031-01", {}, "version 2031-01"),
+        ("constants: {n: 1}", {}, "'constants'"),
+        ("validation: custom", {}, "has none"),
+        ("validator_flags: float_tolerence 1", {}, "no flag 'float_tolerence'"),
+        ("", {"include/default/x.h": ""}, "included code"),
+        ("", {"data/secret/a/1.files/x": ""}, "files of its own"),
+        ("validation: custom", {"output_validators/v/build": ""}, "build or run script"),
+        ("type: scoring", {"data/testdata.yaml": "grading: custom"}, "testdata.yaml:1: 'grading: custom'"),
+        ("type: scoring", {"data/secret/testdata.yaml": "grader_flags: max"}, "'max' over groups"),
+        (MODERN, {"data/secret/test_group.yaml": "max_score: unbounded"}, "an unbounded score"),
+    ],
+    ids=range(12),
+)
+def test_what_is_not_supported_is_refused_by_name(meta, files, words):
+    package(meta, files)
+    assert words in refusal("k")
+
+
+def test_junit_keeps_output_as_text():
+    write(
+        {
+            "t/1.in": "",
+            "t/1.ans": "1",
+            "t/2.in": "x",
+            "t/2.ans": "1",
+            "<a>.py": "print('\\0\\x1b]]><b>' if open(0).read() else 1)",
+        }
+    )
+    assert judge("run", "t", "<a>.py", "--junit", "j.xml").returncode == 1
+    root = ElementTree.parse("j.xml").getroot()
+    assert (root.get("tests"), root.get("failures"), root.find(".//testcase").get("classname")) == (
+        "2",
+        "1",
+        "t.<a>.py",
+    )
+    assert "\\x00\\x1b]]><b>" in root.find(".//failure").text
