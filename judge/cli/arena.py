@@ -49,10 +49,10 @@ class WithGameOptions(click.Command):
 @click.command(cls=WithGameOptions)
 @click.argument("bots", nargs=-1, metavar="[BOT]...")
 @_problem_option
-@click.option("--games", type=_GAME_NUMBER, default=200, metavar="N", help="How many each bot plays; 200 by default.")
-@click.option("--game", type=_GAME_NUMBER, metavar="N", help="Play only the game with this number.")
-@click.option("--save", type=click.Path(path_type=Path), metavar="DIR", help="Save each game, for 'judge replay'.")
-@click.option("--fresh", is_flag=True, help="Play again the games that an earlier run finished.")
+@shared.option("--games", type=_GAME_NUMBER, default=200, metavar="N", help="How many each bot plays; 200 by default.")
+@shared.option("--game", type=_GAME_NUMBER, metavar="N", help="Play only the game with this number.")
+@shared.option("--save", type=click.Path(path_type=Path), metavar="DIR", help="Save each game, for 'judge replay'.")
+@shared.option("--fresh", is_flag=True, help="Play again the games that an earlier run finished.")
 @shared.seed_option
 @shared.time_limit_option
 @shared.move_limit_option
@@ -118,8 +118,8 @@ def arena(
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--move", type=click.IntRange(min=1), metavar="N", help="Show only this move.")
-@click.option("--last", is_flag=True, help="Show only the last move.")
+@shared.option("--move", type=click.IntRange(min=1), metavar="N", help="Show only this move.")
+@shared.option("--last", is_flag=True, help="Show only the last move.")
 @_problem_option
 def replay(file: Path, move: int | None, last: bool, problem: str | None) -> None:
     """Watch a game that 'judge arena --save' wrote.

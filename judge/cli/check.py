@@ -16,7 +16,7 @@ _NOTICES_SHOWN = 5
 @click.command()
 @click.argument("tests", type=click.Path(path_type=Path), default="tests.sh")
 @click.argument("answers", type=click.Path(path_type=Path), required=False)
-@click.option("--time-limit", type=shared.SECONDS, default=10, metavar="SECONDS", help="For each line; 10 by default.")
+@shared.option("--time-limit", type=shared.SECONDS, default=10, metavar="SECONDS", help="For each line; 10 by default.")
 @shared.jobs_option
 @shared.json_option
 def check(tests: Path, answers: Path | None, time_limit: float, jobs: int | None, as_json: bool) -> int:

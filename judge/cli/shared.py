@@ -35,27 +35,29 @@ class Amount(click.FloatRange):
         return self.fail("nan is not a number.", param, ctx) if math.isnan(amount) else amount
 
 
+class _Option(click.Option):
+    def get_help_extra(self, ctx: click.Context) -> Any:
+        return {}  # the range of a number is noise until it is broken
+
+
+option = functools.partial(click.option, cls=_Option)
 SECONDS = Amount("s", MAX_SECONDS)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
-jobs_option = click.option(
+json_option = option("--json", "as_json", is_flag=True, help="Print JSON instead.")
+jobs_option = option(
     "--jobs",
     "-j",
     type=click.IntRange(1, MAX_JOBS),
     metavar="N",
     help="How many to run at once; all cores by default.",
 )
-time_limit_option = click.option("--time-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each case.")
-memory_limit_option = click.option(
-    "--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case."
-)
+time_limit_option = option("--time-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each case or game.")
+memory_limit_option = option("--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case.")
 
 
-seed_option = click.option(
+seed_option = option(
     "--seed", type=click.IntRange(-(2**63), 2**63 - 1), default=0, metavar="N", help="Other cases; 0 by default."
 )
-move_limit_option = click.option(
-    "--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game."
-)
+move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
 
 
 def jobs_or_cores(jobs: int | None) -> int:

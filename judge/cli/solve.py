@@ -18,10 +18,10 @@ from judge.workflows import solve as workflow
 @click.argument("solution", required=False)
 @shared.time_limit_option
 @shared.memory_limit_option
-@click.option(
+@shared.option(
     "--decimals", type=click.IntRange(0, 17), metavar="N", help="Round floats, so that diff can compare them."
 )
-@click.option("--one-line", is_flag=True, help="Print the answer, or the verdict of a failure, as exactly one line.")
+@shared.option("--one-line", is_flag=True, help="Print the answer, or the verdict of a failure, as exactly one line.")
 def solve(
     problem: str,
     solution: str | None,

@@ -9,7 +9,8 @@ from judge.model.text import without_comments
 _SANITIZE = (
     "-g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize=object-size -fno-sanitize-recover=all"
 )
-_C_MAIN = r"\bmain\s*\("
+_JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=1"
+_JAVAC = " ".join(f"-J{flag}" for flag in f"{_JVM} -Xmx512m -XX:TieredStopAtLevel=1".split())
 _JAVA_MAIN = r"\bvoid\s+main\s*\("
 
 
@@ -36,42 +37,84 @@ def _arrange_javascript(files: dict[str, str], entry: str) -> tuple[dict[str, st
     return {**files, "judge_setup.cjs": "process.stdout._handle?.setBlocking?.(true);\n"}, entry
 
 
+def _apt(what: str, package: str) -> str:
+    return f"{what} (on Debian and Ubuntu: apt install {package})"
+
+
 C = Language(
-    "c", (".c",), "gcc", "gcc (on Debian and Ubuntu: apt install gcc)", "int main(void) {\n    return 0;\n}\n",
-    compile="{tool} {flags} -o {out}/main {sources} -lm", flags="-O2 -std=gnu11", main=_C_MAIN, sanitize=_SANITIZE,
-)  # fmt: skip
+    "c",
+    (".c",),
+    "gcc",
+    install=_apt("gcc", "gcc"),
+    sample="int main(void) {\n    return 0;\n}\n",
+    compile="{tool} {flags} -o {out}/main {sources} -lm",
+    flags="-O2 -std=gnu11",
+    main=r"\bmain\s*\(",
+    sanitize=_SANITIZE,
+)
 CPP = Language(
-    "cpp", (".cpp", ".cc", ".cxx", ".c++"), "g++", "g++ (on Debian and Ubuntu: apt install g++)", "int main() {\n}\n",
-    compile="{tool} {flags} -pthread -o {out}/main {sources}", flags="-O2 -std=gnu++17", main=_C_MAIN,
-    out_of_memory="std::bad_alloc", sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
-)  # fmt: skip
-_JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=1"
+    "cpp",
+    (".cpp", ".cc", ".cxx", ".c++"),
+    "g++",
+    install=_apt("g++", "g++"),
+    sample="int main() {\n}\n",
+    compile="{tool} {flags} -pthread -o {out}/main {sources}",
+    flags="-O2 -std=gnu++17",
+    main=C.main,
+    out_of_memory="std::bad_alloc",
+    sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
+)
 JAVA = Language(
-    "java", (".java",), "javac", "a JDK (on Debian and Ubuntu: apt install default-jdk-headless)",
-    "public class Main {\n    public static void main(String[] args) {\n    }\n}\n",
-    compile="{tool} -J-Xmx512m -J-XX:TieredStopAtLevel=1 " + _JVM.replace("-XX", "-J-XX")
-    + " -proc:none -encoding UTF-8 {flags} -d {out} {sources}",
-    run=f"{{home}}/bin/java {_JVM} -Xms8m -Xmx{{memory}}m -Xss64m -Dfile.encoding=UTF-8 -cp {{out}} {{main}}",
-    main=_JAVA_MAIN, arrange=_arrange_java, reads=("/etc/java*",), runtime_mb=128, out_of_memory="OutOfMemoryError",
-)  # fmt: skip
+    "java",
+    (".java",),
+    "javac",
+    install=_apt("a JDK", "default-jdk-headless"),
+    sample="class Main {\n    public static void main(String[] args) {\n    }\n}\n",
+    compile="{tool} " + _JAVAC + " -proc:none -encoding UTF-8 {flags} -d {out} {sources}",
+    run="{home}/bin/java " + _JVM + " -Xms8m -Xmx{memory}m -Xss64m -Dfile.encoding=UTF-8 -cp {out} {main}",
+    main=_JAVA_MAIN,
+    arrange=_arrange_java,
+    reads=("/etc/java*",),
+    runtime_mb=128,
+    out_of_memory="OutOfMemoryError",
+)
 RUST = Language(
-    "rust", (".rs",), "rustc", "rustc, with rustup or your package manager", "fn main() {\n}\n",
+    "rust",
+    (".rs",),
+    "rustc",
+    install="rustc, with rustup or your package manager",
+    sample="fn main() {\n}\n",
     compile="{home}/bin/rustc {flags} -C strip=debuginfo --crate-name main -o {out}/main {main}",
-    flags="-O --edition 2021", main=r"\bfn\s+main\b", find_home="{tool} --print sysroot",
+    flags="-O --edition 2021",
+    main=r"\bfn\s+main\b",
+    find_home="{tool} --print sysroot",
     out_of_memory=r"memory allocation of \d+ bytes failed",
-)  # fmt: skip
+)
 JAVASCRIPT = Language(
-    "javascript", (".js", ".mjs", ".cjs"), "node", "Node.js (on Debian and Ubuntu: apt install nodejs)", "\n",
-    compile="{tool} --check {main}", arrange=_arrange_javascript,
+    "javascript",
+    (".js", ".mjs", ".cjs"),
+    "node",
+    install=_apt("Node.js", "nodejs"),
+    sample="\n",
+    compile="{tool} --check {main}",
     run="{tool} --stack-size=60000 --max-old-space-size={memory} -r {out}/judge_setup.cjs {flags} {out}/{main}",
-    reads=("/usr/share/nodejs",), runtime_mb=128, out_of_memory="out of memory|allocation failed",
-)  # fmt: skip
+    arrange=_arrange_javascript,
+    reads=("/usr/share/nodejs",),
+    runtime_mb=128,
+    out_of_memory="out of memory|allocation failed",
+)
 PYPY = Language(
-    "pypy", (".py",), "pypy3", "PyPy (on Debian and Ubuntu: apt install pypy3)", "\n",
+    "pypy",
+    (".py",),
+    "pypy3",
+    install=_apt("PyPy", "pypy3"),
+    sample="\n",
     compile="{tool} -S -X pycache_prefix={out} -m py_compile {main}",
-    run="{tool} -S -B {flags} {out}/{main}", reads=("{home}/lib/pypy*", "{home}/../pypy*"), runtime_mb=64,
+    run="{tool} -s -B {flags} {out}/{main}",
+    reads=("{home}/lib/pypy*", "{home}/../pypy*"),
+    runtime_mb=64,
     out_of_memory="MemoryError",
-)  # fmt: skip
+)
 
 
 @hookimpl

@@ -1,6 +1,5 @@
 """`judge arena`: bots play the same seeded games."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -38,8 +37,6 @@ class Standing:
     """One bot's games, summed as they arrive in any order."""
 
     name: str
-    digest: str
-    language: str
     won: bytearray  # for each game
     cpu_ms: float = 0
     slowest_move_ms: float = 0
@@ -93,7 +90,7 @@ def play_match(
     problem, store, total = match.problem, context.store, len(match.numbers)
     context.worker.open(problem.digest).validate(match.options)
     entrants, _ = enter(context, problem, bots)
-    standings = [Standing(each.solution.name, each.digest, each.language, bytearray(total)) for each in entrants]
+    standings = [Standing(each.solution.name, bytearray(total)) for each in entrants]
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
     reused, pinned = 0, jobs == cores() and total >= _CHUNK * max(5, jobs)  # only when every core has work anyway
@@ -107,17 +104,18 @@ def play_match(
 
     def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:
         nonlocal reused
-        for standing in standings:
+        for entrant, standing in zip(entrants, standings, strict=True):
+            limits, toolchain = problem.limits(*match.limits, entrant.language), entrant.toolchain(context)
             for start in range(0, total, size):
                 cases = games(match.seed, problem.name, _GROUP, match.options, match.numbers[start : start + size])
                 job = Job(
                     problem.digest,
-                    standing.digest,
+                    entrant.digest,
                     cases,
-                    problem.limits(*match.limits, standing.language),
+                    limits,
                     keep_records=bool(save),
                 )
-                name = key("games", judge.__version__, sys.version, context.system.layers, job)
+                name = key("games", judge.__version__, toolchain, context.system.layers, job)
                 if not fresh and (kept := store.recall(name)):
                     reused += len(cases)
                     record(standing, start, msgspec.msgpack.decode(kept, type=list[CaseResult]))

@@ -1,6 +1,7 @@
 """The solutions that take part in a run, and the time limit that they may set."""
 
 import math
+import sys
 from dataclasses import dataclass, replace
 
 from judge.execution.toolchain import find_toolchain
@@ -20,6 +21,12 @@ class Entrant:
     solution: Solution
     digest: str
     language: str
+
+    def toolchain(self, context: Context) -> object:
+        """Changes when what runs the solution is upgraded."""
+        if self.language == "python":
+            return sys.version
+        return find_toolchain(context.extensions.languages[self.language]).identity
 
 
 def enter(
@@ -58,10 +65,10 @@ def enter(
 def _entrant(context: Context, solution: Solution, named: bool) -> Entrant:
     """Raises JudgeError for a missing toolchain, unless the solution is named: then it is to get its JE."""
     digest = store_solution(solution, context.store, context.extensions)
-    language = context.store.get(digest, Source).language
-    if not named and language != "python":
-        find_toolchain(context.extensions.languages[language])
-    return Entrant(solution, digest, language)
+    entrant = Entrant(solution, digest, context.store.get(digest, Source).language)
+    if not named:
+        entrant.toolchain(context)
+    return entrant
 
 
 def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None:
@@ -76,7 +83,7 @@ def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None
         except (InputError, JudgeError):
             continue
     cases = [(case.arguments, case.generator, case.seed, case.args) for group in problem.groups for case in group.cases]
-    name = key("slowest", problem.digest, [entrant.digest for entrant in accepted], cases)
+    name = key("slowest", problem.digest, [(each.digest, each.toolchain(context)) for each in accepted], cases)
     if not (kept := context.store.recall(name)):
         tasks = [
             Task(problem.digest, each.digest, problem.limits(), group) for each in accepted for group in problem.groups

@@ -12,7 +12,7 @@ from judge.model.errors import InputError, JudgeError, unknown
 from judge.model.files import MB, existing
 from judge.model.jobs import Job, Limits
 from judge.specs.loading import installed_problems
-from judge.specs.problem import Group, Problem, Requirement
+from judge.specs.problem import Expectation, Group, Problem, Requirement
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import Entrant, derived_time, enter
 
@@ -35,57 +35,64 @@ class Run:
     status: int
 
 
+@dataclass(frozen=True)
+class _Plan:
+    """One solution on one problem, with a task for each group."""
+
+    problem: Problem
+    entrant: Entrant
+    tasks: list[Task]
+    expect: Expectation
+    partial: bool
+
+    def result(self) -> SolutionResult:
+        groups = with_needs([task.result() for task in self.tasks])
+        return SolutionResult(self.problem, self.entrant.solution, groups, self.expect, self.partial)
+
+
 def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, progress: Progress) -> Run:
     """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
     problems, status = _problems(context, wanted, options.seed)
     _check_selection(problems, options)
     context.warn_if_unconfined()
-    plans: list[tuple[Problem, Entrant, list[Task]]] = []
+    plans: list[_Plan] = []
     with Pool(context.worker, options.jobs) as pool:
         for problem in problems:
             if groups := _select(problem, options):
                 entrants, trouble = enter(context, problem, names, options.language)
                 status = max(status, trouble)
-                seconds = options.time_limit or derived_time(context, problem, pool)
-                for entrant in entrants:
-                    limits = problem.limits(seconds, options.memory_limit, options.move_limit, entrant.language)
-                    wanted_of = entrant.solution.expect
-                    tolerated = (
-                        wanted_of.permitted - wanted_of.required
-                        if isinstance(wanted_of, Requirement) and not names
-                        else frozenset()
-                    )
-                    plans.append(
-                        (problem, entrant, [Task(problem.digest, entrant.digest, limits, g, tolerated) for g in groups])
-                    )
-        tasks = [task for _, _, own in plans for task in own]
+                timed = replace(options, time_limit=options.time_limit or derived_time(context, problem, pool))
+                plans += [_plan(problem, groups, entrant, bool(names), timed) for entrant in entrants]
+        tasks = [task for plan in plans for task in plan.tasks]
         with progress(sum(len(task.group.cases) for task in tasks)) as advance:
             run_tasks(tasks, pool, advance)
-
-        def gather(problem: Problem, entrant: Entrant, own: list[Task]) -> SolutionResult:
-            expect, partial = "AC" if names else entrant.solution.expect, bool(options.groups or options.cases)
-            return SolutionResult(
-                problem, entrant.solution, with_needs([task.result() for task in own]), expect, partial
-            )
-
-        _sanitize(context, pool, [(entrant, own, gather(problem, entrant, own)) for problem, entrant, own in plans])
-    results = [gather(*plan) for plan in plans]
+        _sanitize(context, pool, plans)
+    results = [plan.result() for plan in plans]
     statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
     return Run(results, max([status, *statuses]))
 
 
-def _sanitize(context: Context, pool: Pool, judged: list[tuple[Entrant, list[Task], SolutionResult]]) -> None:
+def _plan(problem: Problem, groups: list[Group], entrant: Entrant, named: bool, options: RunOptions) -> _Plan:
+    expect = "AC" if named else entrant.solution.expect
+    limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit, entrant.language)
+    tolerated = expect.permitted - expect.required if isinstance(expect, Requirement) else frozenset()
+    tasks = [Task(problem.digest, entrant.digest, limits, group, tolerated) for group in groups]
+    return _Plan(problem, entrant, tasks, expect, bool(options.groups or options.cases))
+
+
+def _sanitize(context: Context, pool: Pool, plans: list[_Plan]) -> None:
     """Run each failure that will be shown once more with sanitizers, and add the line that they point at."""
     jobs = []
-    for entrant, tasks, result in judged:
-        language, failure = context.extensions.languages.get(entrant.language), result.failure
-        if language and language.sanitize and result.surprises and failure and failure.verdict in ("WA", "RTE"):
-            task = next(task for task in tasks if task.group.name == failure.group)
+    for plan in plans:
+        language = context.extensions.languages.get(plan.entrant.language)
+        if not (language and language.sanitize and (result := plan.result()).surprises):
+            continue
+        if (failure := result.failure) and failure.verdict in ("WA", "RTE"):
+            task = next(task for task in plan.tasks if task.group.name == failure.group)
             index = next(index for index, case in enumerate(task.group.cases) if case.name == failure.name)
             roomy = Limits(10 * task.limits.time + 2, 4 * task.limits.memory + 512 * MB, task.limits.output)
-            jobs.append(
-                ((task, index), Job(task.problem, task.solution, [task.group.cases[index]], roomy, sanitize=True))
-            )
+            job = Job(task.problem, task.solution, [task.group.cases[index]], roomy, sanitize=True)
+            jobs.append(((task, index), job))
     for (task, index), [again] in pool.map(jobs):
         failure = task.results[index]
         if failure.details and again.details and again.details.traceback:
