@@ -108,12 +108,13 @@ def test_the_numbers_in_each_reason_really_settle_the_cell(step):
         "       col 0 col 1 col 2 col 3 col 4\nrow 0   #  #  #  #  #\nrow 1 1 1 2 F 1\nRow 2: 0 0 0 0 0\n",
         "```text col 0 col 1 col 2 col 3 col 4 row 0 # # # # # row 1 1 1 2 F 1 row 2 0 0 0 0 0 ```",
         "  0 1 2 3 4\n +---------\n0 | # # # # #\n1 | 1 1 2 F 1\n2 | 0 0 0 0 0",
+        "  1 2 3 4 5\n1 # # # # #\n2 1 1 2 F 1\n3 0 0 0 0 0",
         "##### / 112F1 / 00000",
         '["#####", "112F1", "00000"]',
         "[['#','#','#','#','#'], ['1','1','2','F','1'], ['0','0','0','0','0']]",
         "#\t#\t#\t#\t#\n1\t1\t2\tF\t1\n0\t0\t0\t0\t0",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_boards_as_people_type_them(typed):
     assert read_rows(typed)[0] == ["#####", "112F1", "00000"]

@@ -133,6 +133,15 @@ def test_a_course_folder():
     assert (compiled["failure"]["input"], compiled["failure"]["arguments"], python["score"]) == ("4 x y", "-", 100)
 
 
+def test_course_solutions_as_students_keep_them():
+    needs("cpp")
+    write({"tests.sh": "./a.out 3", "answers.txt": "is 6", "main.cpp": MAIN}, "c")
+    right, stale = (f"struct Twice {{ int of(int); }};\nint Twice::of(int n) {{ return {k} * n; }}\n" for k in (2, 3))
+    write({"Twice.cpp": right, "Twice-old.cpp": stale, "main.cpp": MAIN.replace("is", "edited")}, "whole")
+    write({"local.cpp": right + "#ifdef LOCAL\nint main() {}\n#endif", "two/a.cpp": right, "two/b.cpp": stale})
+    assert [r["verdict"] for r in results("c", "whole", "local.cpp", "two", "--case", 1)] == ["AC", "AC", "CE"]
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -211,6 +220,14 @@ def test_submissions_are_held_to_their_folders(meta, factor, mixed_is_fine):
     )
     failing = [suite.get("name") for suite in ElementTree.parse("out/j.xml").getroot() if suite.get("failures") != "0"]
     assert failing == [f"k.{name}" for name, (fine, _) in found.items() if not fine]
+
+
+def test_no_case_or_group_hides_another():
+    alike = {f"data/secret/{name}.{end}": "1" for name in ("n=1/1", "n<1/1") for end in ("in", "ans")}
+    package("type: scoring", alike | {"data/testdata.yaml": "grader_flags: ignore_sample"})
+    assert [len(group.cases) for group in new_context().load("k").groups] == [2, 2, 1, 1]
+    package("", {"data/secret/a.in": "1", "data/secret/a.ans": "1"})
+    assert [len(group.cases) for group in new_context().load("k").groups] == [7]
 
 
 def test_the_time_limit_follows_the_slowest_accepted_solution():
@@ -321,6 +338,9 @@ def test_an_interactive_validator():
         ("type: [pass-fail, multi-pass]", {}, "problem.yaml:1: 'type: multi-pass' is not supported"),
         ("\nvalidation: custom score", {}, "problem.yaml:2: 'validation: score'"),
         ("problem_format_version: 2031-01", {}, "version 2031-01"),
+        ("validator_flag: case_sensitive", {}, "Did you mean 'validator_flags'?"),
+        ("", {"data/secret/2.ans": ""}, "2.ans: has no input"),
+        ("", {"data/testdata.yaml": "grader_flags: accept_if_any_accepted"}, "in a pass-fail problem"),
         ("constants: {n: 1}", {}, "'constants'"),
         ("validation: custom", {}, "has none"),
         ("validator_flags: float_tolerence 1", {}, "no flag 'float_tolerence'"),
@@ -331,7 +351,7 @@ def test_an_interactive_validator():
         ("type: scoring", {"data/secret/testdata.yaml": "grader_flags: max"}, "'max' over groups"),
         (MODERN, {"data/secret/test_group.yaml": "max_score: unbounded"}, "an unbounded score"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_what_is_not_supported_is_refused_by_name(meta, files, words):
     package(meta, files)

@@ -59,10 +59,12 @@ PROGRAMS = {
                 while (mode == 't');
                 while (mode == 'm') held.add(new long[100000]);
                 while (mode == 'o') System.out.println("again".repeat(999));
+                if (new int[11 << 20].length == 0) return; // 44 of the 64 MB
                 for (int i = 0; i < 2000; i++) { held.clear(); held.add(new long[10000]); }
                 System.out.println(mode == 'w' ? 0 : Helper.depth(50000) / (mode == 'r' ? 0 : 1));
             }
-        }""",
+        }
+        class SelfTest { public static void main(String[] args) {} }""",
     "rs": """
         fn depth(n: u32) -> u32 { if n == 0 { 0 } else { depth(n - 1) + 1 } }
         fn main() {
@@ -259,4 +261,5 @@ def test_a_folder_of_sources():
         "lib/n.h": "int n();",
     }
     assert run_case(files | {"lib/n.cpp": "int n() { return 9; }", "README.txt": ""}, name="mine").verdict == "AC"
+    assert run_case('#include <cstdio>\nint main() { puts("9"); }', name="old.C").verdict == "AC"
     assert run_case("class Adder {};", name="a.cpp").message == "there is no main function"

@@ -15,8 +15,8 @@ _JAVA_MAIN = r"\bvoid\s+main\s*\("
 
 
 def _arrange_java(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
-    """A file must be named after its public class, and the entry is the class that holds main."""
-    arranged, main = {}, ""
+    """A file must be named after its public class, and the entry is the public class with a main, or the first."""
+    arranged, mains = {}, list[tuple[bool, str]]()
     for name, text in files.items():
         code, depth, current, public = without_comments(text), 0, "", ""
         package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
@@ -27,9 +27,9 @@ def _arrange_java(files: dict[str, str], entry: str) -> tuple[dict[str, str], st
             if token[2] and depth == 0:
                 current, public = token[2], token[2] if token[1] else public
             elif token[3] and name == entry:
-                main = f"{package[1]}.{current}" if package else current
+                mains.append((current not in (public, "Main"), f"{package[1]}.{current}" if package else current))
         arranged[name[: name.rfind("/") + 1] + f"{public}.java" if public else name] = text
-    return arranged, main
+    return arranged, min(mains, key=lambda main: main[0], default=(False, ""))[1]
 
 
 def _arrange_javascript(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
@@ -64,6 +64,7 @@ CPP = Language(
     out_of_memory="std::bad_alloc",
     sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
 )
+# The young generation is fixed, or it would keep a third of the heap from large arrays.
 JAVA = Language(
     "java",
     (".java",),
@@ -71,7 +72,7 @@ JAVA = Language(
     install=_apt("a JDK", "default-jdk-headless"),
     sample="class Main {\n    public static void main(String[] args) {\n    }\n}\n",
     compile="{tool} " + _JAVAC + " -proc:none -encoding UTF-8 {flags} -d {out} {sources}",
-    run="{home}/bin/java " + _JVM + " -Xms8m -Xmx{memory}m -Xss64m -Dfile.encoding=UTF-8 -cp {out} {main}",
+    run="{home}/bin/java " + _JVM + " -Xms32m -Xmn16m -Xmx{memory}m -Xss64m -Dfile.encoding=UTF-8 -cp {out} {main}",
     main=_JAVA_MAIN,
     arrange=_arrange_java,
     reads=("/etc/java*",),

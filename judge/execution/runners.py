@@ -129,7 +129,7 @@ class CommandRunner(Runner):
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         if self.supervisor is None:
             raise JudgeError("a program that does not compile was started")
-        values = {"out": self.supervisor.root, "main": self.main, "memory": max(limits.memory // MB, 8)}
+        values = {"out": self.supervisor.root, "main": self.main, "memory": max(limits.memory // MB, 32)}
         command = self.toolchain.command(self.language.run, self.flags, [], **values)
         if self.language.runtime_mb:
             limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)

@@ -39,7 +39,8 @@ def compile_error(runner: Runner, problem: Definition) -> Fault | None:
     if survey.error:
         cause, file, line = survey.error
         trace = feedback.traceback(runner.sources, [(file, line, "")]) if file else excerpt(survey.log, 25, 200)
-        return Fault("CE", f"{cause} ({file}, line {line})" if file else cause, traceback=trace)
+        hint = "If it has files of its own beside it, name their folder as the solution." * ("No such file" in cause)
+        return Fault("CE", f"{cause} ({file}, line {line})" if file else cause, hint, trace)
     if problem.move and not (runner.language or survey.plugin or survey.reads_input):
         return unfit(
             f"there is no {' or '.join([problem.signature.function, *problem.signature.aliases])}", runner, problem

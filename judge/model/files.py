@@ -23,6 +23,12 @@ def shown(path: Path) -> str:
     return os.path.abspath(path) if relative.startswith("..") else relative
 
 
+def ending(name: str) -> str:
+    """A file's suffix in lower case; but `.C` has always meant C++."""
+    suffix = os.path.splitext(name)[1]
+    return ".cpp" if suffix == ".C" else suffix.lower()
+
+
 def existing(path: Path) -> Path | None:
     """`path`, or the one entry beside it whose name differs only in letter case."""
     if os.path.exists(path):

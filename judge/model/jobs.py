@@ -73,6 +73,7 @@ class Source(Struct, frozen=True):
 class LanguageSetup(Struct, frozen=True):
     flags: str | None = None
     driver: dict[str, str] = {}  # its name and text, and then the headers beside it
+    includes: str = ""  # the name under which the driver includes the solution
 
 
 class CheckerProgram(Struct, frozen=True):

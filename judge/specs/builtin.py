@@ -13,7 +13,9 @@ from judge.specs import checkers, nodes
 def judge_load_spec(folder: Path) -> object:
     spec = existing(folder / "problem.yaml") or existing(folder / "problem.yml")
     text = read_text(spec) if spec else ""
-    if (folder / "data/secret").is_dir() and not re.search(r"""(?im)(^|[{,]\s*)["']?judge["']?\s*:""", text):
+    if any((folder / "data" / name).is_dir() for name in ("secret", "sample")) and not re.search(
+        r"""(?im)(^|[{,]\s*)["']?judge["']?\s*:""", text
+    ):
         from judge.specs.formats import kattis
 
         return kattis.load(folder)

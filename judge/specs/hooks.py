@@ -173,7 +173,8 @@ class Hooks:
         except refusals as error:
             if isinstance(error, InputError):
                 raise
-            raise InputError(f"{str(error) or 'it is refused'} (raised{self._where(error)})") from None
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it is refused"
+            raise InputError(f"{cause} (raised{self._where(error)})") from None
         except JudgeError:
             raise
         except _Hang as error:

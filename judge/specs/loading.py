@@ -135,7 +135,7 @@ class _Loading:
                 text = read_text(path).replace(f'"{own.includes}"', '"{solution}"') if own.includes else read_text(path)
                 beside = (other for other in sorted(path.parent.iterdir()) if other.suffix in HEADERS)
                 driver = {path.name: text} | {header.name: read_text(header) for header in beside}
-            setups[name.lower()] = LanguageSetup(own.flags, driver)
+            setups[name.lower()] = LanguageSetup(own.flags, driver, own.includes)
         return setups
 
     def check_language(self, name: str, node: Node) -> None:

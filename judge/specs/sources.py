@@ -2,7 +2,7 @@
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError
-from judge.model.files import HEADERS, Tree, read_bytes, read_tree, shown
+from judge.model.files import HEADERS, Tree, ending, read_bytes, read_tree, shown
 from judge.model.jobs import Source
 from judge.model.store import Store
 from judge.specs.problem import Solution
@@ -42,8 +42,8 @@ def _read(solution: Solution, trusted: bool) -> Tree:
 
 def _language(solution: Solution, tree: Tree, extensions: Extensions) -> str:
     known, place = suffixes(extensions), shown(solution.path)
-    endings = {f".{name.rpartition('.')[2].lower()}" if "." in name else "" for name in tree}
-    found = {known[ending] for ending in endings if ending in known}
+    endings = set(map(ending, tree))
+    found = {known[suffix] for suffix in endings if suffix in known}
     first_lines = [data[:100].partition(b"\n")[0] for name, data in tree.items() if data.startswith(b"#!")]
     if solution.language:
         found = {solution.language}

@@ -89,7 +89,9 @@ def play_match(
     """Finished games are kept in the cache, so the same command resumes. `save` gets each game's record."""
     problem, store, total = match.problem, context.store, len(match.numbers)
     context.worker.open(problem.digest).validate(match.options)
-    entrants, _ = enter(context, problem, bots)
+    entrants, trouble = enter(context, problem, bots)
+    if trouble and bots:
+        raise InputError("not every named bot can play")
     standings = [Standing(each.solution.name, bytearray(total)) for each in entrants]
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()

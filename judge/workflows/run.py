@@ -53,6 +53,7 @@ class _Plan:
 def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, progress: Progress) -> Run:
     """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
     problems, status = _problems(context, wanted, options.seed)
+    options = replace(options, cases=tuple(_in_full(name, problems) for name in options.cases))
     _check_selection(problems, options)
     context.warn_if_unconfined()
     plans: list[_Plan] = []
@@ -128,6 +129,13 @@ def _code_loads(context: Context, problem: Problem) -> bool:
     except JudgeError:
         return False
     return True
+
+
+def _in_full(name: str, problems: list[Problem]) -> str:
+    """A case may go without its group, if only one group has such a case."""
+    groups = (group for problem in problems for group in problem.groups)
+    matches = [case.name for group in groups for case in group.cases if case.name == f"{group.name}/{name}"]
+    return matches[0] if len(matches) == 1 else name
 
 
 def _check_selection(problems: list[Problem], options: RunOptions) -> None:

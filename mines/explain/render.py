@@ -39,7 +39,7 @@ def _premises(found: Findings) -> str:
     if found["total_mines"] is None:
         lines = [f"{line}. Each cell is taken to hold a mine with prior chance {found['density']:g}."]
     else:
-        lines = [f"{line}, {found['total_mines']:,} mines in all."]
+        lines = [f"{line}, and the mine total is {found['total_mines']:,}."]
     if found["density_assumed"]:
         lines.append("That prior is an assumption: give --mines N or --density P if you know better.")
     if found["given"]:

@@ -35,7 +35,11 @@ def _is_numbered(found: list[tuple[int, list[str]]]) -> bool:
     if len(found) < 2:
         return False
     (_, top), *rest = found
-    labelled = all(
-        tokens[0] == str(row) and len("".join(tokens[1:])) == len(top) for row, (_, tokens) in enumerate(rest)
+    return any(
+        top == [str(col) for col in range(first, first + len(top))]
+        and all(
+            tokens[0] == str(row) and len("".join(tokens[1:])) == len(top)
+            for row, (_, tokens) in enumerate(rest, first)
+        )
+        for first in (0, 1)
     )
-    return labelled and top == [str(col) for col in range(len(top))]

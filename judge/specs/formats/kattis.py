@@ -1,15 +1,23 @@
 """Kattis problem packages, legacy and 2025-09. Real ones mix the two, so files count for more than versions."""
 
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from judge.model.files import is_clutter, shown
+from msgspec import Meta
+
+from judge.model.errors import InputError, closest, unknown
+from judge.model.files import is_clutter, read_text, shown
 from judge.specs.formats.kattis_data import Data
 from judge.specs.formats.kattis_submissions import submissions
 from judge.specs.formats.settings import Settings, unsupported
 from judge.specs.names import as_name
+from judge.specs.textform import FLOAT
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft")
+_KEYS = """problem_format_version type name uuid version author credits source source_url license rights_owner
+    embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring"""
+_LIMITS = """time_multiplier time_multipliers time_safety_margin time_limit time_resolution memory output code
+    compilation_time compilation_memory validation_time validation_memory validation_output validation_passes"""
 _REFUSED_FOLDERS = {"graders": "a custom grader", "static_validator": "a static validator", "include": "included code"}
 _STATEMENTS = [
     f"{folder}/problem{language}.{kind}"
@@ -25,6 +33,7 @@ def load(folder: Path) -> dict[str, Any]:
     if version not in _VERSIONS:
         raise meta.refuse(f"the format version {version}", "problem_format_version")
     legacy, kinds = version.startswith("legacy"), {*meta.words("type"), *meta.words("validation")}
+    unheeded = _check_keys(meta)
     _refuse_the_unsupported(folder, meta, kinds)
     validator = _validator(folder, meta, kinds, legacy)
     groups = Data(folder, meta.words("validator_flags"), "scoring" in kinds, bool(validator), legacy).groups()
@@ -47,10 +56,23 @@ def load(folder: Path) -> dict[str, Any]:
             "output": meta.get(float, "limits", "output", default=8),
         },
         **({"checker_program": validator} if validator else {"checker": "kattis"}),
+        "imports": ["numpy"],
         "groups": groups,
         "solutions": solutions,
-        "notes": notes,
+        "notes": [*unheeded, *notes],
     }
+
+
+def _check_keys(meta: Settings) -> list[str]:
+    """A key that looks like a slip is refused, since it may change verdicts. Others only get a note."""
+    notes = []
+    for path, known in ((), _KEYS.split()), (("limits",), _LIMITS.split()):
+        for key in (key for key in meta.keys(*path) if key not in known):
+            place = meta.root.find(*path, key).place
+            if closest(key, known, cutoff=0.8):
+                raise unknown("key", key, known, place)
+            notes.append(f"{place}: the key '{key}' is not known, and has no effect")
+    return notes
 
 
 def _refuse_the_unsupported(folder: Path, meta: Settings, kinds: set[str]) -> None:
@@ -87,8 +109,16 @@ def _time(folder: Path, meta: Settings, legacy: bool) -> Any:
     if given := meta.get(float, "limits", "time_limit"):
         return given
     if (folder / ".timelimit").is_file():
-        return (folder / ".timelimit").read_text(errors="replace").strip()
+        written = read_text(folder / ".timelimit").strip()
+        if not (FLOAT.fullmatch(written) and float(written) > 0):
+            raise InputError(
+                "must hold a number of seconds", hint="Write it like 1.5.", place=shown(folder / ".timelimit")
+            )
+        return float(written)
     factor = meta.get(float, "limits", "time_multiplier") or meta.get(
         float, "limits", "time_multipliers", "ac_to_time_limit"
     )
-    return {"factor": factor or (5 if legacy else 2), "step": meta.get(float, "limits", "time_resolution", default=1)}
+    return {
+        "factor": factor or (5 if legacy else 2),
+        "step": meta.get(Annotated[float, Meta(ge=0.001)], "limits", "time_resolution", default=1),
+    }

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from judge.model.errors import InputError
+from judge.model.errors import InputError, unknown
 from judge.model.files import is_clutter, shown
 from judge.specs.checkers import kattis_settings
 from judge.specs.formats.settings import Settings, unsupported
@@ -11,6 +11,7 @@ from judge.specs.names import as_name
 
 Groups = dict[str, dict[str, Any]]
 _MAX_DEPTH = 10
+_FORGIVING = frozenset({"always_accept", "accept_if_any_accepted"})
 _SCORE_MODES = ("sum", "avg", "min", "max")
 _GRADER_FLAGS = (
     *_SCORE_MODES,
@@ -27,20 +28,23 @@ class Data:
         self.folder, self.data, self.flags = folder, folder / "data", flags
         self.scoring, self.has_validator, self.is_legacy = scoring, has_validator, is_legacy
         self.files: dict[Path, Settings] = {}
+        self.names: dict[Path, str] = {}
 
     def groups(self) -> Groups:
         sample, secret = self.data / "sample", self.data / "secret"
-        if not self.cases(secret):
+        if not (secret.is_dir() and self.cases(secret)):
             raise InputError("holds no cases", hint="Add NAME.in and NAME.ans.", place=shown(secret))
-        shown_cases = self.cases(sample) if sample.is_dir() else []
+        ignored = "ignore_sample" in self.inherited(self.data, "grader_flags").words("grader_flags")
+        shown_cases = self.cases(sample) if sample.is_dir() and not ignored else []
         groups: Groups = {"sample": {"points": 0, "public": True, "cases": shown_cases}} if shown_cases else {}
         if not self.scoring:
+            for settings in map(self.read, self.data.rglob("testdata.yaml")):
+                for flag in _FORGIVING.intersection(settings.words("grader_flags")):
+                    raise settings.refuse(f"{flag} in a pass-fail problem", "grader_flags")
             return groups | {"secret": {"points": 100, "needs": list(groups), "cases": self.cases(secret)}}
         if not any(self.data.rglob("testdata.yaml")) and not self.is_legacy:
             return groups | self.modern(secret, has_sample=bool(groups))
-        if "ignore_sample" in self.inherited(self.data, "grader_flags").words("grader_flags"):
-            return groups | self.legacy(secret)[0]
-        return self.legacy(self.data)[0]
+        return self.legacy(secret if ignored else self.data)[0]
 
     def read(self, path: Path) -> Settings:
         if path not in self.files:
@@ -65,9 +69,14 @@ class Data:
     def cases(self, folder: Path, top: Path | None = None) -> list[dict[str, Any]]:
         """All at or below a folder, in order of name."""
         top = top or folder
-        found = {given.stem: [self.case(given, top)] for given in folder.glob("*.in") if not is_clutter(given)}
-        found |= {inner.name: self.cases(inner, top) for inner in self.subfolders(folder)}
-        return [case for name in sorted(found) for case in found[name]]
+        for answer in (path for path in folder.glob("*.ans") if not is_clutter(path)):
+            if not any(answer.with_suffix(end).exists() for end in (".in", ".interaction")):
+                raise InputError(
+                    "has no input", hint=f"Add {answer.stem}.in, in that letter case.", place=shown(answer)
+                )
+        found = [(given.stem, [self.case(given, top)]) for given in folder.glob("*.in") if not is_clutter(given)]
+        found += [(inner.name, self.cases(inner, top)) for inner in self.subfolders(folder)]
+        return [case for _, cases in sorted(found, key=lambda named: named[0]) for case in cases]
 
     def case(self, given: Path, top: Path) -> dict[str, Any]:
         own = Settings(given.with_suffix(".yaml"))
@@ -94,10 +103,13 @@ class Data:
         }
 
     def name(self, folder: Path) -> str:
-        parts = folder.relative_to(self.data).parts
-        return as_name(
-            ".".join(parts[1:] if len(parts) > 1 and parts[1] != "sample" and parts[0] == "secret" else parts)
-        )
+        """A group's name, which no other folder has."""
+        if folder not in self.names:
+            parts = folder.relative_to(self.data).parts
+            name = as_name(".".join(parts[1:] or parts))[:55]
+            taken = name in self.names.values() or (len(parts) > 1 and name in ("sample", "secret"))
+            self.names[folder] = f"{name}.{len(self.names) + 1}" if taken else name
+        return self.names[folder]
 
     def modern(self, secret: Path, has_sample: bool) -> Groups:
         top = self.read(secret / "test_group.yaml")
@@ -118,6 +130,10 @@ class Data:
                 raise own.refuse(f"'score_aggregation: {mode}'", "score_aggregation")
             worth = {"pass-fail": 0, "sum": points / max(len(cases), 1), "min": points}[mode]
             needed = dict.fromkeys([*top.words("require_pass"), *own.words("require_pass")])
+            for name in needed:
+                if name != "sample" and self.data / name not in inner:
+                    choices = [str(each.relative_to(self.data)) for each in inner]
+                    raise unknown("group", name, choices, own.root.find("require_pass").place)
             groups[self.name(folder)] = {
                 "points": points,
                 "scoring": "each" if mode == "sum" else "all",
@@ -142,7 +158,7 @@ class Data:
             if setting(kind, key, usual) != usual:
                 raise refuse(f"'{key}: {setting(kind, key, usual)}'", key)
         mode = [flag for flag in ("sum", *flags) if flag in _SCORE_MODES][-1]
-        lenient = "accept_if_any_accepted" in flags or "always_accept" in flags
+        lenient = not _FORGIVING.isdisjoint(flags)
         breaks = setting(str, "on_reject", "break") == "break"
         inner = [each for each in self.subfolders(folder) if self.cases(each)]
         if not inner:

@@ -34,6 +34,8 @@ def submissions(folder: Path, legacy: bool, points: float) -> tuple[dict[str, An
             notes.append(f"{rules.root.find(pattern, key).place}: '{key}' is not checked")
     for kind in sorted(entry for entry in home.glob("*") if entry.is_dir() and not is_clutter(entry)):
         for path in sorted(entry for entry in kind.iterdir() if not is_clutter(entry)):
+            if path.is_file() and path.suffix.lower() in ("", ".txt", ".md"):
+                continue
             name = f"{kind.name}/{path.name}"
             matching = [pattern for pattern in rules.keys() if _matches(pattern, name)]  # noqa: SIM118
             if kind.name in _FOLDERS or matching:

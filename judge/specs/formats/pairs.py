@@ -57,10 +57,12 @@ def load(folder: Path) -> dict[str, Any] | None:
     for name in files:
         if name.endswith(".ans") and name[:-4] not in answers:
             raise InputError("has no input", hint=f"Add {files[name][:-4]}.in.", place=shown(folder / files[name]))
-    spec = plain_spec(folder, cases)
+    strays = [given for name, given in files.items() if name.endswith(".out") and name[:-4] not in (*answers, "a")]
+    notes = [f"{shown(folder / name)} has no .in file, and is no case" for name in strays]
+    spec = plain_spec(folder, cases) | {"notes": notes}
     if checker := next((files[name] for name in ("check.cpp", "checker.cpp") if name in files), None):
         spec |= {
             "checker_program": {"path": checker, "protocol": "testlib"},
-            "notes": [f"{checker} is used as a testlib checker"],
+            "notes": [*notes, f"{checker} is used as a testlib checker"],
         }
     return spec
