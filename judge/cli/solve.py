@@ -7,7 +7,6 @@ import click
 from judge.cli import shared
 from judge.model.files import read_stream
 from judge.model.text import decode, printable
-from judge.reports import results, terminal
 from judge.specs.sources import language_of
 from judge.specs.textform import write_answer
 from judge.workflows import solve as workflow
@@ -52,6 +51,8 @@ def solve(
         loaded.limits(time_limit, memory_limit, None, language_of(chosen, context.extensions)),
     )
     if result.verdict != "AC":
+        from judge.reports import results, terminal  # only a failure needs them
+
         lines = results.explain(result, with_input=False)
         shared.emit("\n".join([f"{printable(chosen.name)}: {terminal.verdict(result.verdict)}", *lines]), err=True)
         if one_line:

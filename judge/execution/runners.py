@@ -7,12 +7,11 @@ from pathlib import Path
 
 import msgspec
 
-from judge.execution import compiling, messages
+from judge.execution import messages
 from judge.execution.packages import package_files
 from judge.execution.process import Process
 from judge.execution.supervisor import Input, Supervisor
 from judge.execution.system import System
-from judge.execution.toolchain import find_toolchain
 from judge.model.errors import JudgeError
 from judge.model.files import MB, Tree
 from judge.model.jobs import Definition, LanguageSetup, Limits, Source
@@ -107,7 +106,9 @@ class CommandRunner(Runner):
     def __init__(
         self, system: System, store: Store, source: Source, language: Language, setup: LanguageSetup, sanitize: bool
     ) -> None:
-        self.language, self.toolchain, self.sanitize = language, find_toolchain(language), sanitize
+        from judge.execution import compiling, toolchain  # a Python solution starts sooner without them
+
+        self.language, self.toolchain, self.sanitize = language, toolchain.find_toolchain(language), sanitize
         self.flags = f"{language.flags if setup.flags is None else setup.flags} {language.sanitize * sanitize}"
         built = compiling.build(system, store, self.toolchain, store.get(source.files, Tree), setup, self.flags)
         self.sources, self.main = built.sources, built.main

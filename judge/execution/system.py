@@ -146,11 +146,3 @@ def detect(store: Store) -> System:
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def keep_to_one_core(index: int) -> None:
-    """For this process and those it starts. Two that take turns are cheaper to wake on the same core."""
-    if hasattr(os, "sched_setaffinity"):
-        allowed = sorted(os.sched_getaffinity(0))
-        with contextlib.suppress(OSError):
-            os.sched_setaffinity(0, [allowed[index % len(allowed)]])

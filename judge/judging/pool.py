@@ -13,7 +13,6 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from judge.execution.system import keep_to_one_core
 from judge.judging.worker import Worker, judge_error
 from judge.model.errors import InputError
 from judge.model.jobs import CaseResult, Job
@@ -25,8 +24,8 @@ _CLOSING_SECONDS = 5
 class Pool:
     """Workers are forks of `worker`, started only as jobs need them."""
 
-    def __init__(self, worker: Worker, size: int, pinned: bool = False) -> None:
-        self.worker, self.size, self.pinned = worker, size, pinned
+    def __init__(self, worker: Worker, size: int) -> None:
+        self.worker, self.size = worker, size
         self.processes: dict[Connection, BaseProcess] = {}
         self.idle: list[Connection] = []
         # Only the judge holds the writing end, so workers see end of file however it dies.
@@ -109,8 +108,6 @@ class Pool:
         for inherited in (other_end, *self.processes):
             inherited.close()
         os.close(self.held)
-        if self.pinned:
-            keep_to_one_core(len(self.processes))
         threading.Thread(target=self._leave_with_judge, daemon=True).start()
         try:
             while True:

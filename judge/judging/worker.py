@@ -12,10 +12,9 @@ from msgspec.structs import replace
 from judge.execution.runners import CommandRunner, PythonRunner, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
-from judge.judging import cases, feedback, sanitizers
+from judge.judging import cases, feedback
 from judge.judging.attempt import Attempt, attempt
 from judge.judging.faults import Fault, compile_error
-from judge.judging.game import play
 from judge.model import longtext
 from judge.model.errors import JudgeError
 from judge.model.jobs import Case, CaseResult, Definition, Details, Job, LanguageSetup, Limits, Source
@@ -86,6 +85,8 @@ class Worker:
             tried = self._try(runner, job, case, arguments, expected)
         outcome, fault, details = tried.outcome, tried.fault, None
         if job.sanitize:
+            from judge.judging import sanitizers
+
             details = Details(traceback=sanitizers.summarise(outcome.stderr, runner.sources) if outcome else "")
         elif fault or not job.check:
             text = "" if hooks.definition.move else hooks.write_input(arguments)
@@ -122,6 +123,8 @@ class Worker:
         if fault := compile_error(runner, problem):
             return Attempt(fault=fault)
         if problem.move:
+            from judge.judging.game import play
+
             return play(runner, hooks, dict(arguments), case.seed, job.limits)
         program = problem.checker_program
         if program and program.protocol == "interactive":

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import msgspec
 
 import judge
-from judge.execution.system import cores
 from judge.judging.pool import Pool
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import CaseResult, Job
@@ -95,7 +94,7 @@ def play_match(
     standings = [Standing(each.solution.name, bytearray(total)) for each in entrants]
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
-    reused, pinned = 0, jobs == cores() and total >= _CHUNK * max(5, jobs)  # only when every core has work anyway
+    reused = 0
 
     def record(standing: Standing, start: int, results: list[CaseResult]) -> None:
         for index, result in enumerate(results, start):
@@ -125,7 +124,7 @@ def play_match(
                     yield (standing, start, name), job
 
     try:
-        with Pool(context.worker, jobs, pinned) as pool, progress(total * len(standings)) as advance:
+        with Pool(context.worker, jobs) as pool, progress(total * len(standings)) as advance:
             for (standing, start, name), results in pool.map(unplayed()):
                 if broken := next((result for result in results if result.verdict == "JE"), None):
                     raise JudgeError(f"{standing.name}, {broken.name}: {broken.message}")
