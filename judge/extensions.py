@@ -72,6 +72,14 @@ class ProblemHooks:
         """Write the input's text form, in place of the default."""
 
     @hookspec
+    def judge_shrink(self, arguments: Arguments) -> Iterable[Arguments] | None:
+        """Smaller inputs to try in place of a failing one. They need not be valid."""
+
+    @hookspec
+    def judge_draw_case(self, arguments: Arguments, expected: Any, actual: Any) -> dict[str, Any] | None:
+        """A failing case as `cells`, `marks` and a `legend`. An answer that there is none of is None."""
+
+    @hookspec
     def judge_play(self, game: Any) -> float | None:
         """Referee one game, and return its score: 1 for a win, 0 for a loss."""
 

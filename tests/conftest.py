@@ -56,6 +56,13 @@ def results(*arguments, **options):
     return json.loads(done.stdout)["results"]
 
 
+def as_json(*arguments, **options):
+    """What a command prints with --json, and its exit status as `status`."""
+    done = judge(*arguments, "--json", **options)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout) | {"status": done.returncode}
+
+
 def new_context():
     return Context(lambda notice: None, Extensions())
 

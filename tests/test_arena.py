@@ -164,6 +164,7 @@ SAVED = {
     "verdict": "AC",
     "score": 1,
     "ending": "",
+    "layout_seed": 0,
     "options": {"board": "1x3x1", "first_click": "safe", "zeros": "open", "total": "shown"},
     "record": {"mines": [[0, 2]], "moves": [["flag", 0, 2], ["reveal", 0, 0]]},
 }

@@ -6,7 +6,7 @@ from unittest.mock import ANY
 import pytest
 
 from judge import Random
-from problems.landmines import families, problem
+from problems.landmines import drawing, families, problem
 from solutions.landmines import dfs, recursive, rescan, vectorised
 from tests.conftest import judge, new_context
 from tests.oracles import simulate_landmines, sweep_landmines
@@ -39,7 +39,8 @@ def test_every_grid_of_up_to_ten_cells_agrees_with_the_simulation():
         for rest in itertools.product("-M", repeat=rows * cols - 1):
             cells = "-" + "".join(rest)
             layout = [cells[row * cols : (row + 1) * cols] for row in range(rows)]
-            assert {solve(layout) for solve in RIGHT} == {simulate_landmines(layout)}, layout
+            drawn = "".join(drawing.reachable(layout)).count("o")
+            assert {drawn, *(solve(layout) for solve in RIGHT)} == {simulate_landmines(layout)}, layout
 
 
 @pytest.mark.parametrize("family", families.ALL)
@@ -59,11 +60,11 @@ def test_the_bundled_answers_are_right_large_and_varied(bundled):
 
 
 def test_the_cases_are_the_same_on_every_python(bundled):
-    assert hashlib.sha256(json.dumps(bundled).encode()).hexdigest()[:16] == "eb854d5df53f2454"
+    assert hashlib.sha256(json.dumps(bundled).encode()).hexdigest()[:16] == "78f8ab492f4aa32a"
 
 
-def test_the_bundled_solutions_get_their_verdicts():
-    done = judge("run", "landmines", "--json")
+def test_verify_passes_and_the_bundled_solutions_get_their_verdicts():
+    done = judge("verify", "landmines", "--json")
     assert {
         result["solution"]: (result["verdict"], result["score"]) for result in json.loads(done.stdout)["results"]
     } == {
@@ -77,7 +78,7 @@ def test_the_bundled_solutions_get_their_verdicts():
         "LandMines.java": ("AC", 100),
         "rescan.cpp": ("TLE", ANY),
     }
-    assert done.returncode == 0
+    assert ({check["status"] for check in json.loads(done.stdout)["checks"]}, done.returncode) == ({"ok"}, 0)
 
 
 @pytest.mark.parametrize(

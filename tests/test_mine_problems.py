@@ -26,8 +26,8 @@ FAILS = {
 
 
 @pytest.mark.parametrize("problem", FAILS)
-def test_each_known_wrong_solution_fails_just_its_groups(problem):
-    done = judge("run", problem, "--json")
+def test_verify_passes_and_each_known_wrong_solution_fails_just_its_groups(problem):
+    done = judge("verify", problem, "--json")
     failed = {
         result["solution"]: " ".join(group["name"] for group in result["groups"] if group["verdict"] != "AC")
         for result in json.loads(done.stdout)["results"]

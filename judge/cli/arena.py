@@ -9,7 +9,7 @@ import click
 from judge.cli import shared
 from judge.model.errors import InputError
 from judge.model.files import existing, shown
-from judge.model.jobs import CaseResult
+from judge.model.jobs import Case, CaseResult
 from judge.model.text import count, printable
 from judge.reports import arena as report
 from judge.specs.games import choose_options
@@ -93,9 +93,9 @@ def arena(
     match = workflow.Match(loaded, choose_options(loaded.options, given), numbers, seed, limits)
     saved: list[Path] = []
 
-    def keep(bot: str, number: int, result: CaseResult) -> None:
+    def keep(bot: str, case: Case, result: CaseResult) -> None:
         assert save
-        saved[:] = [min([*saved, replays.save(save, match, bot, number, result)])]
+        saved[:] = [min([*saved, replays.save(save, loaded.name, bot, seed, case, result)])]
 
     def command(bot: str, number: int) -> str:
         flags = {"problem": problem, **given, "seed": seed, "time_limit": time_limit, "move_limit": move_limit}

@@ -1,5 +1,6 @@
 """`judge run`."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -11,33 +12,26 @@ from judge.model.files import write_file
 from judge.model.jobs import CaseResult
 from judge.reports import results
 from judge.workflows import run as workflow
+from judge.workflows.options import RunOptions
+from judge.workflows.saved import SAVED
 
 
 @click.command()
 @click.argument("problem", required=False)
 @click.argument("solutions", nargs=-1, metavar="[SOLUTION]...")
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Only this group. May be repeated.")
-@click.option("--case", "cases", multiple=True, metavar="NAME", help="Only this case. May be repeated.")
-@shared.seed_option
-@shared.time_limit_option
-@shared.move_limit_option
-@shared.memory_limit_option
-@click.option("--language", metavar="NAME", help="Of the named solutions, if not as their file names say.")
-@shared.jobs_option
+@click.option(
+    "--case", "cases", multiple=True, metavar="NAME", help="Only this case, or a saved one's file. May be repeated."
+)
+@shared.run_options
 @shared.json_option
 @click.option("--junit", type=click.Path(path_type=Path), metavar="FILE", help="Also write JUnit XML, for CI.")
 @click.option("--report", metavar="NAME", help="Print in a format that an extension adds.")
 def run(
     problem: str | None,
     solutions: tuple[str, ...],
-    groups: tuple[str, ...],
     cases: tuple[str, ...],
-    seed: int,
-    time_limit: float | None,
-    move_limit: float | None,
-    memory_limit: float | None,
-    language: str | None,
-    jobs: int | None,
+    options: RunOptions,
     as_json: bool,
     junit: Path | None,
     report: str | None,
@@ -56,19 +50,17 @@ def run(
     formats = context.extensions.named("judge_reports") if report else {}
     if report and report not in formats:
         raise unknown("report", report, formats)
-    options = workflow.RunOptions(
-        shared.jobs_or_cores(jobs), seed, time_limit, memory_limit, move_limit, language, groups, cases
-    )
-    done = workflow.run(context, problem, solutions, options, shared.progress)
+    done = workflow.run(context, problem, solutions, replace(options, cases=cases), shared.progress)
 
     def rerun(result: SolutionResult, case: CaseResult) -> str:
-        limits = {"time_limit": time_limit, "move_limit": move_limit, "memory_limit": memory_limit}
-        words = problem or result.problem.name, result.solution.name
-        return shared.command_line("run", *words, case=case.name, seed=seed, language=language, **limits)
+        name = case.name.removeprefix(f"{SAVED}/")
+        return shared.rerun_line(
+            options, problem or result.problem.name, result.solution.name, case=name, seed=options.seed
+        )
 
     if report or as_json:
         fields = {
-            "seed": seed,
+            "seed": options.seed,
             "confinement": shared.confinement(context),
             "results": results.as_data(done.results),
         }

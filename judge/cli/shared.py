@@ -17,6 +17,7 @@ from judge.extensions import Extensions
 from judge.model.text import printable
 from judge.specs.loading import MAX_MB, MAX_SECONDS
 from judge.workflows.context import Context
+from judge.workflows.options import RunOptions
 
 JSON_FORMAT = 1
 MAX_JOBS = 256
@@ -57,7 +58,34 @@ memory_limit_option = option("--memory-limit", type=Amount("mb", MAX_MB), metava
 seed_option = option(
     "--seed", type=click.IntRange(-(2**63), 2**63 - 1), default=0, metavar="N", help="Other cases; 0 by default."
 )
+language_option = option("--language", metavar="NAME", help="Of the named solutions, if not as their file names say.")
+families_option = option(
+    "--group", "groups", multiple=True, metavar="NAME", help="Only this group's generators. May be repeated."
+)
+cells_option = option(
+    "--cells", type=click.IntRange(1, 10**18), metavar="N", help="The largest size; the spec's by default."
+)
 move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
+
+
+def run_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the flags for running named solutions, and hands them over as `options`, with any `--group`."""
+
+    @functools.wraps(command)
+    def with_options(**given: Any) -> int:
+        names = "seed", "time_limit", "memory_limit", "move_limit", "language", "groups"
+        options = RunOptions(jobs_or_cores(given.pop("jobs")), *(given.pop(name) for name in names))
+        return command(**given, options=options)
+
+    for add in jobs_option, language_option, memory_limit_option, move_limit_option, time_limit_option, seed_option:
+        add(with_options)
+    return with_options
+
+
+def rerun_line(options: RunOptions, problem: str, solution: str, **flags: object) -> str:
+    """The `judge run` that repeats a case under the same limits."""
+    limits = {name: getattr(options, name) for name in ("language", "time_limit", "move_limit", "memory_limit")}
+    return command_line("run", problem, solution, **flags, **limits)
 
 
 def jobs_or_cores(jobs: int | None) -> int:
@@ -97,7 +125,7 @@ def document(**fields: Any) -> dict[str, Any]:
 
 
 def emit_json(**fields: Any) -> None:
-    json.dump(document(**fields), sys.stdout, indent=2)
+    json.dump(document(**fields), sys.stdout, indent=2, allow_nan=False)
     print(flush=True)
 
 
@@ -106,7 +134,7 @@ def confinement(context: Context) -> dict[str, list[str]]:
 
 
 @contextlib.contextmanager
-def progress(total: int, unit: str = "case") -> Iterator[Callable[[int], object]]:
+def progress(total: int | None, unit: str = "case") -> Iterator[Callable[[int], object]]:
     if not sys.stderr.isatty():
         yield lambda done: None
         return

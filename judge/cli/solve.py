@@ -7,7 +7,6 @@ import click
 from judge.cli import shared
 from judge.model.files import read_stream
 from judge.model.text import decode, printable
-from judge.specs.sources import language_of
 from judge.specs.textform import write_answer
 from judge.workflows import solve as workflow
 
@@ -43,13 +42,7 @@ def solve(
     if sys.stdin.isatty():
         shared.notify("type the input, then Ctrl-D")
     text = decode(read_stream(sys.stdin.buffer, "stdin"))
-    result = workflow.solve(
-        context,
-        loaded,
-        chosen,
-        text,
-        loaded.limits(time_limit, memory_limit, None, language_of(chosen, context.extensions)),
-    )
+    result = workflow.solve(context, loaded, chosen, text, time_limit, memory_limit)
     if result.verdict != "AC":
         from judge.reports import results, terminal  # only a failure needs them
 

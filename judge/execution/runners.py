@@ -51,7 +51,8 @@ class Runner:
 class PythonRunner(Runner):
     supervisor: Supervisor
 
-    def __init__(self, system: System, store: Store, source: Source, problem: Definition) -> None:
+    def __init__(self, system: System, store: Store, source: Source, problem: Definition, seeded: bool) -> None:
+        """If `seeded`, the first argument of the program seeds its random numbers."""
         self.sources, signature, self.is_bot = store.get(source.files, Tree), problem.signature, bool(problem.move)
         self.supervisor = Supervisor(
             system,
@@ -63,6 +64,7 @@ class PythonRunner(Runner):
             function=signature.function,
             arguments=list(signature.arguments),
             aliases=signature.aliases,
+            seeded=seeded,
             optional=list(signature.optional),
             move=problem.move and (problem.move.function, list(problem.move.arguments)),
         )

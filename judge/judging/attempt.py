@@ -11,13 +11,16 @@ from judge.execution.process import Outcome
 from judge.execution.runners import Runner
 from judge.judging.faults import Fault, diagnose, near_miss, unfit
 from judge.model import longtext
-from judge.model.errors import InputError
+from judge.model.errors import InputError, JudgeError
+from judge.model.files import MAX_FILE_BYTES, MB
 from judge.model.jobs import Case, Definition, Limits, Played
 from judge.model.longtext import Text
 from judge.model.signature import Arguments, python_type
-from judge.model.text import clip
+from judge.model.text import clip, decode
 from judge.specs import textform
 from judge.specs.hooks import Hooks
+
+_GENERATOR_LIMITS = Limits(10, 1024 * MB, MAX_FILE_BYTES)
 
 
 @dataclass
@@ -56,6 +59,17 @@ def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limi
     if problem.signature.function and not (plugin or runner.language):
         _doubt_the_form(result, outcome, runner, problem)
     return result
+
+
+def generated_text(runner: Runner, problem: Definition, case: Case) -> str:
+    """What a generator program prints, given a seed and a size."""
+    assert case.generator
+    limits, words = _GENERATOR_LIMITS, [str(case.seed % 2**31), str(case.generator.parameters["size"])]
+    with runner.start(limits, b"", words) as process:
+        outcome = process.finish()
+    if fault := diagnose(outcome, runner, problem, limits):
+        raise JudgeError(f"the generator gets {fault.verdict} on the arguments {' '.join(words)}: {fault.message}")
+    return decode(outcome.stdout_file.read_bytes() if outcome.stdout_file else outcome.stdout)
 
 
 def read_reply(result: Attempt, replies: list[messages.Message], returns: str) -> None:

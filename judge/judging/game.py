@@ -1,6 +1,7 @@
 """A game: a dialogue between the problem's referee and a confined bot."""
 
 import contextlib
+from abc import ABC, abstractmethod
 from typing import Any, NoReturn
 
 import msgspec
@@ -24,13 +25,27 @@ class _Over(BaseException):
     """The bot has lost by a fault. A referee's `except Exception` must not catch it."""
 
 
-class _Plugin:
-    """Talks to a bot through calls. `result` takes the blame for a reply that is of no use."""
+class _Bot(ABC):
+    """The referee's line to a bot. `result` takes the blame for a reply that is of no use."""
 
     def __init__(self, process: Process, hooks: Hooks, result: Attempt) -> None:
         assert hooks.definition.move
         self.process, self.hooks, self.result = process, hooks, result
         self.returns = hooks.definition.move.returns
+
+    @abstractmethod
+    def start(self, arguments: Arguments) -> None: ...
+
+    @abstractmethod
+    def move(self, arguments: Arguments, changes: Changes) -> Any: ...
+
+    @abstractmethod
+    def dismiss(self) -> bool:
+        """Returns whether the way in which the bot then ends means nothing."""
+
+
+class _Plugin(_Bot):
+    """Talks to a bot through calls."""
 
     def start(self, arguments: Arguments) -> None:
         self._call(arguments)
@@ -53,12 +68,11 @@ class _Plugin:
         return reply
 
     def dismiss(self) -> bool:
-        """Returns whether the way in which the bot then ends means nothing."""
         self.process.send(None)
         return False
 
 
-class _Program(_Plugin):
+class _Program(_Bot):
     """Talks to a bot in lines, on its stdin and stdout."""
 
     cut_short = False
@@ -85,12 +99,12 @@ class _Program(_Plugin):
 class Game:
     """What `judge_play` gets. See docs/games.md."""
 
-    def __init__(self, options: Arguments, seed: int, bot: _Plugin) -> None:
+    def __init__(self, options: Arguments, seed: int, bot: _Bot, strict: bool) -> None:
         self.options, self.random = options, Random(seed)
         self.stats: dict[str, float] = {}
         self.loss = ""
         self.record: dict[str, Any] = {}
-        self._bot, self._moves = bot, 0
+        self._bot, self._moves, self._strict = bot, 0, strict
 
     def start(self, **arguments: Any) -> None:
         """Have the bot made, with the signature's arguments."""
@@ -106,17 +120,23 @@ class Game:
         self._bot.result.fault = Fault("WA", f"illegal move: {cause}")
         raise _Over
 
+    def blunder(self, cause: str) -> None:
+        """Note a move that is legal but plainly bad. It ends the game only under `judge stress`."""
+        if self._strict:
+            self._bot.result.fault = Fault("WA", cause)
+            raise _Over
 
-def play(runner: Runner, hooks: Hooks, options: Arguments, seed: int, limits: Limits) -> Attempt:
+
+def play(runner: Runner, hooks: Hooks, options: Arguments, seed: int, limits: Limits, strict: bool) -> Attempt:
     result, plugin = Attempt(), runner.survey.plugin
     with runner.start(limits, None if plugin else "dialogue") as process:
-        bot = (_Plugin if plugin else _Program)(process, hooks, result)
-        game = Game(options, seed, bot)
+        bot = _Plugin(process, hooks, result) if plugin else _Program(process, hooks, result)
+        game = Game(options, seed, bot, strict)
         with contextlib.suppress(_Over):
             result.score = hooks.play(game, lambda: process.steps)
-        killed = bot.dismiss()
+        ending_is_moot = bot.dismiss()
         result.outcome = outcome = process.finish()
-    if killed:
+    if ending_is_moot:
         outcome.status, outcome.unread = 0, []
     result.printed = outcome.stdout * plugin + outcome.stderr
     result.fault = diagnose(outcome, runner, hooks.definition, limits) or result.fault

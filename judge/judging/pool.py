@@ -13,7 +13,8 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from judge.judging.worker import Worker, judge_error
+from judge.judging.outcomes import judge_error
+from judge.judging.worker import Worker
 from judge.model.errors import InputError
 from judge.model.jobs import CaseResult, Job
 

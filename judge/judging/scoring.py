@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from judge.judging.outcomes import smallest
 from judge.judging.statistics import wilson
-from judge.judging.worker import smallest
 from judge.model.jobs import FAILURES, CaseResult, Verdict
 from judge.specs.problem import Expectation, Group, Problem, Requirement, Solution
 
@@ -61,6 +61,7 @@ class SolutionResult:
     groups: list[GroupResult]
     expect: Expectation
     partial: bool  # only some of the cases were chosen
+    shrunk: CaseResult | None = None  # a smaller input than `failure`'s that fails alike
 
     @property
     def cases(self) -> list[CaseResult]:

@@ -2,8 +2,8 @@
 
 import contextlib
 import sys
+import zlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from msgspec import UNSET
@@ -12,17 +12,13 @@ from msgspec.structs import replace
 from judge.execution.runners import CommandRunner, PythonRunner, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
-from judge.judging import cases, feedback
-from judge.judging.attempt import Attempt, attempt
+from judge.judging import cases, outcomes
+from judge.judging.attempt import Attempt, attempt, generated_text
 from judge.judging.faults import Fault, compile_error
-from judge.model import longtext
-from judge.model.errors import JudgeError
+from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import Case, CaseResult, Definition, Details, Job, LanguageSetup, Limits, Source
-from judge.model.longtext import Text
 from judge.model.signature import RAW_TEXT, Arguments
 from judge.model.store import Store
-from judge.model.text import clip, printable
-from judge.specs import textform
 from judge.specs.hooks import Hooks
 
 _WARM_RUNNERS = 4
@@ -33,7 +29,7 @@ class Worker:
 
     def __init__(self, store: Store, system: System, extensions: Extensions) -> None:
         self.store, self.system, self.extensions = store, system, extensions
-        self.problem = ""
+        self.problem, self.brief = "", cases.Brief()
         self.runners: dict[tuple[str, str], Runner] = {}
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(100_000)  # room for big answers, though not enough to stall on
@@ -42,13 +38,10 @@ class Worker:
         """Results in case order. Of the failures, only the smallest keeps its details."""
         results: list[CaseResult] = []
         for case in job.cases:
-            try:
-                results.append(self._run_case(job, case))
-            except (JudgeError, OSError) as error:
-                results.append(judge_error(case, str(error)))
+            results.append(self._run_guarded(job, case))
             if results[-1].verdict in job.stop_at:
                 break
-        kept = smallest(results)
+        kept = outcomes.smallest(results)
         return [
             replace(result, details=None) if result.details and result is not kept else result for result in results
         ]
@@ -69,54 +62,57 @@ class Worker:
     def arguments(self, case: Case) -> Arguments:
         return cases.arguments_of(case, self.hooks, self.store)
 
-    def answer(self, case: Case, arguments: Arguments) -> Any:
+    def answer(self, case: Case, arguments: Arguments, probe: bool = False) -> Any:
         def run(solution: str, limits: Limits) -> Attempt:
             with self._runner(solution) as runner:
                 fault = compile_error(runner, self.hooks.definition)
                 return Attempt(fault=fault) if fault else attempt(runner, self.hooks, case, arguments, limits)
 
-        return cases.answer_to(case, arguments, self.hooks, self.store, run)
+        return cases.answer_to(case, arguments, self.hooks, self.brief if probe else self.store, run)
 
-    def _run_case(self, job: Job, case: Case) -> CaseResult:
-        hooks = self.open(job.problem)
-        arguments = self.arguments(case)
-        expected = self.answer(case, arguments) if job.check and not hooks.definition.move else UNSET
+    def _run_guarded(self, job: Job, case: Case) -> CaseResult:
+        arguments = None
+        try:
+            self.open(job.problem)
+            arguments = self._fresh_arguments(case) if job.probe and case.generator else self.arguments(case)
+            return self._run_case(job, case, arguments)
+        except (JudgeError, OSError) as error:
+            result = outcomes.judge_error(case, str(error))
+            if job.probe and isinstance(error, cases.Unusable):
+                return replace(result, verdict="SKIP", unusable=error.why)
+            return replace(result, details=Details(evidence=outcomes.evidence(arguments))) if job.probe else result
+
+    def _fresh_arguments(self, case: Case) -> Arguments:
+        """A probe asks for sizes that the setter never tried, so a generator that fails at one is forgiven."""
+        hooks = self.hooks
+        assert case.generator
+        try:
+            if program := hooks.definition.generator_program:
+                with self._runner(program, "generator") as runner:
+                    arguments = hooks.read_input(generated_text(runner, hooks.definition, case))
+            else:
+                arguments = hooks.generate(case.generator, case.seed)
+            hooks.validate(arguments)
+        except (InputError, JudgeError) as error:
+            raise cases.Unusable(getattr(error, "cause", str(error)), "invalid") from None
+        return arguments
+
+    def _run_case(self, job: Job, case: Case, arguments: Arguments) -> CaseResult:
+        hooks = self.hooks
+        expected = self.answer(case, arguments, job.probe) if job.check and not hooks.definition.move else UNSET
         with self._runner(job.solution, "sanitized" if job.sanitize else "solution") as runner:
             tried = self._try(runner, job, case, arguments, expected)
-        outcome, fault, details = tried.outcome, tried.fault, None
         if job.sanitize:
             from judge.judging import sanitizers
 
-            details = Details(traceback=sanitizers.summarise(outcome.stderr, runner.sources) if outcome else "")
-        elif fault or not job.check:
-            text = "" if hooks.definition.move else hooks.write_input(arguments)
             details = Details(
-                size=longtext.size(text),
-                arguments=printable(clip(" ".join(case.args), 200)),
-                input=longtext.preview(text),
-                expected="" if expected is UNSET else longtext.preview(_as_text(expected)),
-                actual=longtext.preview(tried.output),
-                traceback=fault.traceback if fault else "",
-                printed=feedback.printed(tried.printed),
-                hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
+                traceback=sanitizers.summarise(tried.outcome.stderr, runner.sources) if tried.outcome else ""
             )
-        return CaseResult(
-            case.name,
-            case.group,
-            verdict=fault.verdict if fault else "AC",
-            score=0.0 if fault else float(tried.score),
-            cpu_ms=round(outcome.cpu * 1000, 2) if outcome else 0.0,
-            wall_ms=round(outcome.wall * 1000, 2) if outcome else 0.0,
-            memory_kb=outcome.memory_kb if outcome else 0,
-            message=_one_line(fault.message) if fault else "",
-            details=details,
-            answer=None
-            if job.check
-            else longtext.whole(tried.answer)
-            if isinstance(tried.answer, Path)
-            else tried.answer,
-            played=tried.played if job.keep_records else tried.played and replace(tried.played, record={}),
-        )
+            return outcomes.result(job, case, tried, details)
+        if tried.fault or not (job.check or job.probe):
+            return outcomes.result(job, case, tried, outcomes.details(hooks, case, arguments, expected, tried))
+        result = outcomes.result(job, case, tried, None)
+        return replace(result, input_hash=zlib.crc32(cases.dumps(arguments))) if job.probe else result
 
     def _try(self, runner: Runner, job: Job, case: Case, arguments: Arguments, expected: Any) -> Attempt:
         hooks, problem = self.hooks, self.hooks.definition
@@ -125,7 +121,7 @@ class Worker:
         if problem.move:
             from judge.judging.game import play
 
-            return play(runner, hooks, dict(arguments), case.seed, job.limits)
+            return play(runner, hooks, dict(arguments), case.seed, job.limits, case.strict)
         program = problem.checker_program
         if program and program.protocol == "interactive":
             from judge.judging.validators import interact
@@ -138,7 +134,7 @@ class Worker:
         if program:
             from judge.judging.validators import by_kattis, by_testlib
 
-            texts = hooks.write_input(arguments), _as_text(expected), _as_text(tried.answer)
+            texts = hooks.write_input(arguments), outcomes.as_text(expected), outcomes.as_text(tried.answer)
             with self._runner(program.source, "checker") as checker:
                 difference, tried.score = (by_testlib if program.protocol == "testlib" else by_kattis)(
                     checker, case, *texts
@@ -146,7 +142,7 @@ class Worker:
         else:
             difference = hooks.check(arguments, expected, tried.answer, case.checker_args)
         if difference:
-            tried.fault, tried.output = Fault("WA", difference), _as_text(tried.answer)
+            tried.fault, tried.output = Fault("WA", difference), outcomes.as_text(tried.answer)
         return tried
 
     @contextlib.contextmanager
@@ -163,35 +159,18 @@ class Worker:
         if len(self.runners) >= _WARM_RUNNERS:
             self.runners.pop(next(iter(self.runners))).close()
         problem = self.hooks.definition
-        if role == "checker":
+        helps = role in ("checker", "generator")
+        if helps:
             problem = replace(problem, signature=RAW_TEXT, languages={})
         runner: Runner
         if source.language == "python":
-            runner = PythonRunner(self.system, self.store, source, problem)
+            runner = PythonRunner(self.system, self.store, source, problem, seeded=role == "generator")
         elif language := self.extensions.languages.get(source.language):
             setup = problem.languages.get(language.name, LanguageSetup())
             runner = CommandRunner(self.system, self.store, source, language, setup, role == "sanitized")
         else:
             raise JudgeError(f"no extension adds the language {source.language}")
-        if role == "checker" and runner.survey.error:
+        if helps and runner.survey.error:
             runner.close()
-            raise JudgeError(f"the checker does not compile: {runner.survey.error[0]}")
+            raise JudgeError(f"the {role} does not compile: {runner.survey.error[0]}")
         return runner
-
-
-def judge_error(case: Case, message: str) -> CaseResult:
-    return CaseResult(case.name, case.group, "JE", message=_one_line(message))
-
-
-def smallest(results: list[CaseResult]) -> CaseResult | None:
-    """The first of the results with the smallest input, among those that have details."""
-    detailed = [(result.details.size, index) for index, result in enumerate(results) if result.details]
-    return results[min(detailed)[1]] if detailed else None
-
-
-def _as_text(answer: Any) -> Text:
-    return answer if isinstance(answer, Path) else textform.write_answer(answer)
-
-
-def _one_line(message: str) -> str:
-    return printable(clip(message, 500).replace("\n", " "))

@@ -57,6 +57,7 @@ class Case(Struct, frozen=True):
     args: list[str] = []  # a program's command line
     checker_args: list[str] = []
     worth: float = 0  # the most that a checker program may give it, if one may score it
+    strict: bool = False  # in a game, a blunder is WA
 
 
 class Source(Struct, frozen=True):
@@ -95,6 +96,8 @@ class Definition(Struct, frozen=True):
     move: Signature | None = None  # a game's; the signature then makes the bot
     languages: dict[str, LanguageSetup] = {}
     checker_program: CheckerProgram | None = None
+    options: dict[str, str] = {}  # a game's defaults
+    generator_program: str | None = None  # stands in for every generator
 
 
 class Job(Struct, frozen=True):
@@ -106,6 +109,15 @@ class Job(Struct, frozen=True):
     check: bool = True  # when false, the solution's answers come back unjudged
     keep_records: bool = False  # of games
     sanitize: bool = False  # look for the line at fault; the verdicts then mean nothing
+    probe: bool = False  # a search for faults: no case is cached, and one that is of no use is SKIP
+
+
+class Evidence(Struct, frozen=True):
+    """A failing case in full, for shrinking and drawing. An answer that there is none of is UNSET."""
+
+    arguments: Arguments
+    expected: Any = UNSET
+    actual: Any = UNSET
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -119,6 +131,7 @@ class Details(Struct, frozen=True, omit_defaults=True):
     traceback: str = ""
     printed: str = ""
     hint: str = ""
+    evidence: Evidence | None = None
 
 
 class Played(Struct, frozen=True):
@@ -142,3 +155,17 @@ class CaseResult(Struct, frozen=True):
     details: Details | None = None
     answer: Any = None  # only from a job that does not check
     played: Played | None = None
+    input_hash: int = 0  # only from a probe, like the next
+    unusable: Literal["", "invalid", "too large"] = ""
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.details.evidence if self.details else None
+
+
+class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
+    """A case as a grid. `marks` has a character for each cell: a key of `legend`, or a space."""
+
+    cells: list[list[str] | str]
+    marks: list[str]
+    legend: dict[str, str]

@@ -129,6 +129,8 @@ def _feedback(result: SolutionResult, rerun: Rerun) -> str:
             *explain(case),
             *labelled("rerun", rerun(result, case)),
         ]
+    if result.shrunk:
+        lines += ["", f"{name}: a smaller input that fails in the same way", *explain(result.shrunk)]
     return "\n".join(lines)
 
 
@@ -174,6 +176,7 @@ def as_data(results: list[SolutionResult]) -> list[dict[str, Any]]:
             "groups": [_group_data(group) for group in result.groups],
             "cases": [_case_data(case) for case in result.cases],
             "failure": _failure_data(result.failure),
+            "shrunk": _failure_data(result.shrunk),
         }
         for result in results
     ]
@@ -200,5 +203,5 @@ def _failure_data(case: CaseResult | None) -> dict[str, Any] | None:
     if case is None:
         return None
     details = msgspec.structs.asdict(case.details or Details())
-    del details["size"]
-    return {"case": case.name, **details}
+    del details["size"], details["evidence"]
+    return {"case": case.name, "message": case.message, **details}

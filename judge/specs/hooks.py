@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import itertools
 import marshal
 import os
 import signal
@@ -12,11 +13,12 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
 from judge.extensions import Extensions, ProblemHooks, SharedHooks, plugin_manager, register
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Call, Definition, Stored
+from judge.model.jobs import Call, Definition, Drawing, Evidence, Stored
 from judge.model.longtext import Text
 from judge.model.randomness import Random
 from judge.model.signature import Arguments, python_type
@@ -75,14 +77,20 @@ class Hooks:
     def generate(self, generator: Call, seed: int) -> Arguments:
         with self._guard(f"the generator {generator}", refusals=(InputError,)):
             made = self.generators[generator.name](Random(seed), **generator.parameters)
+            if self.definition.move:
+                return self.definition.options | msgspec.convert(made, dict[str, str])
             return self._typed(made)
 
     def resolve(self, value: Any) -> Any:
         """A value from a case, with a stored text as its path."""
         return self.store.file(value.digest) if isinstance(value, Stored) else value
 
+    @property
+    def has_validator(self) -> bool:
+        return bool(self.hook.judge_validate.get_hookimpls())
+
     def validate(self, arguments: Arguments) -> None:
-        if not self.hook.judge_validate.get_hookimpls():
+        if not self.has_validator:
             return
         with self._guard("the validator", refusals=(InputError, ValueError, AssertionError)):
             if self.hook.judge_validate(
@@ -114,6 +122,25 @@ class Hooks:
         with self._guard("judge_read_input", refusals=(InputError, ValueError)):
             read = self.hook.judge_read_input(text=text)
             return self._typed(read[0]) if read else textform.read_input(self.signature, text)
+
+    def shrink(self, arguments: Arguments) -> Iterator[Arguments]:
+        with self._guard("judge_shrink"):
+            offered = itertools.chain(*self.hook.judge_shrink(arguments=_copy(arguments)))
+        while True:
+            with self._guard("judge_shrink"):
+                if (made := next(offered, None)) is None:
+                    return
+                candidate = self._typed(made)
+            yield candidate
+
+    def draw(self, evidence: Evidence) -> Drawing | None:
+        expected, actual = (None if each is UNSET else _copy(each) for each in (evidence.expected, evidence.actual))
+        with self._guard("judge_draw_case"):
+            drawn = self.hook.judge_draw_case(arguments=_copy(evidence.arguments), expected=expected, actual=actual)
+            drawing = msgspec.convert(drawn[0], Drawing) if drawn else None
+            if drawing and list(map(len, drawing.cells)) != list(map(len, drawing.marks)):
+                raise TypeError("cells and marks must have the same shape")
+            return drawing
 
     def play(self, game: Any, progress: Callable[[], int]) -> float:
         """A game may last long, so the referee has hung only if `progress` stands still."""

@@ -84,6 +84,7 @@ class _Loading:
         reader = Groups(spec, self.root, self.folder, self.store, seed)
         groups = [reader.group(name, group, bool(references)) for name, group in spec.groups.items()]
         limits, by_language = self.limits()
+        options = spec.game.options if spec.game else {}
         has_code = (self.folder / "problem.py").is_file()
         definition = Definition(
             name=spec.name,
@@ -97,12 +98,12 @@ class _Loading:
             move=spec.game.move if spec.game else None,
             languages=self.languages(),
             checker_program=self.checker_program(),
+            options={name: option.default for name, option in options.items()},
         )
-        options = spec.game.options if spec.game else {}
         digest, title = self.store.put(definition), spec.title or spec.name
         derived = spec.limits.time if isinstance(spec.limits.time, DerivedTime) else None
-        extras = options, derived, self.folder / spec.statement, spec.notes
-        return Problem(definition, digest, title, self.folder, groups, solutions, by_language, self.root, *extras)
+        extras = options, derived, self.folder / spec.statement, spec.notes, spec.size
+        return Problem(definition, digest, title, self.folder, groups, solutions, self.root, by_language, *extras)
 
     def limits(self) -> tuple[Limits, dict[str, Limits]]:
         given, node = self.spec.limits, self.root.find("limits")

@@ -1,10 +1,14 @@
 """A loaded problem."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
+
+from msgspec import structs
 
 from judge.model.files import MB
 from judge.model.jobs import Case, Definition, Limits
+from judge.model.store import Store
 from judge.specs.nodes import Node
 from judge.specs.schema import DerivedTime, OptionSpec
 
@@ -58,20 +62,34 @@ class Problem:
     folder: Path
     groups: list[Group]
     solutions: list[Solution]
-    language_limits: dict[str, Limits]
     spec: Node
-    options: dict[str, OptionSpec]  # a game's
-    derived_time: DerivedTime | None
-    statement: Path
-    notes: list[str]
+    language_limits: dict[str, Limits] = field(default_factory=dict)
+    options: dict[str, OptionSpec] = field(default_factory=dict)  # a game's
+    derived_time: DerivedTime | None = None
+    statement: Path | None = None
+    notes: list[str] = field(default_factory=list)
+    size_parameter: str | None = None
 
     @property
     def name(self) -> str:
         return self.definition.name
 
     @property
+    def cases(self) -> list[Case]:
+        return [case for group in self.groups for case in group.cases]
+
+    @property
+    def interactive(self) -> bool:
+        program = self.definition.checker_program
+        return bool(program and program.protocol == "interactive")
+
+    @property
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.reference), None)
+
+    def redefined(self, store: Store, **changes: Any) -> "Problem":
+        definition = structs.replace(self.definition, **changes)
+        return replace(self, definition=definition, digest=store.put(definition))
 
     def limits(
         self,

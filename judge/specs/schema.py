@@ -102,6 +102,7 @@ class Spec(_Strict):
     signature: Signature | None = None
     game: GameSpec | None = None
     limits: LimitsSpec = msgspec.field(default_factory=LimitsSpec)
+    size: str | None = None
     checker: str | Parameters | None = None
     checker_program: CheckerProgramSpec | None = None
     languages: dict[str, LanguageSpec] = {}

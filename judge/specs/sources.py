@@ -20,10 +20,6 @@ def suffixes(extensions: Extensions) -> dict[str, str]:
     return others | {".py": "python"}
 
 
-def language_of(solution: Solution, extensions: Extensions) -> str:
-    return _language(solution, _read(solution, trusted=False), extensions)
-
-
 def store_solution(solution: Solution, store: Store, extensions: Extensions, trusted: bool = False) -> str:
     """Store a solution's files as they are now, and return its digest. A trusted file brings the headers beside it."""
     path, tree = solution.path, _read(solution, trusted)

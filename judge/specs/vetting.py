@@ -13,29 +13,35 @@ from judge.specs.problem import Problem
 
 
 def vet(problem: Problem, hooks: Hooks) -> None:
-    """Raises InputError for an unknown generator or checker, a wrong parameter or an invalid listed case."""
-    _vet_call(problem.definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
-    if problem.definition.checker.name == "float" and problem.definition.checker.parameters.get("tolerance", 0) < 0:
-        raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
-    if problem.definition.move and not hooks.hook.judge_play.get_hookimpls():
-        raise problem.spec.find("game").error("the game has no referee", "Define judge_play in problem.py.")
+    """Raises InputError for what `vet_calls` does, and for an invalid listed case."""
+    vet_calls(problem, hooks)
     vetted = set()
     for group in problem.groups:
         for index, case in enumerate(group.cases):
-            if case.checker_args and not (
-                problem.definition.checker_program or problem.definition.checker.name == "kattis"
-            ):
-                raise InputError("checker_args need a checker_program, or the checker kattis", place=case.place)
-            if case.generator and id(case.generator) not in vetted:
-                vetted.add(id(case.generator))
-                _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
-            elif case.arguments is not None and id(case.arguments) not in vetted:
+            if case.arguments is not None and id(case.arguments) not in vetted:
                 vetted.add(id(case.arguments))
                 try:
                     hooks.validate(case.arguments)
                 except InputError as error:
                     node = problem.spec.find("groups", group.name, "cases", index, *error.path)
                     raise error.at(node.place) from None
+
+
+def vet_calls(problem: Problem, hooks: Hooks) -> None:
+    """Raises InputError for an unknown generator or checker, or a wrong parameter."""
+    definition = problem.definition
+    _vet_call(definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
+    if definition.checker.name == "float" and definition.checker.parameters.get("tolerance", 0) < 0:
+        raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
+    if definition.move and not hooks.hook.judge_play.get_hookimpls():
+        raise problem.spec.find("game").error("the game has no referee", "Define judge_play in problem.py.")
+    vetted = set()
+    for case in problem.cases:
+        if case.checker_args and not (definition.checker_program or definition.checker.name == "kattis"):
+            raise InputError("checker_args need a checker_program, or the checker kattis", place=case.place)
+        if case.generator and id(case.generator) not in vetted:
+            vetted.add(id(case.generator))
+            _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
 
 
 def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed: int, place: str) -> None:

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 import msgspec
 
 import judge
-from judge.judging.pool import Pool
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import CaseResult, Job
+from judge.model.jobs import Case, CaseResult, Job
 from judge.model.store import key
 from judge.specs.games import games
 from judge.specs.loading import installed_problems
@@ -29,6 +28,9 @@ class Match:
     numbers: range
     seed: int
     limits: tuple[float | None, float | None, float | None]  # time, memory and move, where the user gave them
+
+    def cases(self, start: int, count: int) -> list[Case]:
+        return games(self.seed, self.problem.name, _GROUP, self.options, self.numbers[start : start + count])
 
 
 @dataclass
@@ -83,7 +85,7 @@ def play_match(
     jobs: int,
     progress: Progress,
     fresh: bool = False,
-    save: Callable[[str, int, CaseResult], None] | None = None,
+    save: Callable[[str, Case, CaseResult], None] | None = None,
 ) -> list[Standing]:
     """Finished games are kept in the cache, so the same command resumes. `save` gets each game's record."""
     problem, store, total = match.problem, context.store, len(match.numbers)
@@ -100,7 +102,7 @@ def play_match(
         for index, result in enumerate(results, start):
             standing.add(index, match.numbers[index], result)
             if save:
-                save(standing.name, match.numbers[index], result)
+                save(standing.name, match.cases(index, 1)[0], result)
         advance(len(results))
 
     def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:
@@ -108,14 +110,8 @@ def play_match(
         for entrant, standing in zip(entrants, standings, strict=True):
             limits, toolchain = problem.limits(*match.limits, entrant.language), entrant.toolchain(context)
             for start in range(0, total, size):
-                cases = games(match.seed, problem.name, _GROUP, match.options, match.numbers[start : start + size])
-                job = Job(
-                    problem.digest,
-                    entrant.digest,
-                    cases,
-                    limits,
-                    keep_records=bool(save),
-                )
+                cases = match.cases(start, size)
+                job = Job(problem.digest, entrant.digest, cases, limits, keep_records=bool(save))
                 name = key("games", judge.__version__, toolchain, context.system.layers, job)
                 if not fresh and (kept := store.recall(name)):
                     reused += len(cases)
@@ -124,7 +120,7 @@ def play_match(
                     yield (standing, start, name), job
 
     try:
-        with Pool(context.worker, jobs) as pool, progress(total * len(standings)) as advance:
+        with context.pool(jobs) as pool, progress(total * len(standings)) as advance:
             for (standing, start, name), results in pool.map(unplayed()):
                 if broken := next((result for result in results if result.verdict == "JE"), None):
                     raise JudgeError(f"{standing.name}, {broken.name}: {broken.message}")

@@ -38,7 +38,7 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
 
 def describe(context: Context, problem: Problem) -> dict[str, Any]:
     context.vet(problem)
-    statement = existing(problem.statement)
+    statement = problem.statement and existing(problem.statement)
     signature, limits = problem.definition.signature, problem.limits()
     return {
         "name": problem.name,

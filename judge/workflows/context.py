@@ -8,14 +8,15 @@ from functools import cached_property
 from judge.execution.packages import locate
 from judge.execution.system import System, detect
 from judge.extensions import Extensions
+from judge.judging.pool import Pool
 from judge.judging.worker import Worker
 from judge.model.store import Store
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
 from judge.specs.vetting import vet
 
-Progress = Callable[[int], AbstractContextManager[Callable[[int], object]]]
-"""Given the number of cases, a context whose value is called as cases finish."""
+Progress = Callable[[int | None], AbstractContextManager[Callable[[int], object]]]
+"""Given the number of cases if it is known, a context whose value is called as cases finish."""
 
 _EXPOSED = {"landlock": "read and write files", "seccomp": "use the network and start processes"}
 
@@ -32,6 +33,9 @@ class Context:
     @cached_property
     def worker(self) -> Worker:
         return Worker(self.store, self.system, self.extensions)
+
+    def pool(self, jobs: int) -> Pool:
+        return Pool(self.worker, jobs)
 
     def load(self, problem: str, seed: int = 0) -> Problem:
         return find_problem(problem, self.extensions, self.store, seed)

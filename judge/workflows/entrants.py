@@ -62,6 +62,12 @@ def enter(
     return entrants, status
 
 
+def enter_one(context: Context, problem: Problem, name: str, language: str | None = None) -> Entrant:
+    [entrant], _ = enter(context, problem, (name,), language)
+    entrant.toolchain(context)
+    return entrant
+
+
 def _entrant(context: Context, solution: Solution, named: bool) -> Entrant:
     """Raises JudgeError for a missing toolchain, unless the solution is named: then it is to get its JE."""
     digest = store_solution(solution, context.store, context.extensions)

@@ -9,9 +9,8 @@ import msgspec
 
 from judge.model.errors import InputError, unknown
 from judge.model.files import read_text, shown, write_file
-from judge.model.jobs import CaseResult
+from judge.model.jobs import Case, CaseResult
 from judge.specs.loading import installed_problems
-from judge.workflows.arena import Match
 from judge.workflows.context import Context
 
 FORMAT = 1
@@ -28,12 +27,16 @@ class Replay(msgspec.Struct):
     score: float
     ending: str
     record: dict[str, Any]
+    layout_seed: int
+    strict: bool = False
 
 
-def save(folder: Path, match: Match, bot: str, number: int, result: CaseResult) -> Path:
+def save(folder: Path, problem: str, bot: str, seed: int, case: Case, result: CaseResult) -> Path:
+    """`seed` is the run's, and `case` has the game's options as its arguments."""
     record, loss = (result.played.record, result.played.loss) if result.played else ({}, "")
-    about = FORMAT, match.problem.name, bot, number, match.seed, match.options
-    replay = Replay(*about, result.verdict, result.score, result.message or loss, record)
+    number = int(case.name.rpartition("/")[2])
+    about = FORMAT, problem, bot, number, seed, case.arguments or {}
+    replay = Replay(*about, result.verdict, result.score, result.message or loss, record, case.seed, case.strict)
     path = folder / "{}-{}.json".format(re.sub(r"[^\w-]+", "_", bot.removesuffix(".py")).strip("_"), number)
     write_file(path, msgspec.json.encode(replay) + b"\n")
     return path

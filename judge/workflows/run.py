@@ -5,28 +5,22 @@ from pathlib import Path
 
 from msgspec import structs
 
+from judge.judging.errands import run_one
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
 from judge.judging.scoring import SolutionResult, with_needs
-from judge.model.errors import InputError, JudgeError, unknown
+from judge.judging.shrinking.search import Budget, can_shrink, shrink
+from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB, existing
 from judge.model.jobs import Job, Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Expectation, Group, Problem, Requirement
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import Entrant, derived_time, enter
+from judge.workflows.options import RunOptions
+from judge.workflows.selection import select
 
-
-@dataclass(frozen=True)
-class RunOptions:
-    jobs: int
-    seed: int = 0
-    time_limit: float | None = None
-    memory_limit: float | None = None
-    move_limit: float | None = None
-    language: str | None = None
-    groups: tuple[str, ...] = ()
-    cases: tuple[str, ...] = ()
+_SHRINKS, _SHRINK_BUDGET = 3, Budget(runs=150, seconds=2)
 
 
 @dataclass(frozen=True)
@@ -53,13 +47,12 @@ class _Plan:
 def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, progress: Progress) -> Run:
     """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
     problems, status = _problems(context, wanted, options.seed)
-    options = replace(options, cases=tuple(_in_full(name, problems) for name in options.cases))
-    _check_selection(problems, options)
+    chosen = select(context, problems, options.groups, options.cases)
     context.warn_if_unconfined()
     plans: list[_Plan] = []
-    with Pool(context.worker, options.jobs) as pool:
-        for problem in problems:
-            if groups := _select(problem, options):
+    with context.pool(options.jobs) as pool:
+        for problem, groups in zip(problems, chosen, strict=True):
+            if groups:
                 entrants, trouble = enter(context, problem, names, options.language)
                 status = max(status, trouble)
                 timed = replace(options, time_limit=options.time_limit or derived_time(context, problem, pool))
@@ -68,7 +61,7 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
         with progress(sum(len(task.group.cases) for task in tasks)) as advance:
             run_tasks(tasks, pool, advance)
         _sanitize(context, pool, plans)
-    results = [plan.result() for plan in plans]
+        results = _with_shrunk(context, pool, plans)
     statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
     return Run(results, max([status, *statuses]))
 
@@ -101,6 +94,22 @@ def _sanitize(context: Context, pool: Pool, plans: list[_Plan]) -> None:
             task.results[index] = structs.replace(failure, details=details)
 
 
+def _with_shrunk(context: Context, pool: Pool, plans: list[_Plan]) -> list[SolutionResult]:
+    """Offer a smaller input for the first few failures. Without a validator it might not be a fair one."""
+    results, offers = [plan.result() for plan in plans], 0
+    for index, (plan, result) in enumerate(zip(plans, results, strict=True)):
+        failure, definition, task = result.failure, plan.problem.definition, plan.tasks[0]
+        if not (result.surprises and failure and can_shrink(failure)) or offers == _SHRINKS:
+            continue
+        hooks = context.worker.open(task.problem)
+        if definition.reference and definition.signature.function and hooks.has_validator and not definition.move:
+            job, offers = Job(task.problem, task.solution, [], task.limits), offers + 1
+            shrunk = run_one(pool, shrink(hooks, job, failure, _SHRINK_BUDGET, pool.size)).result
+            if shrunk.details and failure.details and shrunk.details.size < failure.details.size:
+                results[index] = replace(result, shrunk=shrunk)
+    return results
+
+
 def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Problem], int]:
     """The named problem, or every installed one that loads; and the exit status so far."""
     problems, status = [], 0
@@ -129,35 +138,3 @@ def _code_loads(context: Context, problem: Problem) -> bool:
     except JudgeError:
         return False
     return True
-
-
-def _in_full(name: str, problems: list[Problem]) -> str:
-    """A case may go without its group, if only one group has such a case."""
-    groups = (group for problem in problems for group in problem.groups)
-    matches = [case.name for group in groups for case in group.cases if case.name == f"{group.name}/{name}"]
-    return matches[0] if len(matches) == 1 else name
-
-
-def _check_selection(problems: list[Problem], options: RunOptions) -> None:
-    groups = [group for problem in problems for group in problem.groups]
-    for kind, chosen, known in (
-        ("group", options.groups, [group.name for group in groups]),
-        ("case", options.cases, [case.name for group in groups for case in group.cases]),
-    ):
-        folded = {name.casefold() for name in known} if chosen else set()
-        for name in chosen:
-            if name.casefold() not in folded:
-                raise unknown(kind, name, known)
-
-
-def _select(problem: Problem, options: RunOptions) -> list[Group]:
-    """The chosen groups whole, and of the others their chosen cases, for a share of the points."""
-    if not (options.groups or options.cases):
-        return problem.groups
-    chosen = {name.casefold() for name in (*options.groups, *options.cases)}
-    selected = []
-    for group in problem.groups:
-        cases = [case for case in group.cases if {group.name.casefold(), case.name.casefold()} & chosen]
-        if cases:
-            selected.append(replace(group, cases=cases, points=group.points * len(cases) / len(group.cases)))
-    return selected

@@ -5,6 +5,7 @@ from typing import Any
 import click
 from tabulate import tabulate
 
+from ..rules.board import window
 from .findings import MAX_ARRANGEMENTS, MAX_REGIONS
 
 MAP_ROWS, MAP_COLUMNS = 50, 36
@@ -65,10 +66,7 @@ def _map(found: Findings) -> str:
     rows, cols, note = range(len(board)), range(len(board[0])), []
     if len(rows) > MAP_ROWS or len(cols) > MAP_COLUMNS:
         centre = found["best_move"][1:] if found["best_move"] else (0, 0)
-        rows, cols = (
-            whole[max(0, min(middle - size // 2, len(whole) - size)) :][:size]
-            for whole, middle, size in zip((rows, cols), centre, _WINDOW, strict=True)
-        )
+        rows, cols = window((len(rows), len(cols)), centre, _WINDOW)
         note = [f"The board is large, so this is only the part around {_at(list(centre))}; --json has every cell."]
     cells = [[_cell(found, row, col) for col in cols] for row in rows]
     width = max(len(str(cols[-1])), *(len(text) for line in cells for text, _ in line))

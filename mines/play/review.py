@@ -11,13 +11,15 @@ class Review:
         self.guesses = 0
         self.opened_an_area = False
 
-    def before(self, cell: int) -> None:
-        """A cell is about to be revealed. A first click that the rules make safe is no guess."""
+    def before(self, cell: int) -> int | None:
+        """A cell is about to be revealed. If that is a needless guess, returns a cell that is known to be safe."""
         knowledge = self.knowledge
         if self.game.mines is None:
-            self.guesses += self.game.rules.first_click == "unsafe"
-        elif cell not in knowledge.safe:
-            self.guesses += not knowledge.deduce(cell)
+            self.guesses += self.game.rules.first_click == "unsafe"  # otherwise the rules make it safe
+        elif cell not in knowledge.safe and not knowledge.deduce(cell):
+            self.guesses += 1
+            return min(knowledge.safe, default=None)
+        return None
 
     def after(self, opened: list[int]) -> None:
         seen = self.game.field.seen

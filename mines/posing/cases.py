@@ -59,14 +59,25 @@ def compare(expected: list[Any], actual: list[Any], tolerance: float = 0) -> str
             return f"row {row}: expected {len(wanted)} cells, got {len(given)}"
         if given != wanted:
             pairs = enumerate(zip(wanted, given, strict=True))
-            wrong += [
-                (row, col) for col, (a, b) in pairs if a != b and not (tolerance and math.fabs(a - b) <= tolerance)
-            ]
+            wrong += [(row, col) for col, pair in pairs if _differ(*pair, tolerance)]
     if not wrong:
         return None
     row, col = wrong[0]
     others = f", and {len(wrong) - 1:,} more differ" if len(wrong) > 2 else ", and 1 more differs" * (len(wrong) - 1)
     return f"cell ({row},{col}): expected {_show(expected[row][col])}, got {_show(actual[row][col])}{others}"
+
+
+def draw(board: list[str], expected: Any, actual: Any, tolerance: float = 0) -> dict[str, Any]:
+    """The board, marked where the answers differ. An answer of another shape marks nothing."""
+    marks = [" " * len(row) for row in board]
+    if expected and actual and list(map(len, actual)) == list(map(len, expected)):
+        rows = (zip(wanted, given, strict=True) for wanted, given in zip(expected, actual, strict=True))
+        marks = ["".join("x" if _differ(*pair, tolerance) else " " for pair in row) for row in rows]
+    return {"cells": board, "marks": marks, "legend": {"x": "wrong"}}
+
+
+def _differ(one: Any, other: Any, tolerance: float) -> bool:
+    return bool(one != other and not (tolerance and math.fabs(one - other) <= tolerance))
 
 
 def _show(value: str | float) -> str:

@@ -14,13 +14,16 @@ FEW_HIDDEN, MANY_HIDDEN = 12, 30
 """Trying every layout is quick up to the first and hopeless from the second. Cases avoid the gap."""
 
 _TRIES = 20_000
+_TINY = 15  # a board this small has few positions, so the search gives up sooner
 
 
 def search(positions: Iterator[Field], few: bool, wanted: Callable[[Analysis], bool]) -> Field:
     """The first position that is wanted and can be counted exactly."""
-    for _, field in zip(range(_TRIES), positions, strict=False):
-        hidden = field.seen.count("#")
-        if hidden <= FEW_HIDDEN if few else hidden >= min(MANY_HIDDEN, field.height * field.width // 3):
+    for tries, field in zip(range(_TRIES), positions, strict=False):
+        hidden, cells = field.seen.count("#"), field.height * field.width
+        if cells < _TINY and tries > cells**3:
+            break
+        if hidden <= FEW_HIDDEN if few else hidden >= min(MANY_HIDDEN, cells // 3):
             analysis = analyse(field.rows(), field.total)
             if analysis.exact and wanted(analysis):
                 return field

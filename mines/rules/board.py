@@ -56,6 +56,14 @@ class Grid:
         return [text[start : start + self.width] for start in self.row_starts()]
 
 
+def window(shape: tuple[int, int], centre: Sequence[int], size: tuple[int, int]) -> list[range]:
+    """The rows and the columns of a part of a board, as nearly centred on a cell as the edges allow."""
+    return [
+        range(length)[max(0, min(middle - span // 2, length - span)) :][:span]
+        for length, middle, span in zip(shape, centre, size, strict=True)
+    ]
+
+
 class Board(Grid):
     def __init__(self, rows: Sequence[str]) -> None:
         if not rows or not rows[0]:

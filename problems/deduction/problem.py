@@ -1,10 +1,10 @@
 """Deduction: each family of positions needs one more kind of reasoning than the one before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import Random, hookimpl
-from mines.posing import cases, positions
+from mines.posing import cases, positions, shrinking
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis, analyse
 from mines.solver.constraints import extract
@@ -64,6 +64,16 @@ def judge_validate(arguments: Case) -> None:
 @hookimpl
 def judge_checkers() -> dict[str, Callable[..., str | None]]:
     return {"cells": lambda arguments, expected, actual: cases.compare(expected, actual)}
+
+
+@hookimpl
+def judge_shrink(arguments: Case) -> Iterator[Case]:
+    return shrinking.smaller_cases(arguments)
+
+
+@hookimpl
+def judge_draw_case(arguments: Case, expected: Any, actual: Any) -> Case:
+    return cases.draw(arguments["board"], expected, actual)
 
 
 @hookimpl

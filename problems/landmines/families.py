@@ -112,7 +112,7 @@ def deep(random: Random, cells: int, rows: int = 0) -> Case:
     """Almost no mines, so that a depth-first search winds through nearly every cell before it turns back."""
     field = Field(random, cells, rows)
     for _ in range(random.randint(3, 12) if cells > 100 else 1):
-        row, col = field.rows - random.randint(1, 3), field.cols - random.randint(1, 3)
+        row, col = field.rows - random.randint(1, 3), field.cols - random.randint(1, 30)
         field.lay(max(0, row), max(0, col))
     return field.case()
 

@@ -6,12 +6,18 @@ from typing import Any
 
 from judge import InputError, hookimpl
 
-from . import families
+from . import drawing, families
 
 
 @hookimpl
 def judge_generators() -> dict[str, Callable[..., families.Case]]:
     return {family.__name__: family for family in families.ALL}
+
+
+@hookimpl
+def judge_draw_case(arguments: dict[str, Any]) -> dict[str, Any]:
+    layout = arguments["layout"]
+    return {"cells": layout, "marks": drawing.reachable(layout), "legend": {"o": "can be reached"}}
 
 
 @hookimpl

@@ -1,11 +1,12 @@
 """Minesweeper: the referee, and the pictures of a saved game."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from judge import InputError, hookimpl
+from judge import InputError, Random, hookimpl
 from mines.play.review import Review
-from mines.rules.board import BoardError
+from mines.rules.board import BoardError, window
 from mines.rules.field import MINE
 from mines.rules.game import Game, IllegalMove, Rules
 
@@ -17,6 +18,19 @@ def _rules(options: dict[str, str]) -> Rules:
         return Rules.parse(options["board"], options["first_click"], options["zeros"] == "open")
     except BoardError as error:
         raise InputError(str(error), hint=error.hint) from None
+
+
+def boards(random: Random, cells: int) -> dict[str, str]:
+    """For `judge stress`: any shape, with from a tenth to a third of the cells mined."""
+    rows = random.randint(1, math.isqrt(cells))
+    rows, cols = random.sample([rows, cells // rows], 2)
+    mines = min(rows * cols - 1, max(1, round(rows * cols * (0.1 + 0.23 * random.random()))))
+    return {"board": f"{rows}x{cols}x{mines}"}
+
+
+@hookimpl
+def judge_generators() -> dict[str, Callable[..., dict[str, str]]]:
+    return {"boards": boards}
 
 
 @hookimpl
@@ -38,10 +52,13 @@ def judge_play(game: Any) -> float:
             cell = state.check(*move)
         except IllegalMove as error:
             game.forfeit(str(error))
-        moves.append(move)
         if move[0] == "reveal":
-            review.before(cell)
+            if (safe := review.before(cell)) is not None:
+                game.blunder(
+                    f"it revealed {state.name(cell)}, which is not sure to be safe, while {state.name(safe)} is"
+                )
             game.stats["guesses"] = review.guesses
+        moves.append(move)
         changed = state.play(move[0], cell)
         if state.mines and not game.record["mines"]:
             game.record["mines"] = sorted(map(state.position, state.mines))
@@ -82,10 +99,7 @@ def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator
 
 def _draw(state: Game, at_row: int, at_col: int) -> str:
     """The board, or the part of a large one around the move, which is in brackets."""
-    rows, cols = (
-        range(length)[max(0, min(middle - size // 2, length - size)) :][:size]
-        for length, middle, size in zip((state.height, state.width), (at_row, at_col), _WINDOW, strict=True)
-    )
+    rows, cols = window((state.height, state.width), (at_row, at_col), _WINDOW)
     width = max(3, len(str(cols[-1])) + 1)
 
     def symbol(row: int, col: int) -> str:

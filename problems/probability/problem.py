@@ -1,10 +1,10 @@
 """Probability: each family of positions needs one more idea than the one before."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import InputError, Random, hookimpl
-from mines.posing import cases, positions
+from mines.posing import cases, positions, shrinking
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis
 
@@ -78,6 +78,16 @@ def judge_validate(arguments: Case) -> None:
 @hookimpl
 def judge_checkers() -> dict[str, Callable[..., str | None]]:
     return {"cells": lambda arguments, expected, actual, tolerance: cases.compare(expected, actual, tolerance)}
+
+
+@hookimpl
+def judge_shrink(arguments: Case) -> Iterator[Case]:
+    return shrinking.smaller_cases(arguments)
+
+
+@hookimpl
+def judge_draw_case(arguments: Case, expected: Any, actual: Any) -> Case:
+    return cases.draw(arguments["board"], expected, actual, 1e-9)
 
 
 @hookimpl

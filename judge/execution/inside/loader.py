@@ -92,8 +92,11 @@ class Loader:
     def _begin(self) -> None:
         for name in self.shadowed:
             del sys.modules[name]
+        seed = int(sys.argv[1]) if self.setup["seeded"] else 0
         if self.seed:
-            self.seed(0)
+            self.seed(seed)
+        if seed and "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(seed)
 
     def load_plugin(self) -> Callable[[dict[str, Any]], Any]:
         self._begin()

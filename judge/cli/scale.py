@@ -1,0 +1,33 @@
+"""`judge scale`."""
+
+import click
+
+from judge.cli import shared
+from judge.reports import scale as report
+from judge.workflows import scale as workflow
+from judge.workflows.options import RunOptions
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("solution")
+@shared.cells_option
+@shared.families_option
+@shared.run_options
+@shared.json_option
+def scale(problem: str, solution: str, cells: int | None, options: RunOptions, as_json: bool) -> int:
+    """Measure how a solution's time and memory grow with size.
+
+    Each family of cases doubles in size until it reaches its largest, or the solution fails.
+
+    \b
+    Example:
+      judge scale landmines mine.py --group thin
+    """
+    context = shared.new_context()
+    done = workflow.scale(context, context.load(problem), solution, cells, options, shared.progress)
+    if as_json:
+        shared.emit_json(seed=options.seed, confinement=shared.confinement(context), **report.as_data(done))
+    else:
+        shared.emit(report.as_text(done))
+    return int(any(curve.stopped for curve in done.curves))

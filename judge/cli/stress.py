@@ -1,0 +1,79 @@
+"""`judge stress`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from judge.cli import shared
+from judge.judging.hunt import Effort
+from judge.model.files import shown
+from judge.model.text import printable
+from judge.reports import stress as report
+from judge.workflows import stress as workflow
+from judge.workflows.options import RunOptions
+
+CASES = 1000
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("solution", required=False)
+@click.option("--against", metavar="SOLUTION", help="What gives the right answers; the reference by default.")
+@click.option("--generator", metavar="PROGRAM", help="A program that prints an input, given a seed and a size.")
+@shared.cells_option
+@shared.option("--cases", type=click.IntRange(1, 10**9), metavar="N", help=f"How many to try; {CASES:,} by default.")
+@shared.option("--seconds", type=shared.Amount("s", 10**7), metavar="SECONDS", help="How long to search instead.")
+@shared.option(
+    "--save", type=click.Path(path_type=Path), default="failures", metavar="DIR", help="Where; failures/ by default."
+)
+@shared.families_option
+@shared.run_options
+@shared.json_option
+def stress(
+    problem: str,
+    solution: str | None,
+    against: str | None,
+    generator: str | None,
+    cells: int | None,
+    cases: int | None,
+    seconds: float | None,
+    save: Path,
+    options: RunOptions,
+    as_json: bool,
+) -> int:
+    """Find an input on which a solution fails, shrink it and save it.
+
+    Fresh cases grow from tiny to the largest size. With --generator and --against, PROBLEM may be left out.
+
+    \b
+    Example:
+      judge stress landmines mine.py
+      judge stress fast.cpp --generator gen.py --against brute.py
+    """
+    context, bare = shared.new_context(), solution is None
+    if bare and not (generator and against):
+        raise click.UsageError("Give PROBLEM and SOLUTION, or a SOLUTION with --generator and --against.")
+    name = problem if solution is None else solution
+    if generator and against and (bare or workflow.has_no_spec(context, problem)):
+        loaded, bare = workflow.without_spec(context, name), True
+    else:
+        loaded = context.load(problem)
+    effort = Effort(cases or (None if seconds else CASES), seconds, options.seed)
+    search = workflow.Search(effort, cells, against, generator, save)
+    done = workflow.stress(context, loaded, name, search, options, shared.progress)
+    commands = {}
+    if done.failure and (file := done.failure.file):
+        home = shown(file.parent) if bare else problem
+        commands = {"saved": printable(shown(file))}
+        commands["rerun"] = shared.rerun_line(options, home, done.solution, case=shown(file))
+        if loaded.definition.move:
+            commands["watch"] = shared.command_line("replay", shown(file), problem=problem * (problem != loaded.name))
+        else:
+            solve = shared.command_line("solve", home, done.solution)
+            commands["debug"] = f"{solve} < {printable(shlex.quote(shown(file)))}"
+    if as_json:
+        shared.emit_json(seed=options.seed, confinement=shared.confinement(context), **report.as_data(done))
+    else:
+        shared.emit(report.as_text(done, commands))
+    return 0 if not done.failure else 3 if done.failure.result.verdict == "JE" else 1

@@ -1,0 +1,138 @@
+"""Fresh cases from every family, growing in size, until one fails."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from judge.judging.errands import Errand
+from judge.model.jobs import FAILURES, Case, CaseResult, Job
+from judge.model.store import key
+from judge.specs.families import Family
+
+_SMALLEST = 2
+_JOB_CASES, _JOB_SIZE = 25, 20_000
+_JOBS_PER_WORKER = 4
+_HOPELESS = 30  # unusable cases, with none usable yet
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The search ends at whichever comes first. Sizes reach their maximum just before."""
+
+    cases: int | None
+    seconds: float | None
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Found:
+    family: Family
+    size: int
+    case: Case
+    result: CaseResult
+
+
+@dataclass
+class Range:
+    """The sizes at which a family has proved usable."""
+
+    family: Family
+    least: int
+    most: int
+    tried: int = 0
+    largest: int = 0
+    trouble: str = ""  # why the latest unusable case was so
+
+    def size_at(self, progress: float) -> int:
+        return max(self.least, min(self.most, round(_SMALLEST * (self.family.most / _SMALLEST) ** progress)))
+
+    def learn(self, size: int, result: CaseResult) -> None:
+        if not result.unusable:
+            self.tried, self.largest = self.tried + 1, max(self.largest, size)
+            return
+        self.trouble = result.message
+        if result.unusable == "too large":
+            self.most = min(self.most, size // 2 if size else -1)
+        elif not self.tried and size:
+            self.least = max(self.least, min(size + 1 + size // 2, self.most + (size == self.most)))
+
+
+@dataclass
+class Hunt:
+    ranges: list[Range]
+    found: Found | None = None
+    unusable: int = 0
+    inputs: set[int] = field(default_factory=set)
+
+    @property
+    def tried(self) -> int:
+        return sum(each.tried for each in self.ranges)
+
+
+def hunt(
+    job: Job, families: list[Family], effort: Effort, workers: int, advance: Callable[[int], object] = lambda done: None
+) -> Errand[Hunt]:
+    """`job` names the solution and its limits."""
+    state = Hunt([Range(family, min(1, family.most), family.most) for family in families])
+    job, plan = replace(job, probe=True, stop_at=FAILURES), _plan(state, effort)
+    for round_number in itertools.count():
+        # Short at first: most faults show at once, and a family's least size has yet to be learnt.
+        length = min(_JOB_CASES, 2 << min(round_number, 8))
+        if effort.seconds:
+            length = min(length, 5)
+        chunks = [chunk for _ in range(_JOBS_PER_WORKER * workers) if (chunk := _chunk(plan, length))]
+        if not chunks or (state.unusable >= _HOPELESS * len(families) and not state.tried):
+            break
+        replies = yield [replace(job, cases=[case for _, _, case in chunk]) for chunk in chunks]
+        for chunk, results in zip(chunks, replies, strict=True):
+            advance(len(results))
+            for (sizes, size, case), result in zip(chunk, results, strict=False):
+                sizes.learn(size, result)
+                state.unusable += bool(result.unusable)
+                if result.verdict in FAILURES:
+                    state.found = Found(sizes.family, size, case, result)
+                    return state
+                if not result.unusable:
+                    state.inputs.add(result.input_hash)
+    return state
+
+
+def _chunk(plan: Iterator[tuple[Range, int, Case]], length: int) -> list[tuple[Range, int, Case]]:
+    chunk, total = [], 0
+    for item in itertools.islice(plan, length):
+        chunk.append(item)
+        if (total := total + item[1]) >= _JOB_SIZE:
+            break
+    return chunk
+
+
+def _plan(state: Hunt, effort: Effort) -> Iterator[tuple[Range, int, Case]]:
+    """Generators take turns, and so do the families of each. At the end every family has one case at its largest."""
+    started, ranges = time.monotonic(), state.ranges
+    by_generator: dict[str, list[Range]] = {}
+    for each in ranges:
+        by_generator.setdefault(each.family.call.name, []).append(each)
+    turns = (next(own) for own in itertools.cycle([itertools.cycle(own) for own in by_generator.values()]))
+    closing = ranges[: effort.cases // 2] if effort.cases else ranges
+
+    def case(sizes: Range, number: int, progress: float) -> Iterator[tuple[Range, int, Case]]:
+        if sizes.least <= sizes.most:
+            size = sizes.size_at(progress)
+            seed = int(key("stress", effort.seed, number)[:15], 16)
+            yield (
+                sizes,
+                size,
+                Case(f"stress/{number + 1}", "stress", generator=sizes.family.at(size), seed=seed, strict=True),
+            )
+
+    for number, sizes in enumerate(turns):
+        by_count = number / (effort.cases - len(closing)) if effort.cases else 0
+        by_time = (time.monotonic() - started) / effort.seconds if effort.seconds else 0
+        if max(by_count, by_time) >= 1 or all(each.least > each.most for each in ranges):
+            break
+        yield from case(sizes, number, max(by_count, by_time))
+    for last, sizes in enumerate(closing, number):
+        yield from case(sizes, last, 1)

@@ -1,0 +1,78 @@
+"""From an attempt to the result that leaves the worker."""
+
+from pathlib import Path
+from typing import Any
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from judge.judging import feedback
+from judge.judging.attempt import Attempt
+from judge.model import longtext
+from judge.model.jobs import Case, CaseResult, Details, Evidence, Job
+from judge.model.longtext import Text
+from judge.model.signature import Arguments
+from judge.model.text import clip, printable
+from judge.specs import textform
+from judge.specs.hooks import Hooks
+
+
+def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> CaseResult:
+    outcome, fault = tried.outcome, tried.fault
+    answer = None if job.check or job.probe else tried.answer
+    keeps_record = job.keep_records or (job.probe and fault)
+    return CaseResult(
+        case.name,
+        case.group,
+        verdict=fault.verdict if fault else "AC",
+        score=0.0 if fault else float(tried.score),
+        cpu_ms=round(outcome.cpu * 1000, 2) if outcome else 0.0,
+        wall_ms=round(outcome.wall * 1000, 2) if outcome else 0.0,
+        memory_kb=outcome.memory_kb if outcome else 0,
+        message=_one_line(fault.message) if fault else "",
+        details=details,
+        answer=longtext.whole(answer) if isinstance(answer, Path) else answer,
+        played=tried.played if keeps_record else tried.played and replace(tried.played, record={}),
+    )
+
+
+def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried: Attempt) -> Details:
+    fault, is_game = tried.fault, bool(hooks.definition.move)
+    text = "" if is_game else hooks.write_input(arguments)
+    actual = tried.answer if fault and fault.verdict == "WA" and tried.answer is not None else UNSET
+    return Details(
+        size=longtext.size(text),
+        arguments=printable(clip(" ".join(case.args), 200)),
+        input=longtext.preview(text),
+        expected="" if expected is UNSET else longtext.preview(as_text(expected)),
+        actual=longtext.preview(tried.output),
+        traceback=fault.traceback if fault else "",
+        printed=feedback.printed(tried.printed),
+        hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
+        evidence=evidence(arguments, expected, actual) if fault else None,
+    )
+
+
+def evidence(arguments: Arguments | None, expected: Any = UNSET, actual: Any = UNSET) -> Evidence | None:
+    """There is none of a text that is too long to hold in memory."""
+    if arguments is None or any(isinstance(value, Path) for value in (*arguments.values(), expected)):
+        return None
+    return Evidence(arguments, expected, UNSET if isinstance(actual, Path) else actual)
+
+
+def judge_error(case: Case, message: str) -> CaseResult:
+    return CaseResult(case.name, case.group, "JE", message=_one_line(message))
+
+
+def smallest(results: list[CaseResult]) -> CaseResult | None:
+    """The first of the results with the smallest input, among those that have details."""
+    detailed = [(result.details.size, index) for index, result in enumerate(results) if result.details]
+    return results[min(detailed)[1]] if detailed else None
+
+
+def as_text(answer: Any) -> Text:
+    return answer if isinstance(answer, Path) else textform.write_answer(answer)
+
+
+def _one_line(message: str) -> str:
+    return printable(clip(message, 500).replace("\n", " "))

@@ -1,0 +1,1 @@
+"""`judge verify`: is a problem sound, and are its cases strong?"""

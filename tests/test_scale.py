@@ -1,0 +1,43 @@
+"""How exponents compare with their targets is in benchmarks/stress.py. Here the margins are wide."""
+
+import pytest
+
+from judge.workflows.scale import fit
+from tests.conftest import as_json, judge, write
+from tests.test_stress import SORTING
+
+
+@pytest.mark.parametrize("power", [1, 1.5, 2])
+def test_the_fit_finds_a_known_exponent_from_the_largest_sizes(power):
+    points = [(2**k, 0.01 * 2 ** (k * power) if k > 8 else 1000) for k in range(4, 14)]
+    assert fit(points, least=2).exponent == power
+
+
+def test_the_fit_says_when_it_cannot_tell():
+    assert fit([(10, 0.1), (20, 0.2), (40, 3), (80, 6)], least=2).doubt == "too small to tell"
+    assert fit([(10, 50), (20, 5), (40, 90), (80, 20)], least=2).doubt == "too noisy to tell"
+    assert fit([(10, 50), (20, 100)], least=2).doubt == "too few sizes finish"
+
+
+def test_rescanning_is_told_from_the_reference_by_the_sizes_that_finish():
+    slow, fast = (
+        as_json("scale", "landmines", name, "--group", "deep", "--time-limit", 0.5) for name in ("rescan", "dfs")
+    )
+    assert slow["exponent"] > fast["exponent"] + 0.3
+    worst = slow["families"][0]
+    assert worst["stopped"]["verdict"] == "TLE"
+    assert max(worst["fitted_sizes"]) < worst["stopped"]["size"]
+    assert (slow["status"], fast["status"]) == (1, 0)
+
+
+def test_memory_is_measured_and_a_crash_is_shown():
+    write(SORTING | {"a.py": "def best(n):\n    assert n < 200\n    return len(b'x' * (n << 20))"})
+    [family] = as_json("scale", "p", "a.py")["families"]
+    assert family["memory_exponent"] == pytest.approx(1, abs=0.15)
+    assert "RTE at size 200\n  AssertionError" in judge("scale", "p", "a.py").stdout
+
+
+def test_times_too_small_give_no_exponent():
+    write(SORTING)
+    done = judge("scale", "p", "right")
+    assert (done.returncode, "There is no exponent to give" in done.stdout) == (0, True)
