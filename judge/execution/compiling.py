@@ -13,6 +13,7 @@ from judge.execution.toolchain import Toolchain
 from judge.model.errors import JudgeError
 from judge.model.files import MB, Tree
 from judge.model.jobs import LanguageSetup, Limits
+from judge.model.language import Language
 from judge.model.store import Store, key
 
 LIMITS = Limits(time=30, memory=1024 * MB, output=64 * MB)
@@ -46,6 +47,20 @@ def build(system: System, store: Store, toolchain: Toolchain, tree: Tree, setup:
     return result
 
 
+def quick_start_flags(system: System, store: Store, toolchain: Toolchain) -> str:
+    language = toolchain.language
+    try:
+        if language.quick_start:
+            _build(system, store, toolchain, _sample(language), language.quick_start)
+    except JudgeError:
+        return ""
+    return language.quick_start
+
+
+def _sample(language: Language) -> Arranged:
+    return arrange(language, {f"sample{language.suffixes[0]}": language.sample.encode()}, LanguageSetup())
+
+
 def _build(system: System, store: Store, toolchain: Toolchain, arranged: Arranged, flags: str) -> Build:
     language, (files, sources, main) = toolchain.language, arranged
     name = key("build", judge.__version__, toolchain.identity, language.compile, flags, store.put(files), sources, main)
@@ -55,8 +70,7 @@ def _build(system: System, store: Store, toolchain: Toolchain, arranged: Arrange
         result, repeatable = _compile(system, store, toolchain, Build(files, main), sources, flags)
         if result.error:
             # The student is blamed only if the toolchain and the flags work on a program that is known to be right.
-            sample = {f"sample{language.suffixes[0]}": language.sample.encode()}
-            files, sources, main = arrange(language, sample, LanguageSetup())
+            files, sources, main = _sample(language)
             if error := _compile(system, store, toolchain, Build(files, main), sources, flags)[0].error:
                 raise JudgeError(f"{language.tool} cannot compile even an empty program here: {error}")
         if repeatable:

@@ -62,6 +62,8 @@ CPP = Language(
     flags="-O2 -std=gnu++17",
     main=C.main,
     out_of_memory="std::bad_alloc",
+    # Loading the shared library is a third of a small case.
+    quick_start="-static-libstdc++ -static-libgcc -Wl,--gc-sections -s",
     sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
 )
 # The young generation is fixed, or it would keep a third of the heap from large arrays.

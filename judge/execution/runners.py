@@ -111,7 +111,9 @@ class CommandRunner(Runner):
         from judge.execution import compiling, toolchain  # a Python solution starts sooner without them
 
         self.language, self.toolchain, self.sanitize = language, toolchain.find_toolchain(language), sanitize
-        self.flags = f"{language.flags if setup.flags is None else setup.flags} {language.sanitize * sanitize}"
+        extra = language.sanitize if sanitize else compiling.quick_start_flags(system, store, self.toolchain)
+        self.flags = f"{language.flags if setup.flags is None else setup.flags} {extra}"
+        self.commands: dict[int, list[str]] = {}
         built = compiling.build(system, store, self.toolchain, store.get(source.files, Tree), setup, self.flags)
         self.sources, self.main = built.sources, built.main
         self.survey = messages.Survey(error=(built.error, "", 0) if built.error else None, log=built.log)
@@ -132,8 +134,9 @@ class CommandRunner(Runner):
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         if self.supervisor is None:
             raise JudgeError("a program that does not compile was started")
-        values = {"out": self.supervisor.root, "main": self.main, "memory": max(limits.memory // MB, 32)}
-        command = self.toolchain.command(self.language.run, self.flags, [], **values)
+        if (command := self.commands.get(limits.memory)) is None:
+            values = {"out": self.supervisor.root, "main": self.main, "memory": max(limits.memory // MB, 32)}
+            command = self.commands[limits.memory] = self.toolchain.command(self.language.run, self.flags, [], **values)
         if self.language.runtime_mb:
             limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)
         return self.supervisor.start(limits, stdin, command=[*command, *args])

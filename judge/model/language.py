@@ -28,3 +28,4 @@ class Language(NamedTuple):
     runtime_mb: int = 0  # memory for a runtime, beyond the limit that it enforces itself
     out_of_memory: str = ""  # a regular expression for what a program says as it runs out
     sanitize: str = ""  # flags that make a program report its own memory errors
+    quick_start: str = ""  # flags that make a program start sooner, used where the toolchain takes them
