@@ -49,12 +49,14 @@ def build(system: System, store: Store, toolchain: Toolchain, tree: Tree, setup:
 
 def quick_start_flags(system: System, store: Store, toolchain: Toolchain) -> str:
     language = toolchain.language
-    try:
-        if language.quick_start:
+    name = key("quick start", toolchain.identity, language.quick_start)
+    if language.quick_start and store.recall(name) is None:
+        try:
             _build(system, store, toolchain, _sample(language), language.quick_start)
-    except JudgeError:
-        return ""
-    return language.quick_start
+            store.remember(name, language.quick_start.encode())
+        except JudgeError:
+            store.remember(name, b"")
+    return (store.recall(name) or b"").decode()
 
 
 def _sample(language: Language) -> Arranged:
