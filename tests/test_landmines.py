@@ -6,7 +6,7 @@ from unittest.mock import ANY
 import pytest
 
 from judge import Random
-from problems.landmines import drawing, families, problem
+from problems.landmines import drawing, families, kit
 from solutions.landmines import dfs, recursive, rescan, vectorised
 from tests.conftest import judge, new_context
 from tests.oracles import simulate_landmines, sweep_landmines
@@ -47,7 +47,7 @@ def test_every_grid_of_up_to_ten_cells_agrees_with_the_simulation():
 def test_each_family_is_valid_at_any_size_and_agrees_with_the_simulation(family):
     for cells in range(1, 200):
         case = family(Random(cells), cells)
-        problem.judge_validate(case)
+        kit.judge_validate(case)
         assert {solve(case["layout"]) for solve in RIGHT} == {simulate_landmines(case["layout"])}, case
 
 

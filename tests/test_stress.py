@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from judge.judging.shrinking.text_passes import text_passes
 from solutions.landmines import flood, twoway
 from tests.conftest import ROOT, as_json, judge, results, write
 from tests.oracles import simulate_landmines
@@ -139,10 +140,12 @@ def test_programs_without_a_spec():
     wrong += ' for (int i = 0; i < n && i < 4; i++) { scanf("%d", &x); if (x > m) m = x; } printf("%d", m); }'
     write(BARE | {"a.cpp": wrong})
     done = judge("stress", "a.cpp", "--generator", "gen.py", "--against", "brute.py")
-    assert (done.returncode, "    5\n    1 1 1 1 2\n" in done.stdout) == (1, True), done.stdout
+    assert (done.returncode, "    5\n" in done.stdout and "expected: 5\n  actual:   4" in done.stdout) == (1, True), (
+        done.stdout
+    )
     assert "No validator vouches" in done.stdout
     rerun = next(line for line in done.stdout.splitlines() if "rerun:" in line)
-    assert "expected '2', got '1'" in judge(*shlex.split(rerun)[2:]).stdout
+    assert "expected '5', got '4'" in judge(*shlex.split(rerun)[2:]).stdout
 
 
 def test_a_generator_that_ignores_its_seed_is_named():
@@ -155,7 +158,7 @@ def test_an_opponent_that_is_slow_sets_the_largest_size():
     write(SORTING | {"slow.py": "def best(n, values, names):\n    while n > 40: pass\n    return max(values)"})
     done = as_json("stress", "p", "right", "--against", "slow.py", "--cases", 20, "--time-limit", 0.1)
     assert (done["status"], done["families"][0]["largest"] <= 40) == (0, True)
-    assert "stopped short: the reference gets TLE" in done["notes"][0]
+    assert "the reference gets TLE" in done["notes"][0]
 
 
 def test_an_opponent_that_crashes_is_no_fault_of_the_solution():
@@ -202,3 +205,74 @@ def test_the_champion_never_guesses_while_a_cell_is_safe():
 def test_bad_usage(words, message):
     done = judge("stress", *words.split())
     assert (done.returncode, message in done.stderr) == (2, True)
+
+
+def texts_after_shrinking(text):
+    """All that the passes for a bare text can reach from it, within reason."""
+    found, (removing, simplifying) = [text], text_passes()
+    for each in found:
+        made = (made["input"] for apply in removing + simplifying for made in apply({"input": each}))
+        found += [new for new in dict.fromkeys(made) if new not in found and len(found) < 300]
+    return [[line.split() for line in each.splitlines()] for each in found]
+
+
+def is_grid(lines):
+    return [len(row[0]) for row in lines[1:]] == [int(lines[0][-1])] * int(lines[0][0])
+
+
+def is_queries(lines):
+    n, q = map(int, lines[0])
+    return (len(lines[1]), len(lines)) == (n, q + 2) and all(1 <= int(a) <= int(b) <= n for a, b in lines[2:])
+
+
+def is_tests(lines):
+    pairs = zip(lines[1::2], lines[2::2], strict=True)
+    return len(lines) == 1 + 2 * int(lines[0][0]) and all(int(n[0]) == len(word[0]) for n, word in pairs)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_valid", "shrinks"),
+    [
+        ("5 3\n70 80 90 10 20\n1 3\n2 2\n1 5\n", is_queries, True),
+        ("4\n1 2\n1 3\n3 4\n", lambda lines: lines == [["4"], ["1", "2"], ["1", "3"], ["3", "4"]], False),
+        ("3 3\n101\n110\n111\n", is_grid, True),
+        ("3 4\n.#..\n##..\n....\n", is_grid, True),
+        ("3\n.#.\n##.\n...\n", is_grid, True),
+        ("3\n4\nabba\n2\nab\n5\nbbbab\n", is_tests, True),
+        ("4\n3 1 4 2\n", lambda lines: sorted(map(int, lines[1])) == list(range(1, int(lines[0][0]) + 1)), False),
+        ("5\n10 20 20 45 90\n", lambda lines: sorted(lines[1], key=int) == lines[1][: int(lines[0][0])], True),
+    ],
+    ids=range(8),
+)
+def test_bare_texts_of_the_usual_forms_stay_valid(text, is_valid, shrinks):
+    reached = texts_after_shrinking(text)
+    assert ([lines for lines in reached if not is_valid(lines)], len(reached) > 1) == ([], shrinks)
+
+
+def test_a_tree_shrinks_by_its_vertices_and_faulty_hooks_cost_nothing():
+    spec = SORTING["p/problem.yaml"].replace('values: "list[int]", names: "list[str]"', 'edges: "list[list[int]]"')
+    code = """
+        from judge import hookimpl
+        @hookimpl
+        def judge_generators():
+            return {"make": lambda random, n: {"n": n, "edges": [[random.randint(0, v - 1), v] for v in range(1, n)]}}
+        @hookimpl
+        def judge_validate(arguments):
+            edges = arguments["edges"]
+            assert edges[0] and [v for _, v in edges] == list(range(1, arguments["n"])) and all(0 <= u < v for u, v in edges)
+        @hookimpl
+        def judge_shrink(arguments): return 1 / 0
+        @hookimpl
+        def judge_draw_case(arguments): return 1 / 0
+    """
+    right = "def best(n, edges): return sum(u == 0 for u, _ in edges)"
+    write({"p/problem.yaml": spec, "p/problem.py": code, "p/solutions/right.py": right, "a.py": right + " % 3"})
+    done = judge("stress", "p", "a.py", "--cases", 8)
+    assert (done.returncode, "n=4, edges=[[0, 1], [0, 2], [0, 3]]" in done.stdout) == (1, True), done.stdout
+    assert ("judge_shrink failed" in done.stdout, "judge_draw_case failed" in done.stderr) == (True, True)
+
+
+def test_cases_that_a_generator_fails_to_make_are_told():
+    write(SORTING | {"p/problem.py": SORTING["p/problem.py"].replace('{"n": n,', '{"n": n // (not 9 < n < 99),')})
+    [note] = as_json("stress", "p", "right", "--cases", 40)["notes"]
+    assert ("make lost 2" in note, "ZeroDivisionError" in note) == (True, True)

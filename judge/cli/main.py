@@ -24,6 +24,8 @@ COMMANDS = {
     "stress": "stress:stress",
     "scale": "scale:scale",
     "verify": "verify:verify",
+    "grade": "grade:grade",
+    "export": "export:export",
     "arena": "arena:arena",
     "replay": "arena:replay",
     "doctor": "browse:doctor",

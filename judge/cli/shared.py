@@ -42,6 +42,7 @@ class _Option(click.Option):
 
 
 option = functools.partial(click.option, cls=_Option)
+SEED = click.IntRange(-(2**63), 2**63 - 1)
 SECONDS = Amount("s", MAX_SECONDS)
 json_option = option("--json", "as_json", is_flag=True, help="Print JSON instead.")
 jobs_option = option(
@@ -55,9 +56,7 @@ time_limit_option = option("--time-limit", type=SECONDS, metavar="SECONDS", help
 memory_limit_option = option("--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case.")
 
 
-seed_option = option(
-    "--seed", type=click.IntRange(-(2**63), 2**63 - 1), default=0, metavar="N", help="Other cases; 0 by default."
-)
+seed_option = option("--seed", type=SEED, default=0, metavar="N", help="Other cases; 0 by default.")
 language_option = option("--language", metavar="NAME", help="Of the named solutions, if not as their file names say.")
 families_option = option(
     "--group", "groups", multiple=True, metavar="NAME", help="Only this group's generators. May be repeated."

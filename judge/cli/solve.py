@@ -7,7 +7,7 @@ import click
 from judge.cli import shared
 from judge.model.files import read_stream
 from judge.model.text import decode, printable
-from judge.specs.textform import write_answer
+from judge.specs.textform import answer_line
 from judge.workflows import solve as workflow
 
 
@@ -53,6 +53,5 @@ def solve(
         return 3 if result.verdict == "JE" else 1
     if result.details and result.details.printed:
         shared.emit(result.details.printed, err=True)
-    answer = write_answer(result.answer, decimals).replace("\t", " ").replace("\r\n", "\n").rstrip("\n")
-    shared.emit(printable(answer.replace("\n", " ") if one_line else answer))
+    shared.emit(answer_line(result.answer, decimals, one_line))
     return 0

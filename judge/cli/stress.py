@@ -62,18 +62,23 @@ def stress(
     effort = Effort(cases or (None if seconds else CASES), seconds, options.seed)
     search = workflow.Search(effort, cells, against, generator, save)
     done = workflow.stress(context, loaded, name, search, options, shared.progress)
-    commands = {}
-    if done.failure and (file := done.failure.file):
-        home = shown(file.parent) if bare else problem
-        commands = {"saved": printable(shown(file))}
-        commands["rerun"] = shared.rerun_line(options, home, done.solution, case=shown(file))
-        if loaded.definition.move:
-            commands["watch"] = shared.command_line("replay", shown(file), problem=problem * (problem != loaded.name))
-        else:
-            solve = shared.command_line("solve", home, done.solution)
-            commands["debug"] = f"{solve} < {printable(shlex.quote(shown(file)))}"
+    commands = _commands(done, options, None if bare else problem)
     if as_json:
         shared.emit_json(seed=options.seed, confinement=shared.confinement(context), **report.as_data(done))
     else:
         shared.emit(report.as_text(done, commands))
     return 0 if not done.failure else 3 if done.failure.result.verdict == "JE" else 1
+
+
+def _commands(done: workflow.Stress, options: RunOptions, problem: str | None) -> dict[str, str]:
+    """How to replay the failure. Without a `problem`, the folder of saved cases serves as one."""
+    if not (done.failure and (file := done.failure.file)):
+        return {}
+    home, saved = problem or shown(file.parent), {"saved": printable(shown(file))}
+    if done.failure.result.verdict == "JE":
+        return saved
+    saved["rerun"] = shared.rerun_line(options, home, done.solution, case=shown(file))
+    if done.problem.definition.move:
+        return saved | {"watch": shared.command_line("replay", shown(file), problem=home * (home != done.problem.name))}
+    solve = shared.command_line("solve", home, done.solution)
+    return saved | {"debug": f"{solve} < {printable(shlex.quote(shown(file)))}"}

@@ -33,7 +33,7 @@ class Build(msgspec.Struct):
 def private_paths(store: Store) -> list[str]:
     """No grant may cover these."""
     package = Path(judge.__path__[0])
-    return [str(path.resolve()) for path in (store.root, package, Path.cwd(), *(package / "bundled").iterdir())]
+    return [str(path.resolve()) for path in (store.root, package, Path.cwd(), *package.glob("bundled/*"))]
 
 
 def build(system: System, store: Store, toolchain: Toolchain, tree: Tree, setup: LanguageSetup, flags: str) -> Build:

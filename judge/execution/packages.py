@@ -3,6 +3,8 @@
 import functools
 import importlib.util
 import re
+import sys
+from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
@@ -31,6 +33,12 @@ def package_files(name: str) -> dict[str, str]:
         needed = (line for line in distribution.requires or () if "extra" not in line.partition(";")[2])
         pending += (re.split(r"[^\w.-]", line, maxsplit=1)[0] for line in needed)
     return files
+
+
+def distributions_for(imports: Iterable[str]) -> list[str]:
+    """What pip must install for these imports."""
+    outside = sorted(set(imports) - sys.stdlib_module_names)
+    return [name if _distribution(name) else metadata.packages_distributions().get(name, [name])[0] for name in outside]
 
 
 def locate(name: str) -> Path | None:

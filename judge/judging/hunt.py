@@ -44,7 +44,8 @@ class Range:
     most: int
     tried: int = 0
     largest: int = 0
-    trouble: str = ""  # why the latest unusable case was so
+    lost: int = 0  # unusable cases, apart from those below the least size
+    trouble: str = ""  # why the first of them was so, or else the first unusable case of all
 
     def size_at(self, progress: float) -> int:
         return max(self.least, min(self.most, round(_SMALLEST * (self.family.most / _SMALLEST) ** progress)))
@@ -53,10 +54,12 @@ class Range:
         if not result.unusable:
             self.tried, self.largest = self.tried + 1, max(self.largest, size)
             return
-        self.trouble = result.message
+        too_small = result.unusable == "invalid" and size and (not self.tried or size < self.least)
+        self.trouble = result.message if not self.trouble or not (self.lost or too_small) else self.trouble
+        self.lost += not too_small
         if result.unusable == "too large":
             self.most = min(self.most, size // 2 if size else -1)
-        elif not self.tried and size:
+        elif too_small:
             self.least = max(self.least, min(size + 1 + size // 2, self.most + (size == self.most)))
 
 
@@ -116,7 +119,8 @@ def _plan(state: Hunt, effort: Effort) -> Iterator[tuple[Range, int, Case]]:
     for each in ranges:
         by_generator.setdefault(each.family.call.name, []).append(each)
     turns = (next(own) for own in itertools.cycle([itertools.cycle(own) for own in by_generator.values()]))
-    closing = ranges[: effort.cases // 2] if effort.cases else ranges
+    closing = ranges[: (effort.cases + 1) // 2] if effort.cases else ranges
+    growing = (effort.cases or 0) - len(closing)
 
     def case(sizes: Range, number: int, progress: float) -> Iterator[tuple[Range, int, Case]]:
         if sizes.least <= sizes.most:
@@ -129,7 +133,7 @@ def _plan(state: Hunt, effort: Effort) -> Iterator[tuple[Range, int, Case]]:
             )
 
     for number, sizes in enumerate(turns):
-        by_count = number / (effort.cases - len(closing)) if effort.cases else 0
+        by_count = (number / growing if growing else 1) if effort.cases else 0
         by_time = (time.monotonic() - started) / effort.seconds if effort.seconds else 0
         if max(by_count, by_time) >= 1 or all(each.least > each.most for each in ranges):
             break

@@ -16,6 +16,8 @@ from judge.model.text import clip, printable
 from judge.specs import textform
 from judge.specs.hooks import Hooks
 
+_NAMED_CHARACTERS = 100
+
 
 def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> CaseResult:
     outcome, fault = tried.outcome, tried.fault
@@ -42,15 +44,29 @@ def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried
     actual = tried.answer if fault and fault.verdict == "WA" and tried.answer is not None else UNSET
     return Details(
         size=longtext.size(text),
-        arguments=printable(clip(" ".join(case.args), 200)),
+        arguments=printable(clip(" ".join(case.args), 200)) or ("" if is_game else _by_name(hooks, arguments, text)),
         input=longtext.preview(text),
-        expected="" if expected is UNSET else longtext.preview(as_text(expected)),
-        actual=longtext.preview(tried.output),
+        expected="" if expected is UNSET else _shown(expected),
+        actual=longtext.preview(tried.output) or ("" if actual is UNSET else _shown(actual)),
         traceback=fault.traceback if fault else "",
         printed=feedback.printed(tried.printed),
         hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
         evidence=evidence(arguments, expected, actual) if fault else None,
     )
+
+
+def _by_name(hooks: Hooks, arguments: Arguments, text: Text) -> str:
+    """Short arguments as Python writes them, where the text form is hard to read."""
+    kinds = list(hooks.signature.arguments.values())
+    if not hooks.signature.function or longtext.size(text) > _NAMED_CHARACTERS:
+        return ""
+    obvious = len(kinds) == 1 and kinds[0].count("list") < 2 and longtext.whole(text).strip()
+    return "" if obvious else printable(", ".join(f"{name}={value!r}" for name, value in arguments.items()))
+
+
+def _shown(answer: Any) -> str:
+    text = longtext.preview(as_text(answer))
+    return text if text.strip() else printable(clip(repr(answer), 40))
 
 
 def evidence(arguments: Arguments | None, expected: Any = UNSET, actual: Any = UNSET) -> Evidence | None:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from judge.judging.outcomes import smallest
 from judge.judging.statistics import wilson
-from judge.model.jobs import FAILURES, CaseResult, Verdict
+from judge.model.jobs import FAILURES, CaseResult, Limits, Verdict
 from judge.specs.problem import Expectation, Group, Problem, Requirement, Solution
 
 
@@ -12,6 +14,20 @@ def verdict_of(cases: list[CaseResult]) -> Verdict:
     """JE if any case is; otherwise the first failure."""
     verdicts = [case.verdict for case in cases if case.verdict not in ("AC", "SKIP")]
     return "JE" if "JE" in verdicts else next(iter(verdicts), "AC")
+
+
+def share_of_limit(result: CaseResult, limits: Limits) -> float:
+    move = result.played.slowest_move_ms / limits.move if result.played and limits.move else 0
+    return max(result.cpu_ms / limits.time, move) / 1000
+
+
+def held_to(limits: Limits, result: CaseResult) -> CaseResult:
+    """What a case that ran with more time would have got under these limits."""
+    if result.verdict in ("JE", "CE", "MLE", "OLE", "SKIP") or share_of_limit(result, limits) <= 1:
+        return result
+    late = f"{limits.time:g} s of CPU time" if result.cpu_ms > 1000 * limits.time else f"{limits.move:g} s on one move"
+    details = result.details if result.verdict == "TLE" else None
+    return structs.replace(result, verdict="TLE", score=0, message=f"it used more than {late}", details=details)
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ def conclusion(done: Scale) -> str:
         doubts = " or ".join(
             dict.fromkeys(done.time_fit(curve).doubt.removesuffix(" to tell") for curve in done.curves)
         )
-        return f"There is no exponent to give: {doubts}. Where the validator allows it, try more --cells."
+        advice = " Where the validator allows it, try more --cells." * (doubts == "too small")
+        return f"There is no exponent to give: {doubts}.{advice}"
     words = "about linear" if fit.exponent <= 1.3 else "worse than linear" if fit.exponent < 1.7 else "about quadratic"
     words = "less than linear" if fit.exponent < 0.7 else "worse than quadratic" if fit.exponent > 2.4 else words
     span = f"sizes {fit.sizes[0]:,} to {fit.sizes[-1]:,}"
@@ -29,9 +30,18 @@ def conclusion(done: Scale) -> str:
     )
 
 
-def fixed_cost(done: Scale) -> str:
+def caveats(done: Scale) -> str:
     fixed = f"{done.fixed.cpu_ms:.1f} ms and {done.fixed.memory_kb / 1024:.0f} MB"
-    return f"Time (CPU) and memory are less the fixed cost of {fixed}. Answers are not checked."
+    notes = [
+        f"{curve.family.name} made no case of size {size:,}: {why}"
+        for curve in done.curves
+        for size, why in sorted(curve.refused.items())[-1:]
+        if size > min(curve.points, default=0)
+    ]
+    notes += [f"Time (CPU) and memory are less the fixed cost of {fixed}. Answers are not checked."] * bool(
+        done.fixed.cpu_ms
+    )
+    return printable("\n".join(notes))
 
 
 def family_row(done: Scale, curve: Curve) -> list[str]:
@@ -60,7 +70,7 @@ def as_text(done: Scale) -> str:
     stops = [curve.stopped for curve in curves if curve.stopped and curve.stopped[1].verdict not in ("TLE", "MLE")]
     for size, result in sorted(stops, key=lambda stop: stop[0])[:1]:
         blocks.append("\n".join([f"{verdict(result.verdict)} at size {size:,}", *explain(result)]))
-    return "\n\n".join(filter(None, [*blocks, f"{fixed_cost(done)}\n{conclusion(done)}"]))
+    return "\n\n".join(filter(None, [*blocks, f"{caveats(done)}\n{conclusion(done)}".strip()]))
 
 
 def _usage(point: Point) -> list[str]:

@@ -27,18 +27,19 @@ def story(done: Stress) -> list[str]:
     failure, hunt = done.failure, done.hunt
     if not failure:
         notes = [
-            f"{r.family.name} stopped short: {r.trouble}"
-            for r in hunt.ranges
-            if r.largest < r.family.most and r.trouble
+            f"{each.family.name} lost {count(each.lost, 'case') if each.tried else 'every case'}: {each.trouble}"
+            for each in hunt.ranges
+            if each.trouble and (each.lost or not each.tried)
         ]
         if not done.problem.definition.move and len(hunt.inputs) * _REPETITIVE <= hunt.tried:
             notes.append(f"Only {count(len(hunt.inputs), 'input')} differed. Does the generator use its seed?")
         return [printable(note) for note in notes]
-    if failure.result.verdict == "CE":
+    if failure.result.verdict == "CE" or not failure.file:
         return []
     found, shrunk = failure.found, failure.shrunk
     notes = [
-        f"Found in the family {found.family.name}" + (f" at size {found.size:,}." if found.family.parameter else ".")
+        f"Found in the family {found.family.name}"
+        + (f", with {found.family.parameter} {found.size:,}." if found.family.parameter else ".")
     ]
     if shrunk and shrunk.minimal:
         notes[0] += f" Shrunk in {count(shrunk.runs, 'run')}; no smaller grid of these symbols fails so."
@@ -47,9 +48,10 @@ def story(done: Stress) -> list[str]:
             "." if shrunk.finished else ", until the budget ran out."
         )
     elif failure.result.verdict in ("TLE", "MLE", "OLE") and not done.problem.definition.move:
-        notes[0] += " It is not shrunk, since a smaller input would only lie at the limit's edge."
+        notes[0] += " A failure at a limit is not shrunk."
     if failure.result.verdict == "JE":
         notes.append(f"This is no fault of {done.solution}. The reference here is {done.against}.")
+    notes += [shrunk.trouble] if shrunk and shrunk.trouble else []
     if failure.unshrunk_file:
         notes.append(f"No validator vouches for the shrunk input. As generated, it is {shown(failure.unshrunk_file)}.")
     return [printable(note) for note in notes]
@@ -62,7 +64,8 @@ def as_text(done: Stress, commands: dict[str, str]) -> str:
         rows = [
             [printable(r.family.name), f"{r.tried:,}", f"{r.largest:,}" if r.largest else "-"] for r in done.hunt.ranges
         ]
-        numbers = ["cases", "largest size"]
+        names = dict.fromkeys(filter(None, (each.family.parameter for each in done.hunt.ranges)))
+        numbers = ["cases", f"largest {printable('/'.join(names) or 'size')}"]
         return "\n".join([lines[0], table(["family", *numbers], rows, right=numbers), *lines[1:]])
     result, evidence, picture = failure.result, failure.result.evidence, list[str]()
     if failure.drawing and evidence and result.details and (picture := draw(failure.drawing, evidence)):

@@ -56,8 +56,8 @@ class Hooks:
                 register(manager, self._import(folders), "problem.py")
         with self._guard("problem.py"):
             self.generators: dict[str, Callable[..., Any]] = _merged(self.hook.judge_generators())
-            own_checkers = _merged(self.hook.judge_checkers())
-        self.checkers: dict[str, Callable[..., Any]] = extensions.named("judge_checkers") | own_checkers
+            self.own_checkers = _merged(self.hook.judge_checkers())
+        self.checkers: dict[str, Callable[..., Any]] = extensions.named("judge_checkers") | self.own_checkers
 
     def _import(self, folders: list[str]) -> object:
         # Two problems may each have a `helpers.py`, so the last one's modules go first.
@@ -66,13 +66,25 @@ class Hooks:
                 del sys.modules[name]
         # A library wins over an installed package of its name; a file beside problem.py does not.
         sys.path[:] = [*folders[1:], *(path for path in sys.path if not path.startswith(self.code_root)), folders[0]]
-        spec = importlib.util.spec_from_file_location(
-            "_problem", f"{folders[0]}/problem.py", submodule_search_locations=folders[:1]
-        )
+        main = f"{folders[0]}/problem.py"
+        spec = importlib.util.spec_from_file_location("_problem", main, submodule_search_locations=folders[:1])
         assert spec and spec.loader
         module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        importlib.invalidate_caches()
+        if os.path.exists(f"{folders[0]}/kit.py"):  # problem.py may replace any of its hooks
+            public = vars(importlib.import_module("_problem.kit"))
+            vars(module).update({name: value for name, value in public.items() if name.startswith("judge_")})
+        if os.path.exists(main):
+            spec.loader.exec_module(module)
         return module
+
+    def defines(self, hook: str) -> bool:
+        return bool(getattr(self.hook, hook).get_hookimpls())
+
+    def imported_files(self) -> list[Path]:
+        """Those of the problem's code and libraries."""
+        files = (getattr(module, "__dict__", {}).get("__file__") or "" for module in list(sys.modules.values()))
+        return sorted(Path(file) for file in files if file.startswith(self.code_root) and os.path.exists(file))
 
     def generate(self, generator: Call, seed: int) -> Arguments:
         with self._guard(f"the generator {generator}", refusals=(InputError,)):
@@ -87,7 +99,7 @@ class Hooks:
 
     @property
     def has_validator(self) -> bool:
-        return bool(self.hook.judge_validate.get_hookimpls())
+        return self.defines("judge_validate")
 
     def validate(self, arguments: Arguments) -> None:
         if not self.has_validator:

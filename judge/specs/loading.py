@@ -85,13 +85,14 @@ class _Loading:
         groups = [reader.group(name, group, bool(references)) for name, group in spec.groups.items()]
         limits, by_language = self.limits()
         options = spec.game.options if spec.game else {}
-        has_code = (self.folder / "problem.py").is_file()
+        code = self.file(spec.code, self.root.find("code"))
+        has_code = any((code / name).is_file() for name in ("problem.py", "kit.py"))
         definition = Definition(
             name=spec.name,
             signature=self.signature,
             checker=self.checker(),
             imports=spec.imports,
-            code=self.store.put(read_tree(self.folder, trusted=True, skip=_NOT_CODE)) if has_code else None,
+            code=self.store.put(read_tree(code, trusted=True, skip=_NOT_CODE)) if has_code else None,
             libraries=self.libraries(spec.libraries, self.root.find("libraries")),
             reference=store_solution(references[0], self.store, self.extensions) if references else None,
             limits=limits,

@@ -107,6 +107,7 @@ class Spec(_Strict):
     checker_program: CheckerProgramSpec | None = None
     languages: dict[str, LanguageSpec] = {}
     notes: list[str] = []
+    code: str = "."
     statement: str = "statement.md"
     imports: list[str] = []
     libraries: list[str] = []

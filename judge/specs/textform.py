@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 
 from judge.model.errors import InputError
 from judge.model.signature import Arguments, Signature, python_type
-from judge.model.text import clip
+from judge.model.text import clip, printable
 
 # Narrower than int() and float(), which also take "1_0" and other scripts' digits.
 INTEGER = re.compile(r"[+-]?[0-9]{1,4000}")
@@ -74,6 +74,12 @@ def write_answer(value: Any, decimals: int | None = None) -> str:
     if not isinstance(value, list):
         return value if isinstance(value, str) else token(value)
     return ("\n" if any(isinstance(item, (str, list)) for item in value) else " ").join(map(token, value))
+
+
+def answer_line(value: Any, decimals: int | None, one_line: bool = True) -> str:
+    """An answer that is safe to print, and that diff can compare."""
+    text = write_answer(value, decimals).replace("\t", " ").replace("\r\n", "\n").rstrip("\n")
+    return printable(text.replace("\n", " ") if one_line else text)
 
 
 def read_answer(kind: Any, text: str) -> Any:

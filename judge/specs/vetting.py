@@ -33,7 +33,7 @@ def vet_calls(problem: Problem, hooks: Hooks) -> None:
     _vet_call(definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
     if definition.checker.name == "float" and definition.checker.parameters.get("tolerance", 0) < 0:
         raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
-    if definition.move and not hooks.hook.judge_play.get_hookimpls():
+    if definition.move and not hooks.defines("judge_play"):
         raise problem.spec.find("game").error("the game has no referee", "Define judge_play in problem.py.")
     vetted = set()
     for case in problem.cases:

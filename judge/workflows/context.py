@@ -10,7 +10,10 @@ from judge.execution.system import System, detect
 from judge.extensions import Extensions
 from judge.judging.pool import Pool
 from judge.judging.worker import Worker
+from judge.model.errors import InputError, JudgeError
+from judge.model.jobs import CaseResult, Drawing
 from judge.model.store import Store
+from judge.specs.hooks import Hooks
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
 from judge.specs.vetting import vet
@@ -45,6 +48,21 @@ class Context:
         for index, name in enumerate(problem.definition.imports):
             if name not in sys.stdlib_module_names and locate(name) is None:
                 self.notify(f"{problem.spec.find('imports', index).place}: {name} is allowed, but not installed")
+
+    def drawing(self, hooks: Hooks, result: CaseResult) -> Drawing | None:
+        """A failure as the problem draws it. A fault in that is told, and costs only the picture."""
+        try:
+            return hooks.draw(result.evidence) if result.evidence and result.verdict not in ("JE", "CE") else None
+        except JudgeError as error:
+            self.notify(str(error))
+            return None
+
+    def require_confinement(self, unconfined: bool) -> None:
+        """Other people's code runs without it only if the user says so."""
+        if (missing := self.system.missing) and not unconfined:
+            cause = f"this machine has no {' or '.join(missing)}, so a submission could read or change others' work"
+            raise InputError(cause, hint="See 'judge doctor', or accept that with --unconfined.")
+        self.warn_if_unconfined()
 
     def warn_if_unconfined(self) -> None:
         if missing := self.system.missing:

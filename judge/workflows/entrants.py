@@ -23,10 +23,12 @@ class Entrant:
     language: str
 
     def toolchain(self, context: Context) -> object:
-        """Changes when what runs the solution is upgraded."""
-        if self.language == "python":
-            return sys.version
-        return find_toolchain(context.extensions.languages[self.language]).identity
+        return toolchain_of(context, self.language)
+
+
+def toolchain_of(context: Context, language: str) -> object:
+    """Changes when what runs the language is upgraded. Raises JudgeError if that is missing."""
+    return sys.version if language == "python" else find_toolchain(context.extensions.languages[language]).identity
 
 
 def enter(

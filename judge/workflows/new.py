@@ -18,16 +18,21 @@ _TEMPLATE = Path(__file__).with_name("starter_problem")
 def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
     suffix = path.suffix.lower()
     if suffix == ".py":
-        _create(path, _python_starter(problem))
+        _create(path, next(text for name, text in starters(problem).items() if name.endswith(".py")))
         return
     language = next((each for each in extensions.languages.values() if suffix in each.suffixes), None)
     if language is None:
         raise InputError(
             "its language is not known", hint=f"End it with one of {' '.join(suffixes(extensions))}.", place=shown(path)
         )
-    starters = (found for ending in language.suffixes for found in (problem.folder / "starters").glob(f"*{ending}"))
-    starter = next(starters, None)
-    _create(path, read_text(starter) if starter else language.sample)
+    own = (text for name, text in starters(problem).items() if name.endswith(language.suffixes))
+    _create(path, next(own, language.sample))
+
+
+def starters(problem: Problem) -> dict[str, str]:
+    """By file name: one for Python, and those in the problem's `starters` folder."""
+    given = {path.name: read_text(path) for path in sorted((problem.folder / "starters").glob("[!.]*.*"))}
+    return given if any(name.endswith(".py") for name in given) else {"starter.py": _python_starter(problem)} | given
 
 
 def _python_starter(problem: Problem) -> str:

@@ -24,16 +24,17 @@ SAVED = "saved-cases"
 def save(folder: Path, hooks: Hooks, evidence: Evidence) -> Path:
     """The file is named after its content, so it never replaces another case."""
     text = longtext.whole(hooks.write_input(evidence.arguments)).encode(errors="surrogateescape")
-    path = folder / f"{digest(text)[:8]}.in"
-    write_file(path, text)
-    if evidence.expected is not UNSET:
-        answer = textform.write_answer(evidence.expected).rstrip("\n") + "\n"
-        write_file(path.with_suffix(".ans"), answer.encode(errors="surrogateescape"))
+    if evidence.expected is UNSET:  # a NAME.in without its answer would spoil the folder as a problem
+        write_file(path := folder / f"{digest(text)[:8]}.txt", text)
+        return path
+    write_file(path := folder / f"{digest(text)[:8]}.in", text)
+    answer = textform.write_answer(evidence.expected).rstrip("\n") + "\n"
+    write_file(path.with_suffix(".ans"), answer.encode(errors="surrogateescape"))
     return path
 
 
 def load(context: Context, problem: Problem, path: Path) -> Case:
-    """The reference gives the answer, or if there is none, the file beside it."""
+    """The file beside it gives the answer, or if there is none, the reference."""
     hooks, place = context.worker.open(problem.digest), shown(path)
     name = f"{SAVED}/{place}"
     if problem.definition.move:
@@ -45,9 +46,9 @@ def load(context: Context, problem: Problem, path: Path) -> Case:
             raise error.at(place) from None
         return Case(name, SAVED, options, seed=game.layout_seed, strict=game.strict)
     arguments = typed_input(hooks, read_text(path), place)
-    if problem.definition.reference:
-        return Case(name, SAVED, arguments)
     if not (answer := existing(path.with_suffix(".ans"))):
+        if problem.definition.reference:
+            return Case(name, SAVED, arguments)
         raise InputError(
             f"has no answer, and {problem.name} has no reference", hint=f"Add {path.stem}.ans.", place=place
         )

@@ -46,12 +46,16 @@ class Curve:
     points: dict[int, Point] = field(default_factory=dict)  # the least that each size took
     stopped: tuple[int, CaseResult] | None = None  # the size at which it failed
 
+    refused: dict[int, str] = field(default_factory=dict)  # why no case could be made at a size
+
     def add(self, size: int, result: CaseResult) -> None:
         if result.verdict == "AC":
             old = self.points.get(size, Point(size, math.inf, result.memory_kb))
             self.points[size] = Point(size, min(old.cpu_ms, result.cpu_ms), min(old.memory_kb, result.memory_kb))
         elif result.verdict in FAILURES and size not in self.points:
             self.stopped = size, result
+        elif result.unusable:
+            self.refused[size] = result.message
 
 
 @dataclass(frozen=True)

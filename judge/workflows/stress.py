@@ -8,11 +8,12 @@ from msgspec import structs
 
 from judge.judging.errands import Errand, run_one
 from judge.judging.hunt import Effort, Found, Hunt, hunt
-from judge.judging.shrinking.search import Budget, Shrunk, can_shrink, shrink
+from judge.judging.shrinking.search import Barred, Budget, Shrunk, can_shrink, shrink
+from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB
 from judge.model.jobs import Call, CaseResult, Definition, Drawing, Job, Limits
-from judge.model.signature import RAW_TEXT
+from judge.model.signature import RAW_TEXT, Arguments
 from judge.specs.families import Family, families
 from judge.specs.hooks import Hooks
 from judge.specs.names import as_name
@@ -26,7 +27,7 @@ from judge.workflows.selection import check_names
 
 SHRINK_BUDGET = Budget(runs=5000, seconds=30)
 PROGRAM_SIZE = 1000
-_SMALLER_GAMES = 200
+_SMALLER_CASES = 200
 
 
 @dataclass(frozen=True)
@@ -92,13 +93,17 @@ def stress(
             done = run_one(pool, hunt(job, chosen, search.effort, pool.size, advance))
         found, shrunk = done.found, None
         if not done.tried:
-            raise JudgeError(f"no case could be tried: {done.ranges[0].trouble}")
+            hint = "Try more --cells." if search.cells else ""
+            raise InputError(f"no case could be tried: {done.ranges[0].trouble}", hint=hint)
         if found and problem.definition.move:
-            found = run_one(pool, _smaller_game(job, chosen, found, search.effort, pool.size))
+            found = run_one(pool, _smaller_case(job, chosen, found, search.effort, pool.size))
         elif found and can_shrink(found.result):
             context.notify(f"shrinking a case that gets {found.result.verdict}")
-            shrunk = run_one(pool, shrink(hooks, job, found.result, SHRINK_BUDGET, pool.size))
-    failure = _failure(hooks, entrant.solution.name, found, shrunk, search) if found else None
+            if not hooks.has_validator:
+                found = run_one(pool, _smaller_case(job, chosen, found, search.effort, pool.size))
+            barred = _unsavable(hooks, evidence_of(found.result).arguments)
+            shrunk = run_one(pool, shrink(hooks, job, found.result, SHRINK_BUDGET, pool.size, barred))
+    failure = _failure(context, hooks, entrant.solution.name, found, shrunk, search) if found else None
     return Stress(problem, entrant.solution.name, against, done, time.monotonic() - started, failure)
 
 
@@ -123,22 +128,34 @@ def _opposed(context: Context, problem: Problem, search: Search, seconds: float 
     return problem, problem.reference.name
 
 
-def _smaller_game(job: Job, chosen: list[Family], found: Found, effort: Effort, workers: int) -> Errand[Found]:
-    """A game cannot be edited, since the bot's moves depend on all of it. So look harder among smaller ones."""
+def _smaller_case(job: Job, chosen: list[Family], found: Found, effort: Effort, workers: int) -> Errand[Found]:
+    """Look harder among smaller sizes: for a game, which cannot be edited, and where no validator vouches for edits."""
     while found.size > 1 and found.result.verdict in ("WA", "RTE"):
         smaller = [replace(family, most=found.size - 1) for family in chosen if family.parameter]
-        again = Effort(_SMALLER_GAMES, None, effort.seed + found.size)
+        again = Effort(_SMALLER_CASES, None, effort.seed + found.size)
         other = (yield from hunt(job, smaller, again, workers)).found
-        if not other or other.result.verdict != found.result.verdict:
+        if not other or other.result.verdict != found.result.verdict or not other.result.evidence:
             break
         found = other
     return found
 
 
-def _failure(hooks: Hooks, name: str, found: Found, shrunk: Shrunk | None, search: Search) -> Failure:
+def _unsavable(hooks: Hooks, original: Arguments) -> Barred:
+    """An input that reads back as another could not be replayed from its file."""
+
+    def changes(arguments: Arguments) -> bool:
+        try:
+            return hooks.read_input(longtext.whole(hooks.write_input(arguments))) != arguments
+        except (InputError, JudgeError):
+            return True
+
+    return (lambda arguments: False) if changes(original) else changes
+
+
+def _failure(context: Context, hooks: Hooks, name: str, found: Found, shrunk: Shrunk | None, search: Search) -> Failure:
     result, problem = shrunk.result if shrunk else found.result, hooks.definition
     folder, evidence = search.folder / problem.name, result.evidence
-    if not evidence or result.verdict == "CE" or (problem.move and not result.played):
+    if not evidence or result.verdict == "CE" or "gets CE" in result.message or (problem.move and not result.played):
         return Failure(found, result, shrunk, None, None, None, "")
     if result.played:
         case = structs.replace(found.case, arguments=evidence.arguments)
@@ -147,5 +164,5 @@ def _failure(hooks: Hooks, name: str, found: Found, shrunk: Shrunk | None, searc
         return Failure(found, result, None, file, None, None, frames[-1] if frames else "")
     doubtful = result is not found.result and not hooks.has_validator
     unshrunk = saved.save(folder, hooks, found.result.evidence) if doubtful and found.result.evidence else None
-    drawing = hooks.draw(evidence) if result.verdict != "JE" else None
+    drawing = context.drawing(hooks, result)
     return Failure(found, result, shrunk, saved.save(folder, hooks, evidence), unshrunk, drawing, "")

@@ -1,4 +1,4 @@
-"""The validator, text form and checkers of a case that holds a board."""
+"""The text form, checker and drawing of a case that holds a board. Students get this, so it uses no solver."""
 
 import math
 import re
@@ -7,23 +7,10 @@ from typing import Any
 
 from judge import InputError
 
-from ..rules.board import BoardError, check_rows
+from ..rules.board import BoardError
 from ..rules.notation import read_rows
-from ..solver.analysis import analyse
 
 _ABSENT = ("-1", "none", "null", "?")
-
-
-def validate(board: list[str], total: int | None, density: float | None = None) -> None:
-    try:
-        check_rows(board)
-        exact = analyse(board, total, density).exact
-    except BoardError as error:
-        path: tuple[str | int, ...] = ("board",) if error.row is None else ("board", error.row)
-        raise InputError(str(error), hint=error.hint, path=path) from None
-    if not exact:
-        hint = "An estimate cannot be an answer; 'judge explain' gives one."
-        raise InputError("the board is too tangled to count exactly", hint=hint, path=("board",))
 
 
 def write(board: list[str], *numbers: float | None) -> str:

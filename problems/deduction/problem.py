@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import Random, hookimpl
-from mines.posing import cases, positions, shrinking
+from mines.posing import positions, shrinking, validation
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis, analyse
 from mines.solver.constraints import extract
@@ -58,29 +58,9 @@ def judge_generators() -> dict[str, Callable[..., Case]]:
 
 @hookimpl
 def judge_validate(arguments: Case) -> None:
-    cases.validate(arguments["board"], arguments["total_mines"])
-
-
-@hookimpl
-def judge_checkers() -> dict[str, Callable[..., str | None]]:
-    return {"cells": lambda arguments, expected, actual: cases.compare(expected, actual)}
+    validation.validate(arguments["board"], arguments["total_mines"])
 
 
 @hookimpl
 def judge_shrink(arguments: Case) -> Iterator[Case]:
     return shrinking.smaller_cases(arguments)
-
-
-@hookimpl
-def judge_draw_case(arguments: Case, expected: Any, actual: Any) -> Case:
-    return cases.draw(arguments["board"], expected, actual)
-
-
-@hookimpl
-def judge_read_input(text: str) -> Case:
-    return cases.read(text, total_mines=int)
-
-
-@hookimpl
-def judge_write_input(arguments: Case) -> str:
-    return cases.write(arguments["board"], arguments["total_mines"])

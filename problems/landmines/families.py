@@ -5,16 +5,11 @@ On a large uniformly random grid every ray beeps and the answer is 1, so the oth
 
 import math
 
-from judge import InputError, Random
+from judge import Random
 
-MAX_CELLS = 50_000
+from .kit import check_size
+
 Case = dict[str, list[str]]
-
-
-def check_size(cells: int) -> None:
-    if not 1 <= cells <= MAX_CELLS:
-        cause = f"the grid has {cells:,} cells"
-        raise InputError(cause, hint=f"Keep it from 1 to {MAX_CELLS:,}.", path=("layout",))
 
 
 class Field:

@@ -1,10 +1,9 @@
-"""LandMines: what a valid grid is, and how people type one."""
+"""LandMines: the hooks that would give too much away to go in kit.py."""
 
-import re
 from collections.abc import Callable
 from typing import Any
 
-from judge import InputError, hookimpl
+from judge import hookimpl
 
 from . import drawing, families
 
@@ -18,26 +17,3 @@ def judge_generators() -> dict[str, Callable[..., families.Case]]:
 def judge_draw_case(arguments: dict[str, Any]) -> dict[str, Any]:
     layout = arguments["layout"]
     return {"cells": layout, "marks": drawing.reachable(layout), "legend": {"o": "can be reached"}}
-
-
-@hookimpl
-def judge_read_input(text: str) -> dict[str, list[str]]:
-    """Rows between whitespace, or pasted from code with quotes, commas and brackets."""
-    return {"layout": re.findall(r"""[^\s,;"'{}\[\]]+""", text.replace("m", "M"))}
-
-
-@hookimpl
-def judge_validate(arguments: dict[str, Any]) -> None:
-    layout = arguments["layout"]
-    if not layout or not layout[0]:
-        raise InputError("the grid is empty", hint="Give rows such as --M.", path=("layout",))
-    families.check_size(sum(map(len, layout)))
-    for index, row in enumerate(layout):
-        if row.strip("-M"):
-            cause = f"row {index} has {row.lstrip('-M')[0]!r} in column {len(row) - len(row.lstrip('-M'))}"
-            raise InputError(cause, hint="Use - for a safe cell and M for a mine.", path=("layout", index))
-        if len(row) != len(layout[0]):
-            cause = f"row {index} has length {len(row)}, but row 0 has length {len(layout[0])}"
-            raise InputError(cause, hint="Make every row the same length.", path=("layout", index))
-    if layout[0][0] == "M":
-        raise InputError("there is a mine at (0,0), the start", hint="Make that cell -.", path=("layout", 0))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import InputError, Random, hookimpl
-from mines.posing import cases, positions, shrinking
+from mines.posing import positions, shrinking, validation
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis
 
@@ -72,29 +72,9 @@ def judge_generators() -> dict[str, Callable[..., Case]]:
 def judge_validate(arguments: Case) -> None:
     if (arguments["total_mines"] is None) == (arguments["density"] is None):
         raise InputError("exactly one of total_mines and density must be given", path=("density",))
-    cases.validate(arguments["board"], arguments["total_mines"], arguments["density"])
-
-
-@hookimpl
-def judge_checkers() -> dict[str, Callable[..., str | None]]:
-    return {"cells": lambda arguments, expected, actual, tolerance: cases.compare(expected, actual, tolerance)}
+    validation.validate(arguments["board"], arguments["total_mines"], arguments["density"])
 
 
 @hookimpl
 def judge_shrink(arguments: Case) -> Iterator[Case]:
     return shrinking.smaller_cases(arguments)
-
-
-@hookimpl
-def judge_draw_case(arguments: Case, expected: Any, actual: Any) -> Case:
-    return cases.draw(arguments["board"], expected, actual, 1e-9)
-
-
-@hookimpl
-def judge_read_input(text: str) -> Case:
-    return cases.read(text, total_mines=int, density=float)
-
-
-@hookimpl
-def judge_write_input(arguments: Case) -> str:
-    return cases.write(arguments["board"], arguments["total_mines"], arguments["density"])

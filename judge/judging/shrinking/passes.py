@@ -12,12 +12,13 @@ Pass = Callable[[Arguments], Iterator[Arguments]]
 _FEW_SYMBOLS = 4
 _SMALL_GRID = 100
 _ENUMERATED = 3500
+_VERTICES = 10**6
 
 
 def typed_passes(signature: Signature) -> tuple[list[Pass], list[Pass]]:
     """The passes that remove things, and then those that make what is left plainer."""
     optional = [name for name, kind in signature.arguments.items() if kind.endswith("None")]
-    removing: list[Pass] = [_drop_items, _drop_columns, _drop_within]
+    removing: list[Pass] = [_drop_items, _drop_vertices, _drop_columns, _drop_within]
     return removing, [functools.partial(_unset, optional), _flatten_runs, _renumber, _lower_each, _turn, _move_cells]
 
 
@@ -55,6 +56,8 @@ def _with_counts(arguments: Arguments, changed: Arguments, old: int, new: int) -
     counts = [name for name, value in arguments.items() if type(value) is int and value == old]
     for chosen in [counts, *([name] for name in counts if len(counts) > 1), *([[]] if counts else [])]:
         yield arguments | changed | dict.fromkeys(chosen, new)
+    for name in (name for name, value in arguments.items() if type(value) is int and value == old + 1):
+        yield arguments | changed | {name: new + 1}  # as for a tree's edges
 
 
 def _drop_items(arguments: Arguments) -> Iterator[Arguments]:
@@ -64,6 +67,26 @@ def _drop_items(arguments: Arguments) -> Iterator[Arguments]:
             for lists in [parallel, {name: value}][: min(2, len(parallel))]:
                 cut = {other: items[:start] + items[end:] for other, items in lists.items()}
                 yield from _with_counts(arguments, cut, len(value), len(value) - end + start)
+
+
+def _drop_vertices(arguments: Arguments) -> Iterator[Arguments]:
+    """For a graph: a number n, and rows that start with two numbers up to n. The vertices that stay are renumbered."""
+    tables = [(name, rows) for name, rows in _sequences(arguments) if _is_grid(rows) and len(rows[0]) > 1]
+    for (name, rows), (counter, n) in itertools.product(tables, arguments.items()):
+        ends = [end for row in rows for end in row[:2]]
+        if type(n) is not int or not all(type(end) is int and 0 <= end <= n for end in ends) or n > _VERTICES:
+            continue
+        first = int(0 not in ends)
+        for start, end in spans(n):
+            gone = range(start + first, end + first)
+            kept = [
+                [*(each - len(gone) * (each >= gone.stop) for each in row[:2]), *row[2:]]
+                for row in rows
+                if row[0] not in gone and row[1] not in gone
+            ]
+            own = {other: v[:start] + v[end:] for other, v in _sequences(arguments) if len(v) == n and other != name}
+            for made in _with_counts(arguments, own | {name: kept}, len(rows), len(kept)):
+                yield made | {counter: n - len(gone)}
 
 
 def _drop_columns(arguments: Arguments) -> Iterator[Arguments]:

@@ -3,7 +3,7 @@
 import itertools
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from msgspec import UNSET
@@ -13,12 +13,14 @@ from judge.judging.errands import Errand
 from judge.judging.shrinking.order import Rank, rank
 from judge.judging.shrinking.passes import Pass, every_smaller_grid, typed_passes
 from judge.judging.shrinking.text_passes import text_passes, text_rank
-from judge.model.errors import InputError
+from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import Case, CaseResult, Evidence, Job
 from judge.model.signature import Arguments
 from judge.specs.hooks import Hooks
 
 _PER_JOB = 4
+Barred = Callable[[Arguments], bool]
+"""Whether an input must not be shown."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Shrunk:
     runs: int
     finished: bool  # no pass helps any more
     minimal: bool  # every smaller grid of its symbols was tried
+    trouble: str  # with the problem's own pass, which was then done without
 
 
 def can_shrink(result: CaseResult) -> bool:
@@ -53,11 +56,18 @@ def kind(result: CaseResult) -> str:
     return f"{result.verdict} {result.message.partition(':')[0].partition(' (')[0]} {where[0] if where else ''}"
 
 
-def shrink(hooks: Hooks, job: Job, failure: CaseResult, budget: Budget, workers: int = 1) -> Errand[Shrunk]:
+def shrink(
+    hooks: Hooks,
+    job: Job,
+    failure: CaseResult,
+    budget: Budget,
+    workers: int = 1,
+    barred: Barred = lambda arguments: False,
+) -> Errand[Shrunk]:
     """`job` names the solution and its limits. Within the budget, the outcome does not depend on `workers`."""
-    search = _Search(hooks, job, failure, budget, workers)
+    search = _Search(hooks, job, failure, budget, workers, barred)
     removing, simplifying = typed_passes(hooks.signature) if hooks.signature.function else text_passes()
-    passes: list[Pass] = [hooks.shrink, *removing]
+    passes: list[Pass] = [search.problems_own, *removing]
     while True:
         yield from search.repeat(passes)
         before = search.rank
@@ -66,16 +76,20 @@ def shrink(hooks: Hooks, job: Job, failure: CaseResult, budget: Budget, workers:
         if search.rank == before:
             grids, complete = every_smaller_grid(search.best)
             if (yield from search.first_failing(grids)) is None:
-                return Shrunk(search.result, search.runs, not search.spent, complete and not search.spent)
+                return Shrunk(
+                    search.result, search.runs, not search.spent, complete and not search.spent, search.trouble
+                )
 
 
 class _Search:
-    def __init__(self, hooks: Hooks, job: Job, failure: CaseResult, budget: Budget, workers: int) -> None:
-        self.hooks, self.workers, self.budget = hooks, workers, budget
+    def __init__(
+        self, hooks: Hooks, job: Job, failure: CaseResult, budget: Budget, workers: int, barred: Barred
+    ) -> None:
+        self.hooks, self.workers, self.budget, self.barred = hooks, workers, budget, barred
         self.job = replace(job, probe=True, stop_at=frozenset({failure.verdict}))
         self.kind, self.deadline = kind(failure), time.monotonic() + budget.seconds
         self.tried: set[int] = set()
-        self.runs = 0
+        self.runs, self.trouble = 0, ""
         self.rank_of = rank if hooks.signature.function else text_rank
         self._adopt(failure)
 
@@ -86,6 +100,12 @@ class _Search:
     @property
     def spent(self) -> bool:
         return self.runs >= self.budget.runs or time.monotonic() > self.deadline
+
+    def problems_own(self, arguments: Arguments) -> Iterator[Arguments]:
+        try:
+            yield from self.hooks.shrink(arguments) if not self.trouble else ()
+        except JudgeError as error:
+            self.trouble = str(error)
 
     def repeat(self, passes: list[Pass]) -> Errand[None]:
         before = None
@@ -135,8 +155,8 @@ class _Search:
             offered.add(identity)
             try:
                 self.hooks.validate(candidate)
-            except InputError:
+            except (InputError, JudgeError):  # a validator need not expect what no generator makes
                 self.tried.add(identity)
                 continue
-            if self.rank_of(candidate) < self.rank:
+            if self.rank_of(candidate) < self.rank and not self.barred(candidate):
                 yield position, identity, candidate

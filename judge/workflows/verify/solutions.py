@@ -7,7 +7,7 @@ from msgspec import UNSET, structs
 
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
-from judge.judging.scoring import GroupResult, SolutionResult, with_needs
+from judge.judging.scoring import GroupResult, SolutionResult, held_to, with_needs
 from judge.model.jobs import CaseResult, Job, Limits
 from judge.model.text import count
 from judge.specs.problem import Expectation, Problem, Requirement
@@ -45,7 +45,7 @@ def try_solutions(
     trials = []
     for entrant, limits, tasks in plans:
         groups, expect = [task.result() for task in tasks], entrant.solution.expect
-        held = [replace(group, cases=[_held_to(limits, case) for case in group.cases]) for group in groups]
+        held = [replace(group, cases=[held_to(limits, case) for case in group.cases]) for group in groups]
         result = SolutionResult(problem, entrant.solution, with_needs(held), expect, False)
         trials.append(Trial(entrant, limits, result, _slow_seconds(groups, expect) if _is_slow(expect) else None))
     return trials
@@ -55,11 +55,6 @@ def _is_slow(expect: Expectation) -> bool:
     if isinstance(expect, Requirement):
         return expect.required == {"TLE"}
     return "TLE" in (expect.values() if isinstance(expect, dict) else [expect])
-
-
-def _held_to(limits: Limits, case: CaseResult) -> CaseResult:
-    late = case.cpu_ms > 1000 * limits.time and case.verdict in ("AC", "WA", "RTE")
-    return structs.replace(case, verdict="TLE", score=0) if late else case
 
 
 def _slow_seconds(groups: list[GroupResult], expect: Expectation) -> float:

@@ -66,7 +66,10 @@ def check_mutants(
 
     with progress(len(made)) as advance:
         survivors = list(filter(None, run_all(pool, (trial(*each) for each in made))))
+    if not made:
+        return Check("mutants", "skipped", "the reference has nothing that can be mutated"), []
+    caveat = ["with no validator, check that each case below obeys the statement"] * (not hooks.has_validator)
     summary = f"the cases catch {len(made) - len(survivors):,} of {count(len(made), 'mutant')}"
     if wrong := sum(bool(survivor.failure) for survivor in survivors):
-        return Check("mutants", "failed", f"{summary}; {wrong:,} that they miss proved wrong"), survivors
+        return Check("mutants", "failed", f"{summary}; {wrong:,} that they miss proved wrong", caveat), survivors
     return Check("mutants", "warning" if survivors else "ok", summary + "; read the rest" * bool(survivors)), survivors

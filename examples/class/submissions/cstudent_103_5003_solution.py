@@ -1,0 +1,2 @@
+def num_clear(layout):
+    return sum(row.count("-") for row in layout)

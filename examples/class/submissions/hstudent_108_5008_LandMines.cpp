@@ -1,0 +1,6 @@
+class LandMines {
+public:
+    int numClear(vector<string> layout) {
+        return layout.size()
+    }
+};

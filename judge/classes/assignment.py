@@ -1,0 +1,106 @@
+"""An assignment: problems with their points, the languages allowed, a late policy and overrides."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from judge.extensions import Extensions
+from judge.model.errors import InputError, unknown
+from judge.model.files import existing, read_text, shown
+from judge.specs import nodes, typed
+from judge.specs.loading import installed_problems
+from judge.specs.nodes import Node
+
+Points = Annotated[float, Meta(ge=0, le=1_000_000)]
+
+
+class _Strict(msgspec.Struct, forbid_unknown_fields=True):
+    pass
+
+
+class PartSpec(_Strict):
+    points: Points | None = None
+    file: str = ""
+
+
+class LateSpec(_Strict):
+    flat: str | None = None
+    per_day: str | None = None
+    most: str | None = None
+    due: str | None = None
+    timezone: str | None = None
+    timestamps: str | None = None
+    dates: Literal["day-first", "month-first"] | None = None
+    extensions: dict[str, str] = {}
+
+
+class OverrideSpec(_Strict):
+    score: Points | None = None
+    problems: dict[str, Points] = {}
+    files: dict[str, str] = {}
+    reason: str = ""
+
+
+class AssignmentSpec(_Strict):
+    assignment: Literal[1]
+    problems: dict[str, Points | PartSpec | None] | list[str]
+    title: str = ""
+    languages: list[str] = []
+    late: LateSpec | None = None
+    overrides: dict[str, Points | OverrideSpec] = {}
+
+
+@dataclass(frozen=True)
+class Part:
+    written: str
+    problem: str  # a name or a path, as the loader takes it
+    points: float | None = None  # the problem's own, if not given
+    file: str = ""
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    parts: list[Part]
+    root: Node
+    folder: Path
+    title: str = ""
+    languages: list[str] = field(default_factory=list)
+    late: LateSpec | None = None
+    overrides: dict[str, OverrideSpec] = field(default_factory=dict)
+
+
+def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
+    """A YAML file, or else a bare problem."""
+    path = existing(Path(wanted).expanduser()) if wanted else None
+    if not (path and path.is_file() and path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() != "problem"):
+        if Path(wanted).suffix.lower() in (".yaml", ".yml") and not path:
+            raise InputError("there is no such file", place=wanted)
+        return Assignment([Part(wanted, wanted)], Node("", wanted), Path.cwd())
+    root = nodes.parse(read_text(path), shown(path))
+    if (version := root.find("assignment")) is root:
+        raise root.error("this is not an assignment", "Start it with 'assignment: 1'.")
+    if version.value != "1":
+        raise version.error(
+            "this judge reads only 'assignment: 1'", "Correct it, or upgrade plugjudge. The name goes in 'title'."
+        )
+    spec: AssignmentSpec = typed.read(root, AssignmentSpec, "the assignment")
+    languages = ["cpp" if name.lower() == "c++" else name.lower() for name in spec.languages]
+    for index, name in enumerate(languages):
+        if name != "python" and name not in extensions.languages:
+            raise unknown("language", name, ["python", *extensions.languages], root.find("languages", index).place)
+    if not spec.problems:
+        raise root.find("problems").error("there are no problems", "Write one as 'landmines: 100'.")
+    installed, parts = {name.casefold() for name in installed_problems(extensions)}, []
+    for written, given in (spec.problems if isinstance(spec.problems, dict) else dict.fromkeys(spec.problems)).items():
+        own = given if isinstance(given, PartSpec) else PartSpec(given)
+        beside = path.parent / Path(written).expanduser()
+        is_name = written.casefold() in installed or not (existing(beside) or re.search(r"[/.]", written))
+        place = root.find("problems", written).place
+        parts.append(Part(written, written if is_name else str(beside.absolute()), own.points, own.file, place))
+    overrides = {who: it if isinstance(it, OverrideSpec) else OverrideSpec(it) for who, it in spec.overrides.items()}
+    return Assignment(parts, root, path.parent, spec.title, languages, spec.late, overrides)

@@ -1,0 +1,179 @@
+"""The instructor's own export from an LMS, with one column filled in and every other byte as it was."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from judge.classes.layouts import Layout, Student
+from judge.classes.roster import Roster, name_keys
+from judge.model.errors import InputError, unknown
+from judge.model.tables import Row, read_table
+
+_IDS = r"^(sis |student |user ?)?(user |login )?(id|name|login)( number)?$|e-?mail"
+_NAMES = "student", "full name", "name"
+_NOT_STUDENTS = r"points possible|muted|manual posting"
+_NUMBER = r"\d+(?:[.,]\d+)?"
+
+
+@dataclass
+class Filled:
+    column: str
+    written: int = 0
+    notes: list[str] = field(default_factory=list)
+    without_row: list[str] = field(default_factory=list)  # students who submitted
+    without_submission: list[str] = field(default_factory=list)  # rows
+
+
+class Gradebook:
+    """Everything that can be wrong with the file shows here, before any judging."""
+
+    def __init__(self, path: Path, column: str | None, titles: list[str]) -> None:
+        self.table = table = read_table(path)
+        rows = table.filled_rows()
+        found = (
+            (row, kind) for index, row in enumerate(rows[:20]) if (kind := _kind(row, rows[index + 1 : index + 2]))
+        )
+        header, kind = next(found, (None, None))
+        if header is None or kind is None:
+            hint = "Give the CSV that Canvas, Moodle or Blackboard exports, or one with an id or a name column."
+            raise InputError("has no header that names the students", hint=hint, place=f"{table.place}:1")
+        self.header, self.kind, self.place = header, kind, f"{table.place}:{header.line}"
+        self.titles = [cell.casefold() for cell in header.cells]
+        below = [row for row in rows if row.line > header.line]
+        self.about = [row for row in below if kind == "canvas" and not row[self.titles.index("id")]]
+        self.rows = [
+            row for row in below if row not in self.about and not re.fullmatch(_NOT_STUDENTS, row[0].casefold())
+        ]
+        self.column = self._choose(column, titles)
+
+    def _choose(self, wanted: str | None, titles: list[str]) -> int:
+        cells = self.header.cells
+        if self.kind == "moodle" and not wanted:
+            return self._moodle_grade()
+        pattern = {"canvas": r"(.*?) *\(\d+\)", "blackboard": r"(.*?) *\[.*\] *\|\d+"}.get(self.kind, "(.+)")
+        bare = {index: match[1] for index, cell in enumerate(cells) if (match := re.fullmatch(pattern, cell))}
+        if self.kind != "canvas":
+            bare = {
+                i: title
+                for i, title in bare.items()
+                if not re.search(rf"{_IDS}|name$|^(weighted )?total$", title.casefold())
+            }
+        sought = {key for title in ([wanted] if wanted else titles) for key in name_keys(title)}
+        named = [index for index, cell in enumerate(cells) if wanted and cell.casefold() == wanted.strip().casefold()]
+        named = named or [index for index, title in bare.items() if name_keys(title) & sought]
+        if len(named) == 1 or (not wanted and len(bare) == 1):
+            return (named or list(bare))[0]
+        if wanted and not named:
+            raise unknown("column", wanted, [cells[index] for index in bare], self.place)
+        if not bare:
+            raise InputError(
+                "has no column for an assignment", hint="Create it in the LMS, and export again.", place=self.place
+            )
+        choices = ", ".join(repr(cells[index]) for index in (named or list(bare))[:15])
+        raise InputError(
+            "more than one column could take the grades", hint=f"Choose with --column: {choices}.", place=self.place
+        )
+
+    def _moodle_grade(self) -> int:
+        """Headers are localised, but the grade always comes just before the maximum, which is the same for all."""
+        if "grade" in self.titles:
+            return self.titles.index("grade")
+        for index in reversed(range(3, len(self.titles))):
+            values = {row[index] for row in self.rows}
+            if len(values) == 1 and re.fullmatch(_NUMBER, values.pop()):
+                return index - 1
+        raise InputError("has no Grade column", hint="Name it with --column.", place=self.place)
+
+    def _possible(self) -> float | None:
+        if self.kind == "canvas":
+            texts = [row[self.column] for row in self.about if re.fullmatch(_NUMBER, row[self.column])]
+        elif self.kind == "moodle":
+            at = self.titles.index("maximum grade") if "maximum grade" in self.titles else self.column + 1
+            texts = [row[at] for row in self.rows[:1] if re.fullmatch(_NUMBER, row[at])]
+        else:
+            texts = re.findall(rf"\[[^\]:]*: *({_NUMBER})", self.header[self.column])
+        return float(texts[0].replace(",", ".")) or None if texts else None
+
+    def _name(self, row: Row) -> str:
+        titles = self.titles
+        if "first name" in titles and "last name" in titles:
+            return f"{row[titles.index('first name')]} {row[titles.index('last name')]}"
+        return row[next((titles.index(title) for title in _NAMES if title in titles), int(self.kind == "moodle"))]
+
+    def _ids(self, row: Row, native: bool) -> list[str]:
+        if native and self.kind == "moodle":
+            return re.findall(r"\d+$", row[0])
+        if native:
+            return [row[self.titles.index("id" if self.kind == "canvas" else "username")]]
+        ids = [row[index] for index, title in enumerate(self.titles) if re.search(_IDS, title) and title != "name"]
+        return [*ids, *(each.partition("@")[0] for each in ids)]
+
+    def match(self, students: list[Student]) -> dict[str, Row]:
+        """By the LMS's own id where both files are from it. Otherwise by any id, and then by a name that is unique."""
+        native, foreign = (
+            Roster((row, self._ids(row, own), self._name(row)) for row in self.rows)
+            for own in (self.kind != "plain", False)
+        )
+        matched = {}
+        for student in students:
+            if student.layout == self.kind != "plain":
+                rows = native.with_id(student.id)
+            else:
+                portable = student.layout in ("plain", "blackboard") or self.kind == "plain"
+                rows = (foreign.with_id(student.id) if portable else []) or foreign.with_name(student.name)
+            if len(rows) == 1:
+                matched[student.id] = rows[0]
+        claims = Counter(row.line for row in matched.values())
+        return {number: row for number, row in matched.items() if claims[row.line] == 1}
+
+    def fill(self, students: list[Student], scores: dict[str, float | None], possible: float) -> Filled:
+        done, matched, theirs = Filled(self.header[self.column]), self.match(students), self._possible()
+        factor = theirs / possible if theirs and possible else 1
+        if factor != 1:
+            done.notes.append(f"scores are scaled from {possible:g} to the column's {theirs:g} points")
+        cells = [cell for row in (*self.about, *self.rows) for cell in row.cells]
+        commas, points = (sum(bool(re.fullmatch(rf"\d+\{mark}\d\d?", cell)) for cell in cells) for mark in ",.")
+        decimal_comma = commas > points or (not points and self.table.separator == ";")
+        replaced = []
+        for student in students:
+            row, score = matched.get(student.id), scores[student.id]
+            if row is None:
+                done.without_row.append(
+                    student.name if student.id == student.name else f"{student.name} ({student.id})"
+                )
+            elif score is None or row[self.column].casefold() in ("ex", "exempt"):
+                done.notes.append(f"{self._name(row)} is left as it was: {'JE' if score is None else 'excused'}")
+            else:
+                text, old = f"{score * factor:.2f}".rstrip("0").rstrip("."), row[self.column].replace(",", ".")
+                if re.fullmatch(_NUMBER, old) and float(old) != float(text):
+                    replaced.append(f"{self._name(row)} (was {old})")
+                self.table.put(row, self.column, text.replace(".", ",") if decimal_comma else text)
+                done.written += 1
+        done.notes += [f"earlier grades were replaced: {', '.join(replaced)}"] * bool(replaced)
+        taken = {row.line for row in matched.values()}
+        done.without_submission = [f"{self._name(row)} (line {row.line})" for row in self.rows if row.line not in taken]
+        return done
+
+
+def _kind(row: Row, following: list[Row]) -> Layout | None:
+    """The kind of gradebook, if this row is its header."""
+    titles = [cell.casefold() for cell in row.cells]
+    if "id" in titles and ("section" in titles or "student" in titles):
+        return "canvas"
+    if titles[0] == "identifier" or (
+        len(titles) > 4 and not re.search(r"\d", titles[0]) and any(_is_participant(each) for each in following)
+    ):
+        return "moodle"
+    if "username" in titles and any(re.search(r"\|\d+$", title) for title in titles):
+        return "blackboard"
+    return "plain" if len(titles) > 1 and any(re.search(_IDS, title) or title in _NAMES for title in titles) else None
+
+
+def _is_participant(row: Row) -> bool:
+    """A localised "Participant 12", with a maximum grade beside it."""
+    return (
+        bool(re.fullmatch(r"[^\d@]+\d+", row[0]))
+        and not row[0][0].islower()
+        and any(re.fullmatch(r"\d+[.,]\d\d", cell) for cell in row.cells)
+    )

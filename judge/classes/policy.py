@@ -1,0 +1,152 @@
+"""An assignment's terms for each student: the late penalty, and any override."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+
+from dateutil import tz
+
+from judge.classes import times
+from judge.classes.assignment import Assignment, LateSpec, OverrideSpec
+from judge.classes.layouts import Student
+from judge.classes.roster import Roster
+from judge.model.errors import InputError
+from judge.model.files import existing
+from judge.model.text import count
+from judge.specs.nodes import Node
+
+_MINUTE = "%Y-%m-%d %H:%M"
+
+
+@dataclass
+class Terms:
+    late: bool
+    penalty: float = 0
+    why: str = ""  # the penalty's arithmetic, or why there is none
+    doubt: str = ""
+    override: OverrideSpec | None = None
+
+
+def terms_for(
+    assignment: Assignment, students: list[Student], possible: float, notify: Callable[[str], None]
+) -> dict[str, Terms]:
+    """By student id. A percentage is of the `possible` points."""
+    policy = _Policy(assignment, students, possible, notify)
+    terms = {student.id: Terms(student.late) for student in students}
+    for who, override in assignment.overrides.items():
+        if student := policy.student([who], assignment.root.find("overrides", who).place):
+            terms[student.id].override = override
+    if assignment.late:
+        policy.apply(assignment.late, terms)
+    return terms
+
+
+class _Policy:
+    def __init__(
+        self, assignment: Assignment, students: list[Student], possible: float, notify: Callable[[str], None]
+    ) -> None:
+        self.students, self.possible, self.notify, self.folder = students, possible, notify, assignment.folder
+        self.node = assignment.root.find("late")
+        self.roster = Roster((student, [student.id], student.name) for student in students)
+
+    def student(self, names: list[str], place: str, quiet: bool = False) -> Student | None:
+        """A row that has an id is never matched by its name, which might be a namesake's."""
+        has_id = (
+            len(names) > 1 and any(name.isdigit() for name in names) and any(s.id.isdigit() for s in self.students[:1])
+        )
+        for find in (self.roster.with_id, self.roster.with_name)[: 1 if has_id else 2]:
+            for name in names:
+                if len(found := find(name)) > 1:
+                    ids = " and ".join(student.id for student in found)
+                    raise InputError(f"{name!r} could mean {ids}", hint="Use the id.", place=place)
+                if found:
+                    return found[0]
+        if not quiet:
+            self.notify(f"{place}: no submission is from {names[0]!r}, so this has no effect")
+        return None
+
+    def apply(self, late: LateSpec, terms: dict[str, Terms]) -> None:
+        node = self.node
+        if (late.flat is None) == (late.per_day is None):
+            raise node.error("a late policy has either 'flat' or 'per_day'", "Write it like 'flat: 10%'.")
+        if not late.due and (late.per_day or late.timestamps):
+            raise node.error("this needs a due time", "Add one, as in 'due: 2026-10-02 23:59'.")
+        key = "flat" if late.flat else "per_day"
+        rate = self.points(late.flat or late.per_day or "", node.find(key))
+        most = self.points(late.most, node.find("most")) if late.most else math.inf
+        extended = {
+            student.id: (text, node.find("extensions", who).place)
+            for who, text in late.extensions.items()
+            if (student := self.student([who], node.find("extensions", who).place))
+        }
+        if not late.due:
+            for number, own in terms.items():
+                if own.late and number in extended:
+                    own.late, own.why = False, "marked late, but excused by an extension"
+                elif own.late:
+                    own.penalty, own.why = rate, f"marked late: {late.flat}"
+            return
+        day_first = None if late.dates is None else late.dates == "day-first"
+        due = times.read_time(late.due, node.find("due").place, day_first)
+        zone = self.zone(late) or due.tzinfo
+        due, handed = times.in_zone(due, zone, ""), self.submitted(late, zone, day_first)
+        for number, own in terms.items():
+            deadline = due
+            if number in extended:
+                text, place = extended[number]
+                span = times.read_span(text)
+                deadline = (
+                    due + span
+                    if span is not None
+                    else times.in_zone(times.read_time(text, place, day_first), zone, place)
+                )
+            if number not in handed:
+                own.doubt = "has no submission time, so no late penalty was applied"
+                continue
+            days = max(0, math.ceil((handed[number] - deadline) / timedelta(days=1)))
+            own.late, own.penalty = days > 0, min(most, rate * (days if late.per_day else bool(days)))
+            when = f"submitted {handed[number]:{_MINUTE}}, due {deadline:{_MINUTE}}" + " by extension" * (
+                deadline != due
+            )
+            cost = f"{count(days, 'day')} at {late.per_day}" if late.per_day else late.flat
+            own.why = (
+                f"{when}: {cost}{f', at most {late.most}' * (own.penalty == most)}"
+                if days
+                else when * (deadline != due)
+            )
+
+    def points(self, text: str, node: Node) -> float:
+        match = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?(%|points?|pts?)?", text.strip().lower())
+        if not match:
+            raise node.error(
+                f"{text!r} is not a penalty", "Write a share of the possible points, like 10%, or points, like 5."
+            )
+        return float(match[1].replace(",", ".")) * (self.possible / 100 if match[2] == "%" else 1)
+
+    def zone(self, late: LateSpec) -> tzinfo | None:
+        zone = tz.gettz(late.timezone) if late.timezone else None
+        if late.timezone and not zone:
+            raise self.node.find("timezone").error(
+                f"unknown time zone {late.timezone!r}", "Write it like Europe/Paris."
+            )
+        return zone
+
+    def submitted(self, late: LateSpec, zone: tzinfo | None, day_first: bool | None) -> dict[str, datetime]:
+        """The latest time in the file, or else the one in Blackboard's file names."""
+        named = {student.id: student.submitted.replace(second=0) for student in self.students if student.submitted}
+        if not late.timestamps:
+            if not named:
+                raise self.node.find("due").error("this download has no times", "Add 'timestamps: FILE.csv'.")
+            return named
+        if not (path := existing(self.folder / late.timestamps)):
+            raise self.node.find("timestamps").error(
+                f"there is no {late.timestamps}", "The path is relative to the assignment."
+            )
+        listed: dict[str, datetime] = {}
+        for names, time, place in times.read_timestamps(path, day_first):
+            if student := self.student(names, place, quiet=True):
+                time = times.in_zone(time, zone, place)
+                listed[student.id] = max(time, listed.get(student.id, time))
+        return named | listed

@@ -1,0 +1,102 @@
+"""One student's files, with archives opened, within the limits. What is left out is said, with the reason."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from judge.classes import archives
+from judge.classes.archives import Entry, Unreadable
+from judge.classes.layouts import Student
+from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, ending
+
+MAX_DEPTH = 3
+MAX_ARCHIVES = 20
+_MAYBE_CODE = ("", ".txt", ".pyw")
+_EXPLAINED = {
+    ".html": "is a text entry or a page, which is not judged",
+    ".ipynb": "is a notebook, which is not judged: export it as a .py file",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    path: str  # as the student would know it
+    origin: str  # in the download
+    data: bytes
+    superseded: bool
+
+
+@dataclass
+class Unpacked:
+    files: list[File] = field(default_factory=list)  # those that may be code
+    left_out: list[tuple[str, str]] = field(default_factory=list)  # each one's origin, and why
+    troubles: list[str] = field(default_factory=list)  # what the student and the instructor should be told
+    unjudged: list[str] = field(default_factory=list)  # worth saying only if no solution is found
+
+
+def unpack(student: Student, code: Collection[str]) -> Unpacked:
+    """`code` holds the endings of source files."""
+    unpacking = _Unpacking(code)
+    for name, entry, age in student.files:
+        if age > 1:
+            unpacking.done.left_out.append((entry.path, "is from an earlier attempt"))
+            unpacking.done.unjudged.append(f"{name} is from an earlier attempt")
+        else:
+            unpacking.take(name, entry.path, entry, bool(age), 0)
+    return unpacking.done
+
+
+class _Unpacking:
+    def __init__(self, code: Collection[str]) -> None:
+        self.code, self.done = {*code, *HEADERS}, Unpacked()
+        self.room, self.archives = MAX_FILE_BYTES, 0
+
+    def take(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+        done, suffix = self.done, ending(path)
+        try:
+            if archives.is_clutter(path):
+                done.left_out.append((origin, "clutter"))
+            elif entry.refusal:
+                raise Unreadable(entry.refusal)
+            elif not path or path.endswith("/"):
+                return
+            elif archives.is_archive(path):
+                self._open(path, origin, entry, superseded, depth)
+            elif suffix in self.code or (suffix in _MAYBE_CODE and entry.size < MB):
+                self._keep(path, origin, entry, superseded, depth)
+            else:
+                done.left_out.append((origin, _EXPLAINED.get(suffix, "is not source code")))
+                done.unjudged.append(f"{path} {done.left_out[-1][1]}")
+        except Unreadable as error:
+            done.left_out.append((origin, str(error)))
+            done.troubles.append(f"{path or origin} {error}")
+
+    def _keep(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+        if len(self.done.files) >= MAX_TREE_FILES:
+            raise Unreadable(f"is past the limit of {MAX_TREE_FILES:,} files")
+        if entry.size > self.room:
+            raise Unreadable(f"is past the limit of {MAX_FILE_BYTES // MB} MB of code")
+        if len(path) > 500 or any(len(part.encode()) > 200 for part in path.split("/")) or "\0" in path:
+            raise Unreadable("has too long a name")
+        data = entry.read(self.room)
+        if data.startswith(b"PK\3\4"):
+            self._open(path, origin, entry, superseded, depth)
+            return
+        self.room -= len(data)
+        inner = path[:-4]
+        restored = inner if ending(path) == ".txt" and ending(inner) in self.code else path  # as Notepad saves it
+        self.done.files.append(File(restored, origin, data, superseded))
+
+    def _open(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+        self.archives += 1
+        if depth == MAX_DEPTH:
+            raise Unreadable(f"is an archive nested more than {MAX_DEPTH} deep")
+        if self.archives > MAX_ARCHIVES:
+            raise Unreadable(f"is past the limit of {MAX_ARCHIVES} archives")
+        if entry.size > archives.MAX_ARCHIVE_BYTES:
+            raise Unreadable(f"is past the limit of {archives.MAX_ARCHIVE_BYTES // MB} MB for an archive")
+        inside = archives.in_archive(path, entry.read(archives.MAX_ARCHIVE_BYTES))
+        self.done.left_out.append((origin, "is an archive, and was opened"))
+        folder = os.path.join(os.path.dirname(path), archives.stem(os.path.basename(path)))
+        for each in inside:
+            self.take(f"{folder}/{each.path}", f"{origin}/{each.path}", each, superseded, depth + 1)

@@ -1,0 +1,45 @@
+"""`judge export`."""
+
+from pathlib import Path
+
+import click
+
+from judge.classes.assignment import load_assignment
+from judge.cli import shared
+from judge.model.errors import InputError
+from judge.model.files import shown
+from judge.model.text import count, printable
+from judge.workflows.export.gradescope import export_autograder
+from judge.workflows.export.kit import export_kit
+
+
+@click.command()
+@click.argument("problem")
+@click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
+@click.option("--gradescope", is_flag=True, help="Write DIR/autograder.zip instead. PROBLEM may be an assignment.")
+@shared.option("--seed", type=shared.SEED, metavar="N", help="Other cases. An autograder draws a private one.")
+@shared.jobs_option
+def export(problem: str, folder: Path, gradescope: bool, seed: int | None, jobs: int | None) -> None:
+    """Write a student kit, or an autograder for Gradescope.
+
+    A kit has the statement, a starter, public cases and the judge, and no reference, generator or hidden case.
+
+    \b
+    Example:
+      judge export landmines kit
+      judge export landmines upload --gradescope
+    """
+    context, workers = shared.new_context(), shared.jobs_or_cores(jobs)
+    assignment = load_assignment(problem, context.extensions)
+    if gradescope:
+        path = export_autograder(context, assignment, folder, seed, workers)
+        shared.emit(f"Wrote {printable(shown(path))}. Upload it to Gradescope, and keep it from students.")
+        return
+    if assignment.root.line:
+        raise InputError("is an assignment, and a kit is for one problem", hint="Export each in turn.", place=problem)
+    kit = export_kit(context, context.load(problem, seed or 0), folder, workers)
+    lines = [
+        f"Wrote a kit with {count(kit.cases, 'case')} to {shown(folder)}; its README.md tells students how to start."
+    ]
+    lines += [f"Of the problem's code it holds: {', '.join(kit.code)}."] * bool(kit.code)
+    shared.emit(printable("\n".join(lines)))

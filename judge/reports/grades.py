@@ -1,0 +1,191 @@
+"""The results of `judge grade` for the instructor: as text, as data, and as the files in its folder."""
+
+import io
+import statistics
+import zipfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from judge.model.files import shown, write_file
+from judge.model.tables import as_csv
+from judge.model.text import clip, count, printable
+from judge.reports import feedback
+from judge.reports.terminal import heading, number, table, verdict
+from judge.workflows.grading.copies import Pair, Work
+from judge.workflows.grading.grades import Cluster, Grade, Graded
+
+_NAMES_SHOWN, _CLUSTERS_SHOWN, _PAIRS_SHOWN = 6, 10, 15
+
+
+def label(grade: Grade) -> str:
+    student = grade.student
+    return printable(clip(student.name, 40) + f" ({clip(student.id, 30)})" * (student.id != student.name)).replace(
+        "\n", " "
+    )
+
+
+def summary(done: Graded) -> str:
+    scores = [grade.score for grade in done.grades if grade.score is not None]
+    text = count(len(done.grades), "student")
+    if scores:
+        middle = f"mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}"
+        text += f": {middle}, of {number(done.grades[0].max_score)}"
+    return text + f"; {len(done.grades) - len(scores):,} without a score after a JE" * (len(scores) < len(done.grades))
+
+
+def symptom(cluster: Cluster, groups: int) -> str:
+    """`groups` is how many its problem has."""
+    where = "every group" if len(cluster.groups) == groups else ", ".join(cluster.groups)
+    text, example = f"{cluster.verdict} on {where}", cluster.example
+    if not example or example.verdict in ("TLE", "MLE", "OLE"):
+        return text
+    given = clip(example.details.input.replace("\n", " "), 50) if example.details and example.verdict == "WA" else ""
+    return f"{text}; " + f"on {given} " * bool(given) + clip(example.message, 100)
+
+
+def symptoms(done: Graded) -> list[tuple[Cluster, str]]:
+    sizes = {mark.problem.name: len(mark.problem.groups) for mark in done.grades[0].marks}
+    return [(c, f"{c.problem}: " * (len(sizes) > 1) + symptom(c, sizes[c.problem])) for c in done.clusters()]
+
+
+def work_name(work: Work) -> str:
+    name = work.name + f" ({work.id})" * (work.id != work.name) if work.id else f"the bundled {work.name}"
+    return printable(clip(name, 60))
+
+
+def as_text(done: Graded, out: Path) -> str:
+    problems = [mark.problem.name for mark in done.grades[0].marks]
+    parts = problems if len(problems) > 1 else []
+    rows = [
+        [
+            label(grade),
+            verdict(grade.verdict),
+            *(number(mark.score) for mark in grade.marks if parts),
+            f"-{number(grade.terms.penalty)}" if grade.terms.penalty else "yes" * grade.terms.late,
+            number(grade.score),
+            "look" * bool(grade.concerns()),
+        ]
+        for grade in done.grades
+    ]
+    numbers = [*parts, "late", "score"]
+    blocks = [f"{heading(printable(done.title))}\n{table(['student', 'verdict', *numbers, ''], rows, right=numbers)}"]
+    if shared := [(cluster, text) for cluster, text in symptoms(done) if len(cluster.grades) > 1]:
+        lines = [f"  {text}\n    {_some([label(g) for g in c.grades])}" for c, text in shared[:_CLUSTERS_SHOWN]]
+        blocks.append("\n".join([heading("Students who fail in the same way"), *lines]))
+    if doubtful := [grade for grade in done.grades if grade.concerns()]:
+        lines = [
+            f"  {label(grade)}: {printable('; '.join(clip(c, 200) for c in grade.concerns()))}" for grade in doubtful
+        ]
+        blocks.append("\n".join([heading("Needs a human look"), *lines]))
+    if done.pairs is not None:
+        blocks.append(_pairs(done.pairs))
+    if book := done.gradebook:
+        lines = [f"{count(book.written, 'grade')} in the column {book.column!r}", *book.notes]
+        lines += [f"submitted, but not matched to one row: {', '.join(book.without_row)}"] * bool(book.without_row)
+        lines += [f"no submission, so left alone: {', '.join(book.without_submission)}"] * bool(book.without_submission)
+        blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in lines)]))
+    names = "index.html, grades.csv, " + "gradebook.csv, " * bool(book) + "feedback/, feedback.zip and files.csv"
+    ending = f"{summary(done)}. {count(done.judged, 'case')} judged in this run.\nIn {printable(shown(out))}: {names}."
+    return "\n\n".join([*blocks, ending])
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
+    return f"{len(names):,}: {', '.join(names[:_NAMES_SHOWN])}{more}"
+
+
+def _pairs(pairs: list[Pair]) -> str:
+    title = heading("Similar code") + " (for a person to review; it changes no grade)"
+    rows = [
+        [
+            pair.problem,
+            *(
+                cell
+                for w, share in zip(pair.works, pair.shares, strict=True)
+                for cell in (work_name(w), f"{share:.0%}")
+            ),
+        ]
+        for pair in pairs[:_PAIRS_SHOWN]
+    ]
+    return f"{title}\n" + (
+        table(["problem", "one", "shared", "other", "shared"], rows, ["shared"]) if rows else "  None."
+    )
+
+
+def as_data(done: Graded) -> dict[str, Any]:
+    return {
+        "title": done.title,
+        "layout": done.layout,
+        "cases_judged": done.judged,
+        "students": list(map(_student_data, done.grades)),
+        "clusters": [{"symptom": text, "students": [g.student.id for g in c.grades]} for c, text in symptoms(done)],
+        "similar": done.pairs
+        and [
+            {
+                "problem": p.problem,
+                "ids": [w.id or None for w in p.works],
+                "names": [w.name for w in p.works],
+                "shares": p.shares,
+            }
+            for p in done.pairs
+        ],
+        "gradebook": done.gradebook and asdict(done.gradebook),
+    }
+
+
+def _student_data(grade: Grade) -> dict[str, Any]:
+    return {
+        "id": grade.student.id,
+        "name": grade.student.name,
+        "late": grade.terms.late,
+        "verdict": grade.verdict,
+        "score": grade.score,
+        "max_score": grade.max_score,
+        "penalty": grade.terms.penalty,
+        "review": grade.concerns(),
+        "feedback": f"feedback/{grade.stem}.txt",
+        "problems": [
+            {
+                "name": mark.problem.name,
+                "file": mark.file or None,
+                "verdict": mark.verdict,
+                "score": mark.score,
+                "max_score": mark.points,
+                "cpu_ms": round(sum(case.cpu_ms for case in mark.cases), 2),
+                "groups": [{"name": g.group.name, "verdict": g.verdict, "score": g.score} for g in mark.groups],
+            }
+            for mark in grade.marks
+        ],
+    }
+
+
+def write_files(done: Graded, out: Path) -> None:
+    header = ["id", "name", "late", "verdict", "score", "max_score", "penalty"]
+    header += [*(mark.problem.name for mark in done.grades[0].marks), "review"]
+    rows = [
+        [g.student.id, g.student.name, "yes" if g.terms.late else "no", g.verdict]
+        + [_plain(value) for value in (g.score, g.max_score, g.terms.penalty, *(mark.score for mark in g.marks))]
+        + ["; ".join(g.concerns())]
+        for g in done.grades
+    ]
+    write_file(out / "grades.csv", as_csv([header, *rows]))
+    write_file(out / "files.csv", as_csv([("file", "student", "fate"), *done.files]))
+    if done.gradebook:
+        write_file(out / "gradebook.csv", done.gradebook_bytes)
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for grade in done.grades:
+            text = feedback.as_text(done.title, grade).encode()
+            write_file(out / "feedback" / f"{grade.stem}.txt", text)
+            archive.writestr(
+                f"{grade.student.prefix}feedback.txt" if grade.student.prefix else f"{grade.stem}.txt", text
+            )
+    write_file(out / "feedback.zip", packed.getvalue())
+    for stem in done.stale:
+        for suffix in ".txt", ".html":
+            (out / "feedback" / (Path(stem).name + suffix)).unlink(missing_ok=True)
+
+
+def _plain(value: float | None) -> object:
+    return value if value is None else int(value) if value == int(value) else round(value, 2)

@@ -1,0 +1,1 @@
+"""`judge export`: a student kit, or an autograder for Gradescope."""

@@ -1,0 +1,15 @@
+"""The scripts and notes that go into an export."""
+
+import shlex
+from pathlib import Path
+
+import jinja2
+
+
+def render(name: str, **values: object) -> bytes:
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("templates"))
+    environment = jinja2.Environment(
+        loader=loader, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    environment.filters["quote"] = shlex.quote
+    return environment.get_template(f"{name}.in").render(values).encode()

@@ -1,0 +1,1 @@
+"""`judge grade`: from a download of submissions to a grade for each student."""

@@ -1,0 +1,81 @@
+"""From an assignment to its problems, and from a student's files to a stored solution for each."""
+
+from judge.classes import archives
+from judge.classes.assignment import Assignment, Part
+from judge.classes.finding import Finder, Wanted
+from judge.classes.layouts import Student
+from judge.classes.policy import Terms
+from judge.classes.unpacking import unpack
+from judge.model.errors import InputError, unknown
+from judge.model.jobs import Source
+from judge.specs.problem import Problem
+from judge.specs.sources import suffixes
+from judge.workflows.context import Context
+from judge.workflows.grading.grades import Grade, Mark
+from judge.workflows.new import starters
+
+_TROUBLES_KEPT = 5
+
+
+def load_parts(context: Context, assignment: Assignment, seed: int) -> list[tuple[Part, Problem]]:
+    loaded: list[tuple[Part, Problem]] = []
+    for part in assignment.parts:
+        try:
+            problem = context.load(part.problem, seed)
+        except InputError as error:
+            raise (error if error.place or not part.place else error.at(part.place)) from None
+        if any(problem.name == other.name for _, other in loaded):
+            raise InputError(f"a second problem is called {problem.name}", hint="Rename one.", place=part.place)
+        context.vet(problem)
+        loaded.append((part, problem))
+    return loaded
+
+
+def points_of(part: Part, problem: Problem) -> float:
+    return sum(group.points for group in problem.groups) if part.points is None else part.points
+
+
+def wanted_by(part: Part, problem: Problem) -> Wanted:
+    words = [archives.stem(part.file) or problem.name, problem.name]
+    return Wanted(problem.definition, words, list(starters(problem).values()))
+
+
+def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -> None:
+    names = dict.fromkeys(name for part, problem in parts for name in (part.written, problem.name))
+    for who, override in assignment.overrides.items():
+        for field, given in ("problems", override.problems), ("files", override.files):
+            for name in given.keys() - names:
+                raise unknown("problem", name, names, assignment.root.find("overrides", who, field, name).place)
+
+
+class Intake:
+    def __init__(
+        self, context: Context, parts: list[tuple[Part, Problem]], wanted: list[Wanted], languages: list[str]
+    ) -> None:
+        self.context, self.parts, self.wanted, self.languages = context, parts, wanted, languages
+        self.endings = suffixes(context.extensions)
+
+    def take(self, student: Student, terms: Terms, ledger: list[tuple[str, str, str]]) -> Grade:
+        """Each file's fate is added to `ledger`."""
+        unpacked, store, override = unpack(student, self.endings), self.context.store, terms.override
+        finder = Finder(unpacked.files, self.context.extensions, self.wanted, self.languages)
+        marks, used = [], dict[str, str]()
+        for (part, problem), wanted in zip(self.parts, self.wanted, strict=True):
+            files, scores = (override.files, override.problems) if override else ({}, {})
+            choice = finder.find(wanted, files.get(part.written) or files.get(problem.name, ""))
+            mark = Mark(problem, points_of(part, problem), note=choice.note)
+            mark.override = scores.get(part.written, scores.get(problem.name))
+            if choice.files:
+                tree, package, entry = choice.layout()
+                source = Source(store.put(tree), package * (len(tree) > 1), entry, language=choice.language)
+                mark.file, mark.solution, mark.language = choice.files[0].path, store.put(source), choice.language
+                used |= {file.origin: f"judged for {problem.name}" for file in choice.files}
+            marks.append(mark)
+        fates = [
+            (file.origin, used.get(file.origin, "a later file has its name" if file.superseded else "not used"))
+            for file in unpacked.files
+        ]
+        ledger += [(origin, student.id, fate) for origin, fate in sorted([*fates, *unpacked.left_out])]
+        troubles = unpacked.troubles + unpacked.unjudged * any(not mark.solution for mark in marks)
+        more = [f"and {len(troubles) - _TROUBLES_KEPT:,} more files"] * (len(troubles) > _TROUBLES_KEPT)
+        return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more)

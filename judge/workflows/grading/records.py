@@ -1,0 +1,98 @@
+"""The result store: every judged case, written as it comes, so that nothing is judged twice."""
+
+import contextlib
+import secrets
+import sqlite3
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from judge.model.errors import InputError
+from judge.model.files import shown
+from judge.model.jobs import CaseResult
+
+FORMAT = 1
+NAME = "results.sqlite"
+_APPLICATION = int.from_bytes(b"pjdg", "big")
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE results (
+    run TEXT, item TEXT, settled INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)
+) WITHOUT ROWID;
+CREATE TABLE grades (id TEXT PRIMARY KEY, name TEXT, late INTEGER, verdict TEXT, score REAL, max_score REAL, file TEXT);
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class Records:
+    """A `run` is a key of a solution with all that its verdicts depend on, and an `item` is a key of a case."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def seed(self, given: int | None) -> int:
+        """The one given, or else the one that is stored, or else a new secret."""
+        row = self.connection.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
+        seed = given if given is not None else int(row[0]) if row else secrets.randbits(62)
+        with self.connection:
+            self.connection.execute("REPLACE INTO settings VALUES ('seed', ?)", (str(seed),))
+        return seed
+
+    def recall(self, run: str) -> dict[str, tuple[CaseResult, bool]]:
+        """Each result, and whether it is settled: its time needs no second look."""
+        rows = self.connection.execute("SELECT item, settled, result FROM results WHERE run = ?", (run,))
+        return {item: (msgspec.json.decode(text, type=CaseResult), bool(settled)) for item, settled, text in rows}
+
+    def remember(self, run: str, results: Iterable[tuple[str, CaseResult]], settled: bool = False) -> None:
+        rows = [
+            (run, item, settled, msgspec.json.encode(lean(result)).decode())
+            for item, result in results
+            if result.verdict != "JE"
+        ]
+        with self.connection:
+            self.connection.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+
+    def publish(self, grades: Iterable[tuple[object, ...]]) -> list[str]:
+        """Replace the table of grades. Returns the feedback files that the last one named."""
+        with self.connection:
+            before = [file for (file,) in self.connection.execute("SELECT file FROM grades")]
+            self.connection.execute("DELETE FROM grades")
+            self.connection.executemany("INSERT INTO grades VALUES (?, ?, ?, ?, ?, ?, ?)", grades)
+        return before
+
+
+def lean(result: CaseResult) -> CaseResult:
+    """Without the whole input, which may be large."""
+    return replace(result, details=replace(result.details, evidence=None)) if result.details else result
+
+
+@contextlib.contextmanager
+def open_records(folder: Path) -> Iterator[Records]:
+    path = folder / NAME
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with contextlib.closing(sqlite3.connect(path, timeout=1)) as connection:
+            # One run at a time. An exclusive log also needs no shared memory, which network drives lack.
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
+            is_new = not connection.execute("SELECT * FROM sqlite_master").fetchone()
+            if not is_new and found[0] != _APPLICATION:
+                raise InputError("is not a result store", hint="Choose another --out.", place=shown(path))
+            if not is_new and found[1] != FORMAT:
+                raise InputError(f"has format {found[1]}, not {FORMAT}", hint="Upgrade plugjudge.", place=shown(path))
+            connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA * is_new)
+            yield Records(connection)
+    except sqlite3.DatabaseError as error:
+        if "locked" in str(error):
+            raise InputError("is in use by another run", hint="Wait for that to end.", place=shown(path)) from None
+        hint = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
+        raise InputError(f"cannot be used: {error}", hint=hint, place=shown(path)) from None
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        if error.filename != str(folder):
+            raise
+        raise InputError(f"cannot be made a folder: {error.strerror}", place=shown(folder)) from None

@@ -1,0 +1,150 @@
+"""Reads the class, judges what the records lack, and works out the grades."""
+
+import contextlib
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.classes import archives
+from judge.classes.assignment import Assignment
+from judge.classes.gradebook import Gradebook
+from judge.classes.layouts import Download, recognise
+from judge.classes.policy import terms_for
+from judge.model.errors import InputError
+from judge.model.files import Tree, existing, shown
+from judge.model.jobs import Source
+from judge.model.text import count, decode
+from judge.specs.problem import Problem
+from judge.specs.sources import store_solution, suffixes
+from judge.workflows.context import Context, Progress
+from judge.workflows.grading import copies
+from judge.workflows.grading.copies import Work
+from judge.workflows.grading.grades import Graded
+from judge.workflows.grading.intake import Intake, check_overrides, load_parts, points_of, wanted_by
+from judge.workflows.grading.records import open_records
+from judge.workflows.grading.sitting import judge_class
+from judge.workflows.new import starters
+from judge.workflows.options import RunOptions
+
+
+@dataclass(frozen=True)
+class Request:
+    assignment: Assignment
+    submissions: Path
+    out: Path
+    seed: int | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    similarity: bool = False
+    unconfined: bool = False
+
+
+def grade(context: Context, request: Request, options: RunOptions, progress: Progress) -> Graded:
+    """All that the instructor gave is checked before anything is judged or written."""
+    assignment = request.assignment
+    context.require_confinement(request.unconfined)
+    if request.similarity:
+        copies.require_copydetect()
+    parts = load_parts(context, assignment, 0)
+    check_overrides(assignment, parts)
+    title = assignment.title or ", ".join(problem.title for _, problem in parts)
+    titles = [title, *(problem.name for _, problem in parts if len(parts) == 1)]
+    book = Gradebook(request.gradebook, request.column, titles) if request.gradebook else None
+    possible = sum(points_of(*pair) for pair in parts)
+    with _opened(request) as download:
+        terms = terms_for(assignment, download.students, possible, context.notify)
+        done = Graded(title, download.layout, [], [(path, "", why) for path, why in download.unowned])
+        intake = Intake(context, parts, [wanted_by(*pair) for pair in parts], assignment.languages)
+        done.grades = [intake.take(student, terms[student.id], done.files) for student in download.students]
+    _name_feedback(done)
+    context.notify(f"{count(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
+    with open_records(request.out) as records:
+        try:
+            seed = records.seed(request.seed)
+            problems = [problem for _, problem in load_parts(context, assignment, seed)]
+            done.judged = judge_class(context, problems, done.grades, records, seed, options, progress)
+        except KeyboardInterrupt:
+            context.notify("what was judged is kept: the same command resumes")
+            raise
+        rows = [
+            (g.student.id, g.student.name, g.terms.late, g.verdict, g.score, g.max_score, g.stem) for g in done.grades
+        ]
+        done.stale = sorted(set(records.publish(rows)) - {each.stem for each in done.grades})
+    _compare(context, problems, done, request.similarity)
+    if book:
+        done.gradebook = book.fill(download.students, {each.student.id: each.score for each in done.grades}, possible)
+        done.gradebook_bytes = book.table.as_bytes()
+    return done
+
+
+@contextlib.contextmanager
+def _opened(request: Request) -> Iterator[Download]:
+    path, place = existing(request.submissions), shown(request.submissions)
+    if path is None:
+        raise InputError("there is no such zip file or folder", place=place)
+    if path.resolve() == request.out.resolve():
+        raise InputError("is also the folder for the results", hint="Choose another --out.", place=place)
+    with contextlib.ExitStack() as stack:
+        if path.is_dir():
+            download = recognise(archives.in_folder(path.resolve(), _instructors_files(request)), False)
+        else:
+            try:
+                download = recognise(archives.in_zip(stack.enter_context(zipfile.ZipFile(path))), True)
+            except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+                hint = "If its download was cut short, download it again."
+                raise InputError("is not a folder or a zip file that can be read", hint=hint, place=place) from None
+        if not download.students:
+            raise InputError("holds no submissions", place=place)
+        yield download
+
+
+def _instructors_files(request: Request) -> set[Path]:
+    """They may lie among the submissions, and are no student's."""
+    assignment, late = request.assignment, request.assignment.late
+    paths = [request.out, request.gradebook, assignment.folder / late.timestamps if late and late.timestamps else None]
+    paths += [Path(assignment.root.file)] * bool(assignment.root.line)
+    return {path.resolve() for path in paths if path}
+
+
+def _name_feedback(done: Graded) -> None:
+    taken = Counter[str]()
+    for each in done.grades:
+        student = each.student
+        label = student.name if student.name == student.id else f"{student.name}_{student.id}"
+        stem = re.sub(r"[^\w.-]+", "_", label).strip("._-").encode()[:150].decode(errors="ignore") or "student"
+        taken[stem.casefold()] += 1
+        each.stem = stem if taken[stem.casefold()] == 1 else f"{stem}~{taken[stem.casefold()]}"
+        if student.layout != done.layout:
+            each.doubts.append(f"its name does not fit the {done.layout.capitalize()} layout, so it stands alone")
+
+
+def _compare(context: Context, problems: list[Problem], done: Graded, similarity: bool) -> None:
+    def work(number: str, name: str, solution: str) -> Work:
+        source = context.store.get(solution, Source)
+        files = sorted(context.store.get(source.files, Tree).items())
+        return Work(
+            number, name, source.language, "\n".join(decode(data[: copies.MAX_CHARACTERS]) for _, data in files)
+        )
+
+    done.pairs = [] if similarity else None
+    for index, problem in enumerate(problems):
+        bundled = []
+        for solution in problem.solutions:
+            with contextlib.suppress(InputError):
+                bundled.append(work("", solution.name, store_solution(solution, context.store, context.extensions)))
+        known = {copies.skeleton(each.text, each.language): each.name for each in bundled} | {None: ""}
+        works = []
+        for each in done.grades:
+            if (mark := each.marks[index]).solution:
+                own = work(each.student.id, each.student.name, mark.solution)
+                mark.copy_of = known.get(copies.skeleton(own.text, own.language), "")
+                works += [own] * similarity
+        if done.pairs is not None:
+            endings = suffixes(context.extensions)
+            given = [
+                Work("", name, endings.get(Path(name).suffix, ""), text) for name, text in starters(problem).items()
+            ]
+            done.pairs += copies.similar_pairs(problem.name, works + bundled, given)

@@ -1,0 +1,37 @@
+"""What a valid grid is, and how people type one. Students get this file."""
+
+import re
+from typing import Any
+
+from judge import InputError, hookimpl
+
+MAX_CELLS = 50_000
+
+
+def check_size(cells: int) -> None:
+    if not 1 <= cells <= MAX_CELLS:
+        cause = f"the grid has {cells:,} cells"
+        raise InputError(cause, hint=f"Keep it from 1 to {MAX_CELLS:,}.", path=("layout",))
+
+
+@hookimpl
+def judge_read_input(text: str) -> dict[str, list[str]]:
+    """Rows between whitespace, or pasted from code with quotes, commas and brackets."""
+    return {"layout": re.findall(r"""[^\s,;"'{}\[\]]+""", text.replace("m", "M"))}
+
+
+@hookimpl
+def judge_validate(arguments: dict[str, Any]) -> None:
+    layout = arguments["layout"]
+    if not layout or not layout[0]:
+        raise InputError("the grid is empty", hint="Give rows such as --M.", path=("layout",))
+    check_size(sum(map(len, layout)))
+    for index, row in enumerate(layout):
+        if row.strip("-M"):
+            cause = f"row {index} has {row.lstrip('-M')[0]!r} in column {len(row) - len(row.lstrip('-M'))}"
+            raise InputError(cause, hint="Use - for a safe cell and M for a mine.", path=("layout", index))
+        if len(row) != len(layout[0]):
+            cause = f"row {index} has length {len(row)}, but row 0 has length {len(layout[0])}"
+            raise InputError(cause, hint="Make every row the same length.", path=("layout", index))
+    if layout[0][0] == "M":
+        raise InputError("there is a mine at (0,0), the start", hint="Make that cell -.", path=("layout", 0))
