@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from judge import Random
 from judge.judging.shrinking.text_passes import text_passes
 from solutions.landmines import flood, twoway
 from tests.conftest import ROOT, as_json, judge, results, write
@@ -208,11 +209,12 @@ def test_bad_usage(words, message):
 
 
 def texts_after_shrinking(text):
-    """All that the passes for a bare text can reach from it, within reason."""
-    found, (removing, simplifying) = [text], text_passes()
-    for each in found:
-        made = (made["input"] for apply in removing + simplifying for made in apply({"input": each}))
-        found += [new for new in dict.fromkeys(made) if new not in found and len(found) < 300]
+    """Along seeded walks through what the passes for a bare text offer."""
+    found, random = {text}, Random(1)
+    for _ in range(30):
+        current, passes = text, list(itertools.chain(*text_passes({"input": text})))
+        while offered := [made["input"] for each in passes for made in each({"input": current})]:
+            found.add(current := random.choice(offered))
     return [[line.split() for line in each.splitlines()] for each in found]
 
 
@@ -259,7 +261,8 @@ def test_a_tree_shrinks_by_its_vertices_and_faulty_hooks_cost_nothing():
         @hookimpl
         def judge_validate(arguments):
             edges = arguments["edges"]
-            assert edges[0] and [v for _, v in edges] == list(range(1, arguments["n"])) and all(0 <= u < v for u, v in edges)
+            assert edges[0] and [v for _, v in edges] == list(range(1, arguments["n"]))
+            assert all(0 <= u < v for u, v in edges)
         @hookimpl
         def judge_shrink(arguments): return 1 / 0
         @hookimpl

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from judge.judging.errands import Errand, run_one
 from judge.judging.hunt import Effort, Found, Hunt, hunt
-from judge.judging.shrinking.search import Barred, Budget, Shrunk, can_shrink, shrink
+from judge.judging.shrinking.search import Barred, Budget, Shrunk, can_shrink, evidence_of, shrink
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB

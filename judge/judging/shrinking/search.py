@@ -66,7 +66,7 @@ def shrink(
 ) -> Errand[Shrunk]:
     """`job` names the solution and its limits. Within the budget, the outcome does not depend on `workers`."""
     search = _Search(hooks, job, failure, budget, workers, barred)
-    removing, simplifying = typed_passes(hooks.signature) if hooks.signature.function else text_passes()
+    removing, simplifying = typed_passes(hooks.signature) if hooks.signature.function else text_passes(search.best)
     passes: list[Pass] = [search.problems_own, *removing]
     while True:
         yield from search.repeat(passes)
