@@ -91,6 +91,10 @@ class ProblemHooks:
     def judge_draw_game(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[str] | None:
         """A picture of each move of a saved game."""
 
+    @hookspec
+    def judge_draw_moves(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[dict[str, Any]] | None:
+        """The same for a page: each a grid as from `judge_draw_case`, with a `caption` and perhaps `chances`."""
+
 
 def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:
     manager = pluggy.PluginManager("judge")

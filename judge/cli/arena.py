@@ -15,6 +15,7 @@ from judge.reports import arena as report
 from judge.specs.games import choose_options
 from judge.workflows import arena as workflow
 from judge.workflows import replays
+from judge.workflows.highlights import highlights
 
 MAX_GAMES = 10_000_000
 _GAME_NUMBER = click.IntRange(1, MAX_GAMES)
@@ -31,9 +32,7 @@ class WithGameOptions(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         words = [word for arg in args for word in (arg.split("=", 1) if arg.startswith("--problem=") else [arg])]
         named = [value for flag, value in pairwise(words) if flag == "--problem"]
-        context = shared.new_context()
-        problem = workflow.find_game(context, named[-1] if named else None)
-        ctx.obj = context, problem
+        problem = ctx.obj = workflow.find_game(shared.new_context(), named[-1] if named else None)
         taken = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
         for name, option in problem.options.items():
             if _flag(name) in taken:
@@ -58,7 +57,9 @@ class WithGameOptions(click.Command):
 @shared.move_limit_option
 @shared.memory_limit_option
 @shared.jobs_option
+@shared.cluster_option
 @shared.json_option
+@shared.html_option
 @click.pass_context
 def arena(
     ctx: click.Context,
@@ -74,7 +75,9 @@ def arena(
     move_limit: float | None,
     memory_limit: float | None,
     jobs: int | None,
+    cluster: str | None,
     as_json: bool,
+    html: Path | None,
     **own: str | None,
 ) -> None:
     """Compare bots on the same seeded games.
@@ -86,7 +89,7 @@ def arena(
     Example:
       judge arena champion safest mybot.py --games 1000
     """
-    context, loaded = ctx.obj
+    context, loaded = shared.new_context(cluster), ctx.obj
     given = {name[1:]: value for name, value in own.items() if value is not None}
     numbers = range(game, game + 1) if game else range(1, games + 1)
     limits = time_limit, memory_limit, move_limit
@@ -111,6 +114,10 @@ def arena(
         shared.emit_json(**about, confinement=shared.confinement(context), bots=report.as_data(standings))
     else:
         shared.emit(report.as_text(match, standings, command))
+    if html:
+        from judge.reports.html.pages import arena_page
+
+        shared.write_page(html, arena_page(match, standings, highlights(context, match, standings, workers)))
     for path in saved:
         watch = shared.command_line("replay", shown(path), problem=problem)
         shared.notify(f"saved {count(len(numbers) * len(standings), 'game')} in {save}. To watch: {watch}")

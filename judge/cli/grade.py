@@ -9,6 +9,7 @@ from judge.cli import shared
 from judge.model.errors import InputError
 from judge.model.files import existing, shown
 from judge.reports import grades as report
+from judge.reports.html.class_pages import write_pages
 from judge.workflows.grading import workflow
 from judge.workflows.options import RunOptions
 
@@ -28,6 +29,7 @@ _PATH = click.Path(path_type=Path)
 @shared.move_limit_option
 @shared.memory_limit_option
 @shared.jobs_option
+@shared.cluster_option
 @shared.json_option
 def grade(
     assignment: str,
@@ -42,6 +44,7 @@ def grade(
     move_limit: float | None,
     memory_limit: float | None,
     jobs: int | None,
+    cluster: str | None,
     as_json: bool,
 ) -> int:
     """Grade a class.
@@ -57,12 +60,13 @@ def grade(
         raise click.UsageError("--column needs --gradebook.")
     if gradebook and (gradebook := existing(gradebook) or gradebook).resolve() == (out / "grades.csv").resolve():
         raise InputError("would be overwritten", hint="Keep your export outside --out.", place=shown(gradebook))
-    context = shared.new_context()
+    context = shared.new_context(cluster)
     loaded = load_assignment(assignment, context.extensions)
     request = workflow.Request(loaded, submissions, out, seed, gradebook, column, similarity, unconfined)
     options = RunOptions(shared.jobs_or_cores(jobs), 0, time_limit, memory_limit, move_limit)
     done = workflow.grade(context, request, options, lambda total: shared.progress(total, "submission"))
     report.write_files(done, out)
+    write_pages(done, out)
     if as_json:
         shared.emit_json(confinement=shared.confinement(context), **report.as_data(done))
     else:

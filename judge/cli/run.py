@@ -24,7 +24,9 @@ from judge.workflows.saved import SAVED
     "--case", "cases", multiple=True, metavar="NAME", help="Only this case, or a saved one's file. May be repeated."
 )
 @shared.run_options
+@shared.cluster_option
 @shared.json_option
+@shared.html_option
 @click.option("--junit", type=click.Path(path_type=Path), metavar="FILE", help="Also write JUnit XML, for CI.")
 @click.option("--report", metavar="NAME", help="Print in a format that an extension adds.")
 def run(
@@ -32,7 +34,9 @@ def run(
     solutions: tuple[str, ...],
     cases: tuple[str, ...],
     options: RunOptions,
+    cluster: str | None,
     as_json: bool,
+    html: Path | None,
     junit: Path | None,
     report: str | None,
 ) -> int:
@@ -46,7 +50,7 @@ def run(
     Example:
       judge run landmines mine.py --group small
     """
-    context = shared.new_context()
+    context = shared.new_context(cluster)
     formats = context.extensions.named("judge_reports") if report else {}
     if report and report not in formats:
         raise unknown("report", report, formats)
@@ -70,6 +74,10 @@ def run(
             shared.emit_json(**fields)
     elif done.results:
         shared.emit(results.as_text(done.results, bool(solutions) or len(done.results) == 1, rerun))
+    if html and done.results:
+        from judge.reports.html.pages import run_page
+
+        shared.write_page(html, run_page(done.results, workflow.drawn_failures(context, done.results)))
     if junit:
         from judge.reports.junit import as_xml
 

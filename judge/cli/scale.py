@@ -1,5 +1,7 @@
 """`judge scale`."""
 
+from pathlib import Path
+
 import click
 
 from judge.cli import shared
@@ -15,7 +17,8 @@ from judge.workflows.options import RunOptions
 @shared.families_option
 @shared.run_options
 @shared.json_option
-def scale(problem: str, solution: str, cells: int | None, options: RunOptions, as_json: bool) -> int:
+@shared.html_option
+def scale(problem: str, solution: str, cells: int | None, options: RunOptions, as_json: bool, html: Path | None) -> int:
     """Measure how a solution's time and memory grow with size.
 
     Each family of cases doubles in size until it reaches its largest, or the solution fails.
@@ -30,4 +33,8 @@ def scale(problem: str, solution: str, cells: int | None, options: RunOptions, a
         shared.emit_json(seed=options.seed, confinement=shared.confinement(context), **report.as_data(done))
     else:
         shared.emit(report.as_text(done))
+    if html:
+        from judge.reports.html.pages import scale_page
+
+        shared.write_page(html, scale_page(done))
     return int(any(curve.stopped for curve in done.curves))

@@ -8,12 +8,14 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 
 from judge.execution.system import cores
 from judge.extensions import Extensions
+from judge.model.files import shown, write_file
 from judge.model.text import printable
 from judge.specs.loading import MAX_MB, MAX_SECONDS
 from judge.workflows.context import Context
@@ -64,6 +66,10 @@ families_option = option(
 cells_option = option(
     "--cells", type=click.IntRange(1, 10**18), metavar="N", help="The largest size; the spec's by default."
 )
+cluster_option = option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+html_option = option(
+    "--html", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Also write a page."
+)
 move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
 
 
@@ -101,8 +107,10 @@ def extensions() -> Extensions:
     return Extensions(notify)
 
 
-def new_context() -> Context:
-    return Context(notify, extensions())
+def new_context(cluster: str | None = None) -> Context:
+    if cluster is not None and not cluster.strip():  # dask would start one of its own
+        raise click.BadParameter("it is empty.", param_hint="--cluster")
+    return Context(notify, extensions(), cluster)
 
 
 def command_line(*words: str, **flags: object) -> str:
@@ -128,8 +136,13 @@ def emit_json(**fields: Any) -> None:
     print(flush=True)
 
 
+def write_page(path: Path, page: bytes) -> None:
+    write_file(path, page)
+    notify(f"wrote {shown(path)}")
+
+
 def confinement(context: Context) -> dict[str, list[str]]:
-    return {"layers": context.system.layers, "missing": context.system.missing}
+    return dict(zip(("layers", "missing"), context.confinement, strict=True))
 
 
 @contextlib.contextmanager

@@ -29,7 +29,9 @@ CASES = 1000
 )
 @shared.families_option
 @shared.run_options
+@shared.cluster_option
 @shared.json_option
+@shared.html_option
 def stress(
     problem: str,
     solution: str | None,
@@ -40,7 +42,9 @@ def stress(
     seconds: float | None,
     save: Path,
     options: RunOptions,
+    cluster: str | None,
     as_json: bool,
+    html: Path | None,
 ) -> int:
     """Find an input on which a solution fails, shrink it and save it.
 
@@ -51,7 +55,7 @@ def stress(
       judge stress landmines mine.py
       judge stress fast.cpp --generator gen.py --against brute.py
     """
-    context, bare = shared.new_context(), solution is None
+    context, bare = shared.new_context(cluster), solution is None
     if bare and not (generator and against):
         raise click.UsageError("Give PROBLEM and SOLUTION, or a SOLUTION with --generator and --against.")
     name = problem if solution is None else solution
@@ -67,6 +71,10 @@ def stress(
         shared.emit_json(seed=options.seed, confinement=shared.confinement(context), **report.as_data(done))
     else:
         shared.emit(report.as_text(done, commands))
+    if html:
+        from judge.reports.html.pages import stress_page
+
+        shared.write_page(html, stress_page(done, commands))
     return 0 if not done.failure else 3 if done.failure.result.verdict == "JE" else 1
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -34,6 +35,10 @@ class Found:
     case: Case
     result: CaseResult
 
+    @property
+    def digits(self) -> int:
+        return _digits(self.size)
+
 
 @dataclass
 class Range:
@@ -44,6 +49,7 @@ class Range:
     most: int
     tried: int = 0
     largest: int = 0
+    by_digits: Counter[int] = field(default_factory=Counter)  # cases tried, by the length of their size
     lost: int = 0  # unusable cases, apart from those below the least size
     trouble: str = ""  # why the first of them was so, or else the first unusable case of all
 
@@ -53,6 +59,7 @@ class Range:
     def learn(self, size: int, result: CaseResult) -> None:
         if not result.unusable:
             self.tried, self.largest = self.tried + 1, max(self.largest, size)
+            self.by_digits[_digits(size)] += 1
             return
         too_small = result.unusable == "invalid" and size and (not self.tried or size < self.least)
         self.trouble = result.message if not self.trouble or not (self.lost or too_small) else self.trouble
@@ -101,6 +108,10 @@ def hunt(
                 if not result.unusable:
                     state.inputs.add(result.input_hash)
     return state
+
+
+def _digits(size: int) -> int:
+    return len(str(size)) if size else 0
 
 
 def _chunk(plan: Iterator[tuple[Range, int, Case]], length: int) -> list[tuple[Range, int, Case]]:

@@ -1,4 +1,4 @@
-"""Local worker processes that map Jobs. A worker that dies costs its job a JE, and is replaced."""
+"""What maps Jobs, and the local worker processes that do."""
 
 import contextlib
 import multiprocessing
@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -22,8 +23,25 @@ Tag = TypeVar("Tag")
 _CLOSING_SECONDS = 5
 
 
-class Pool:
-    """Workers are forks of `worker`, started only as jobs need them."""
+class Pool(ABC):
+    size: int  # how many jobs run at once
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def map(self, jobs: Iterable[tuple[Tag, Job]]) -> Iterator[tuple[Tag, list[CaseResult]]]:
+        """Results as they come. A job is drawn only when there is room for it, so it may depend on them."""
+
+
+class LocalPool(Pool):
+    """Workers are forks of `worker`, started only as jobs need them. One that dies costs its case a JE."""
 
     def __init__(self, worker: Worker, size: int) -> None:
         self.worker, self.size = worker, size
@@ -32,10 +50,7 @@ class Pool:
         # Only the judge holds the writing end, so workers see end of file however it dies.
         self.lifeline, self.held = os.pipe()
 
-    def __enter__(self) -> "Pool":
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         for connection, process in self.processes.items():
             if connection not in self.idle:
                 process.terminate()
@@ -47,7 +62,6 @@ class Pool:
         os.close(self.held)
 
     def map(self, jobs: Iterable[tuple[Tag, Job]]) -> Iterator[tuple[Tag, list[CaseResult]]]:
-        """Results as they come. A job is drawn only when a worker is free, so it may depend on them."""
         pending = iter(jobs)
         busy: dict[Any, tuple[Tag, Job]] = {}
         while True:

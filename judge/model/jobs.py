@@ -169,3 +169,5 @@ class Drawing(Struct, frozen=True, forbid_unknown_fields=True):
     cells: list[list[str] | str]
     marks: list[str]
     legend: dict[str, str]
+    chances: list[list[float | None]] = []  # shown in place of the cells that have one; `%` is their key in `legend`
+    caption: str = ""

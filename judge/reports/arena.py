@@ -101,10 +101,16 @@ def _rates(bots: list[dict[str, Any]]) -> str:
     return table(["bot", *numbers], rows, right=numbers)
 
 
-def _losses(bots: list[dict[str, Any]]) -> str:
-    kinds = dict.fromkeys(
-        how for bot in bots for how in sorted(bot["losses"], key=lambda how: -bot["losses"][how]["games"])
+def kinds_of_loss(bots: list[dict[str, Any]]) -> list[str]:
+    return list(
+        dict.fromkeys(
+            how for bot in bots for how in sorted(bot["losses"], key=lambda how: -bot["losses"][how]["games"])
+        )
     )
+
+
+def _losses(bots: list[dict[str, Any]]) -> str:
+    kinds = kinds_of_loss(bots)
     names = [printable(bot["name"]) for bot in bots]
     cell = "{games:,} (#{first})".format_map
     rows = [

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from judge.classes.gradebook import Filled
 from judge.model.files import shown, write_file
 from judge.model.tables import as_csv
 from judge.model.text import clip, count, printable
@@ -81,13 +82,18 @@ def as_text(done: Graded, out: Path) -> str:
     if done.pairs is not None:
         blocks.append(_pairs(done.pairs))
     if book := done.gradebook:
-        lines = [f"{count(book.written, 'grade')} in the column {book.column!r}", *book.notes]
-        lines += [f"submitted, but not matched to one row: {', '.join(book.without_row)}"] * bool(book.without_row)
-        lines += [f"no submission, so left alone: {', '.join(book.without_submission)}"] * bool(book.without_submission)
-        blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in lines)]))
+        blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in gradebook_lines(book))]))
     names = "index.html, grades.csv, " + "gradebook.csv, " * bool(book) + "feedback/, feedback.zip and files.csv"
     ending = f"{summary(done)}. {count(done.judged, 'case')} judged in this run.\nIn {printable(shown(out))}: {names}."
     return "\n\n".join([*blocks, ending])
+
+
+def gradebook_lines(book: Filled) -> list[str]:
+    lines = [f"{count(book.written, 'grade')} in the column {book.column!r}", *book.notes]
+    lines += [f"submitted, but not matched to one row: {'; '.join(book.without_row)}"] * bool(book.without_row)
+    return lines + [f"no submission, so left alone: {'; '.join(book.without_submission)}"] * bool(
+        book.without_submission
+    )
 
 
 def _some(names: list[str]) -> str:

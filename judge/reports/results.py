@@ -38,7 +38,7 @@ def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
                 blocks.append(_feedback(result, rerun))
     seen = {group.verdict for result in results for group in result.groups}
     key = "; ".join(f"{name}: {meaning}" for name, meaning in MEANINGS.items() if name in seen)
-    blocks.append(f"{key}.\nTime (CPU) and memory are the most that one case used.\n{_summary(results)}")
+    blocks.append(f"{key}.\nTime (CPU) and memory are the most that one case used.\n{summary(results)}")
     return "\n\n".join(blocks)
 
 
@@ -146,7 +146,7 @@ def explain(case: CaseResult, with_input: bool = True) -> list[str]:
     return lines + labelled("printed", details.printed) + labelled("hint", details.hint)
 
 
-def _summary(results: list[SolutionResult]) -> str:
+def summary(results: list[SolutionResult]) -> str:
     off = [result for result in results if result.surprises]
     if len(results) == 1 and results[0].expect == "AC":
         only = results[0]

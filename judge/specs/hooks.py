@@ -149,10 +149,13 @@ class Hooks:
         expected, actual = (None if each is UNSET else _copy(each) for each in (evidence.expected, evidence.actual))
         with self._guard("judge_draw_case"):
             drawn = self.hook.judge_draw_case(arguments=_copy(evidence.arguments), expected=expected, actual=actual)
-            drawing = msgspec.convert(drawn[0], Drawing) if drawn else None
-            if drawing and list(map(len, drawing.cells)) != list(map(len, drawing.marks)):
-                raise TypeError("cells and marks must have the same shape")
-            return drawing
+            return _drawing(drawn[0]) if drawn else None
+
+    def draw_moves(self, options: dict[str, str], record: dict[str, Any]) -> list[Drawing]:
+        with self._guard("judge_draw_moves"):
+            return [
+                _drawing(each) for made in self.hook.judge_draw_moves(options=options, record=record) for each in made
+            ]
 
     def play(self, game: Any, progress: Callable[[], int]) -> float:
         """A game may last long, so the referee has hung only if `progress` stands still."""
@@ -234,6 +237,16 @@ class Hooks:
         if not own:
             return ""
         return f" at {own[-1].filename.removeprefix(self.code_root).split('/', 2)[2]}:{own[-1].lineno}"
+
+
+def _drawing(made: Any) -> Drawing:
+    drawing = msgspec.convert(made, Drawing)
+    if any(
+        list(map(len, rows)) != list(map(len, drawing.cells))
+        for rows in (drawing.marks, drawing.chances or drawing.marks)
+    ):
+        raise TypeError("cells, marks and chances must have the same shape")
+    return drawing
 
 
 def _copy(value: Any) -> Any:

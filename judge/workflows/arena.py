@@ -8,7 +8,7 @@ import msgspec
 
 import judge
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, CaseResult, Job
+from judge.model.jobs import Case, CaseResult, Job, Limits
 from judge.model.store import key
 from judge.specs.games import games
 from judge.specs.loading import installed_problems
@@ -38,6 +38,8 @@ class Standing:
     """One bot's games, summed as they arrive in any order."""
 
     name: str
+    solution: str
+    limits: Limits
     won: bytearray  # for each game
     cpu_ms: float = 0
     slowest_move_ms: float = 0
@@ -93,7 +95,10 @@ def play_match(
     entrants, trouble = enter(context, problem, bots)
     if trouble and bots:
         raise InputError("not every named bot can play")
-    standings = [Standing(each.solution.name, bytearray(total)) for each in entrants]
+    standings = [
+        Standing(each.solution.name, each.digest, problem.limits(*match.limits, each.language), bytearray(total))
+        for each in entrants
+    ]
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
     reused = 0
@@ -108,11 +113,11 @@ def play_match(
     def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:
         nonlocal reused
         for entrant, standing in zip(entrants, standings, strict=True):
-            limits, toolchain = problem.limits(*match.limits, entrant.language), entrant.toolchain(context)
+            limits, toolchain = standing.limits, entrant.toolchain(context)
             for start in range(0, total, size):
                 cases = match.cases(start, size)
                 job = Job(problem.digest, entrant.digest, cases, limits, keep_records=bool(save))
-                name = key("games", judge.__version__, toolchain, context.system.layers, job)
+                name = key("games", judge.__version__, toolchain, context.confinement, job)
                 if not fresh and (kept := store.recall(name)):
                     reused += len(cases)
                     record(standing, start, msgspec.msgpack.decode(kept, type=list[CaseResult]))

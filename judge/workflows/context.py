@@ -8,7 +8,7 @@ from functools import cached_property
 from judge.execution.packages import locate
 from judge.execution.system import System, detect
 from judge.extensions import Extensions
-from judge.judging.pool import Pool
+from judge.judging.pool import LocalPool, Pool
 from judge.judging.worker import Worker
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import CaseResult, Drawing
@@ -25,8 +25,8 @@ _EXPOSED = {"landlock": "read and write files", "seccomp": "use the network and 
 
 
 class Context:
-    def __init__(self, notify: Callable[[str], None], extensions: Extensions) -> None:
-        self.notify, self.extensions = notify, extensions
+    def __init__(self, notify: Callable[[str], None], extensions: Extensions, cluster: str | None = None) -> None:
+        self.notify, self.extensions, self.cluster = notify, extensions, cluster
         self.store = Store.open(notify)
 
     @cached_property
@@ -38,7 +38,16 @@ class Context:
         return Worker(self.store, self.system, self.extensions)
 
     def pool(self, jobs: int) -> Pool:
-        return Pool(self.worker, jobs)
+        if self.cluster is None:
+            return LocalPool(self.worker, jobs)
+        from judge.judging.cluster import Cluster
+
+        return Cluster(self.cluster, self.store, self.notify)
+
+    @property
+    def confinement(self) -> tuple[list[str], list[str]]:
+        """The layers in force where solutions run, and those missing. A cluster's workers must have both."""
+        return (["landlock", "seccomp"], []) if self.cluster else (self.system.layers, self.system.missing)
 
     def load(self, problem: str, seed: int = 0) -> Problem:
         return find_problem(problem, self.extensions, self.store, seed)
@@ -59,13 +68,13 @@ class Context:
 
     def require_confinement(self, unconfined: bool) -> None:
         """Other people's code runs without it only if the user says so."""
-        if (missing := self.system.missing) and not unconfined:
+        if (missing := self.confinement[1]) and not unconfined:
             cause = f"this machine has no {' or '.join(missing)}, so a submission could read or change others' work"
             raise InputError(cause, hint="See 'judge doctor', or accept that with --unconfined.")
         self.warn_if_unconfined()
 
     def warn_if_unconfined(self) -> None:
-        if missing := self.system.missing:
+        if missing := self.confinement[1]:
             exposed = ", and ".join(_EXPOSED[layer] for layer in missing)
             who = "as the user nobody" if "uid" in self.system.layers else "as you can"
             self.notify(f"running without {' and '.join(missing)}: a solution can {exposed} {who}")

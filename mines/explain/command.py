@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from judge import InputError
-from judge.model.files import existing, read_bytes, read_stream
+from judge.model.files import existing, read_bytes, read_stream, write_file
 from judge.model.text import decode
 
 from ..rules.board import BoardError
@@ -56,6 +56,7 @@ def _density(context: click.Context, option: click.Parameter, value: str | None)
 @click.option("--arrangements", is_flag=True, help="List each small region's arrangements, with their weights.")
 @click.option("--exact", is_flag=True, help="Give fractions.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
+@click.option("--html", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Also write a page.")
 def explain(
     board: str,
     mines: int | None,
@@ -65,6 +66,7 @@ def explain(
     arrangements: bool,
     exact: bool,
     as_json: bool,
+    html: Path | None,
 ) -> None:
     """Explain a Minesweeper position: chances, certain cells, the best move.
 
@@ -90,3 +92,7 @@ def explain(
         click.echo(json.dumps({"format": 1, **found}))
     else:
         click.echo(render(found), color=False if os.environ.get("NO_COLOR") else None)
+    if html:
+        from .page import as_page
+
+        write_file(html, as_page(found))

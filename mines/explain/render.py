@@ -16,10 +16,10 @@ Findings = dict[str, Any]
 
 def render(found: Findings) -> str:
     if found["cells"]:
-        blocks = [_premises(found), "\n".join(map(_answer, found["cells"]))]
+        blocks = [premises(found), "\n".join(map(answer, found["cells"]))]
     else:
-        blocks = [_premises(found), _map(found), _long_fractions(found), _certain(found), _move(found)]
-    return "\n\n".join(filter(None, [*blocks, *_regions(found)]))
+        blocks = [premises(found), _map(found), _long_fractions(found), _certain(found), best_move(found)]
+    return "\n\n".join(filter(None, [*blocks, *regions(found)]))
 
 
 def _at(position: list[int]) -> str:
@@ -34,7 +34,7 @@ def _chance(item: dict[str, Any]) -> str:
     return (f"{item['fraction']} = " if item["fraction"] else "") + _percent(item["probability"])
 
 
-def _premises(found: Findings) -> str:
+def premises(found: Findings) -> str:
     board, layouts = found["board"], found["layouts"]
     line = f"{len(board)}x{len(board[0])}, {sum(row.count('#') for row in board):,} hidden"
     if found["total_mines"] is None:
@@ -110,20 +110,25 @@ def _some(names: list[str], most: int = 8) -> str:
     return " ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _certain(found: Findings) -> str:
-    if not found["certain"]:
-        return "No hidden cell is certain." if found["exact"] else ""
+def steps(found: Findings) -> list[tuple[str, str, str]]:
+    """The certain cells by their reason: what they are, which they are, and why."""
     alike: dict[tuple[str, str], list[str]] = {}
     for item in found["certain"]:
         alike.setdefault((item["state"], item["reason"]), []).append(_at(item["cell"]))
+    return [("mine" if state == "M" else "safe", _some(cells), why) for (state, why), cells in alike.items()]
+
+
+def _certain(found: Findings) -> str:
+    if not found["certain"]:
+        return "No hidden cell is certain." if found["exact"] else ""
     lines = [click.style("Certain cells", bold=True) + " (each step may use those above it)"]
-    lines += [f"  {'mine' if state == 'M' else 'safe'} {_some(cells)}: {why}" for (state, why), cells in alike.items()]
+    lines += [f"  {state} {cells}: {why}" for state, cells, why in steps(found)]
     if more := found["certain_count"] - len(found["certain"]):
         lines.append(f"  ... and {more:,} more. --cell ROW,COL gives the reason for any one.")
     return "\n".join(lines)
 
 
-def _move(found: Findings) -> str:
+def best_move(found: Findings) -> str:
     if not found["best_move"]:
         return "There is nothing left to reveal."
     action, row, col = found["best_move"]
@@ -135,7 +140,7 @@ def _move(found: Findings) -> str:
     return "\n".join(lines)
 
 
-def _answer(item: dict[str, Any]) -> str:
+def answer(item: dict[str, Any]) -> str:
     fixed = {"M": "is a mine", "S": "is safe", "F": "is flagged"}
     if item["state"] == "#":
         return f"{_at(item['cell'])} is a mine with chance {_chance(item)}."
@@ -143,7 +148,7 @@ def _answer(item: dict[str, Any]) -> str:
     return f"{_at(item['cell'])} {said}" + (f": {item['reason']}." if item["reason"] else ".")
 
 
-def _regions(found: Findings) -> list[str]:
+def regions(found: Findings) -> list[str]:
     if found["regions"] is None:
         return []
     blocks = []

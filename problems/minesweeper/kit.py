@@ -11,7 +11,7 @@ from mines.rules.game import Game, IllegalMove, Rules
 _WINDOW = 24, 30
 
 
-def _rules(options: dict[str, str]) -> Rules:
+def rules_of(options: dict[str, str]) -> Rules:
     try:
         return Rules.parse(options["board"], options["first_click"], options["zeros"] == "open")
     except BoardError as error:
@@ -20,7 +20,7 @@ def _rules(options: dict[str, str]) -> Rules:
 
 @hookimpl
 def judge_validate(arguments: dict[str, str]) -> None:
-    _rules(arguments)
+    rules_of(arguments)
 
 
 class Onlooker:
@@ -34,7 +34,7 @@ class Onlooker:
 
 
 def play(game: Any, watching: type[Onlooker]) -> float:
-    rules = _rules(game.options)
+    rules = rules_of(game.options)
     total = rules.mines if game.options["total"] == "shown" else None
     state = Game(rules, game.random)
     onlooker, moves = watching(game, state, total), list[tuple[str, int, int]]()
@@ -76,7 +76,7 @@ def judge_write_turn(arguments: dict[str, Any], changes: dict[str, Any] | None) 
 
 @hookimpl
 def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
-    rules = _rules(options)
+    rules = rules_of(options)
     mines: list[int] = []
     state = Game(rules, mines)
     try:

@@ -1,14 +1,14 @@
 """Minesweeper: what needs the solver, which is to count a bot's guesses and to say why it lost."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import Random, hookimpl
 from mines.play.review import Review
 from mines.rules.game import Game
 
-from . import kit
+from . import kit, moves
 
 
 class Critic(kit.Onlooker):
@@ -31,6 +31,12 @@ class Critic(kit.Onlooker):
 @hookimpl
 def judge_play(game: Any) -> float:
     return kit.play(game, Critic)
+
+
+@hookimpl
+def judge_draw_moves(options: dict[str, str], record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    rules = kit.rules_of(options)
+    return moves.pictures(rules, rules.mines if options["total"] == "shown" else None, record)
 
 
 def boards(random: Random, cells: int) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Reports as HTML. Each page is one file that needs no network."""

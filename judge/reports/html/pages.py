@@ -1,0 +1,48 @@
+"""The pages of `run`, `stress`, `scale` and `arena`."""
+
+from judge.judging.scoring import SolutionResult
+from judge.model.jobs import CaseResult, Drawing
+from judge.reports import arena as arena_report
+from judge.reports import results, scale, stress
+from judge.reports.html import scenes
+from judge.reports.html.page import render
+from judge.reports.html.plot import log_log
+from judge.workflows.arena import Match, Standing
+from judge.workflows.highlights import Highlight
+from judge.workflows.scale import Scale
+from judge.workflows.stress import Stress
+
+
+def run_page(judged: list[SolutionResult], drawings: list[list[tuple[CaseResult, Drawing | None]]]) -> bytes:
+    """`drawings` has each solution's failures."""
+    problems: dict[str, list[tuple[int, SolutionResult]]] = {}
+    for index, result in enumerate(judged):
+        problems.setdefault(result.problem.digest, []).append((index, result))
+    failures = [[(case, scenes.of_case(drawing, case.evidence)) for case, drawing in own] for own in drawings]
+    return render("run.html", problems=list(problems.values()), failures=failures, summary=results.summary(judged))
+
+
+def stress_page(done: Stress, commands: dict[str, str]) -> bytes:
+    failure = done.failure
+    digits = sorted({length for each in done.hunt.ranges for length in each.by_digits})
+    digits = sorted({*digits, failure.found.digits}) if failure else digits
+    scene = scenes.of_case(failure.drawing, failure.result.evidence) if failure else None
+    told = {"headline": stress.headline(done), "story": stress.story(done)}
+    return render("stress.html", done=done, failure=failure, digits=digits, scene=scene, commands=commands, **told)
+
+
+def scale_page(done: Scale) -> bytes:
+    curves = done.ranked()
+    series = [
+        (curve.family.name, [(p.size, p.cpu_ms) for p in done.net(curve) if p.cpu_ms >= scale.LEAST_PLOTTED_MS])
+        for curve in curves
+    ]
+    rows = [scale.family_row(done, curve) for curve in curves]
+    told = {"conclusion": scale.conclusion(done), "caveats": scale.caveats(done)}
+    return render("scale.html", done=done, plot=log_log(series), headers=scale.HEADERS, rows=rows, **told)
+
+
+def arena_page(match: Match, standings: list[Standing], highlights: list[Highlight]) -> bytes:
+    bots = arena_report.as_data(arena_report.ranked(standings))
+    games = [(each, scenes.of_game(each.drawings)) for each in highlights if each.drawings]
+    return render("arena.html", match=match, bots=bots, kinds=arena_report.kinds_of_loss(bots), games=games)

@@ -1,0 +1,72 @@
+"""Drawings as the data from which page.js builds a grid."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from judge.model.jobs import Drawing, Evidence
+from judge.model.text import clip, printable
+from judge.reports.drawing import panes
+
+Scene = dict[str, Any]
+_USUAL = -1  # stands for a frame's most common chance, which would otherwise change in most cells on every move
+
+
+def of_case(drawing: Drawing | None, evidence: Evidence | None = None) -> Scene | None:
+    if not (drawing and any(drawing.cells)):
+        return None
+    grids = panes(drawing, evidence) if evidence else {"": [list(row) for row in drawing.cells]}
+    return _scene(drawing, grids) | {"frames": [_frame(drawing, None)]}
+
+
+def of_game(drawings: Sequence[Drawing]) -> Scene:
+    """The first picture whole, and then only what changes."""
+    frames = [_frame(drawing, before) for before, drawing in zip([None, *drawings], drawings, strict=False)]
+    legend = {mark: meaning for drawing in drawings for mark, meaning in drawing.legend.items()}
+    return _scene(drawings[0], {"": [list(row) for row in drawings[0].cells]}) | {"frames": frames, "legend": legend}
+
+
+def _scene(drawing: Drawing, grids: dict[str, list[list[str]]]) -> Scene:
+    width = max(map(len, drawing.cells))
+    used = {*"".join(drawing.marks), *"%" * any(chance is not None for row in drawing.chances for chance in row)}
+    return {
+        "rows": len(drawing.cells),
+        "cols": width,
+        "legend": {mark: meaning for mark, meaning in drawing.legend.items() if mark in used},
+        "panes": [{"title": title, "text": _texts(_flat(grid, width, ""))} for title, grid in grids.items()],
+    }
+
+
+def _texts(cells: list[str]) -> list[str] | str:
+    shown = {cell: printable(clip(cell, 12)) for cell in set(cells)}
+    texts = [shown[cell] for cell in cells]
+    return "".join(texts) if all(len(text) == 1 and text.isascii() for text in shown.values()) else texts
+
+
+def _flat(rows: Sequence[Sequence[Any]], width: int, padding: Any) -> list[Any]:
+    return [cell for row in rows for cell in (*row, *[padding] * (width - len(row)))]
+
+
+def _cells(drawing: Drawing) -> tuple[list[tuple[str, str, int | None]], int | None]:
+    """Each cell's text, mark and chance in percent; and the usual chance."""
+    width = max(map(len, drawing.cells))
+    texts, marks = _flat(drawing.cells, width, ""), _flat(drawing.marks, width, " ")
+    chances = [_percent(chance) for chance in _flat(drawing.chances, width, None)] or [None] * len(texts)
+    usual = next((chance for chance, _ in Counter(chances).most_common(2) if chance is not None), None)
+    kept = (_USUAL if chance == usual is not None else chance for chance in chances)
+    return list(zip(texts, marks, kept, strict=False)), usual
+
+
+def _percent(chance: float | None) -> int | None:
+    """Only certainty rounds to 0 or 100."""
+    return None if chance is None else round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
+
+
+def _frame(drawing: Drawing, before: Drawing | None) -> Scene:
+    cells, usual = _cells(drawing)
+    frame: Scene = {"caption": printable(drawing.caption), "usual": usual}
+    if before is None:
+        chances = [chance for _, _, chance in cells] if drawing.chances else []
+        return frame | {"marks": "".join(mark for _, mark, _ in cells), "chances": chances}
+    changed = (index for index, pair in enumerate(zip(cells, _cells(before)[0], strict=False)) if pair[0] != pair[1])
+    return frame | {"changes": [[index, *cells[index]] for index in changed]}

@@ -1,0 +1,152 @@
+"""A real scheduler and real workers on loopback, each with a cache of its own."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.classes import EXPECTED, scores, write_class
+from tests.conftest import JUDGE, as_json, judge, write
+
+pytestmark = pytest.mark.usefixtures("confined")
+TIMES = "cpu_ms", "wall_ms", "memory_kb", "cpu_ms_per_game", "slowest_move_ms"
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self.start("scheduler", "--port", "0", "--scheduler-file", "at.json", "--dashboard-address", "127.0.0.1:0")
+        until(lambda: (folder / "at.json").exists() and (folder / "at.json").read_text().endswith("}"))
+        self.address = json.loads((folder / "at.json").read_text())["address"]
+
+    def start(self, *words, code="", **environment):
+        name = f"{words[0]}{len(self.processes)}"
+        command = [sys.executable, "-c", f"{code}\nfrom dask.__main__ import main; main()", *words]
+        with (self.folder / f"{name}.log").open("w") as log:
+            self.processes.append(
+                subprocess.Popen(
+                    [*command, "--host", "127.0.0.1", "--no-dashboard"],
+                    cwd=self.folder,
+                    env=os.environ | {"JUDGE_CACHE": str(self.folder / name), **environment},
+                    stderr=log,
+                )
+            )
+        return self.processes[-1], self.folder / name
+
+    def workers(self, *settings):
+        words = "worker", self.address, "--no-nanny", "--nthreads", "1", "--dashboard-address", "127.0.0.1:0"
+        started = [self.start(*words, **each) for each in settings]
+        until(lambda: all("Registered to" in cache.with_suffix(".log").read_text() for _, cache in started))
+        return started
+
+    def stop(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+def until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, cache):
+    dask = Dask(tmp_path_factory.mktemp("dask"))
+    try:
+        dask.pair = dask.workers({}, {})
+        yield dask
+    finally:
+        dask.stop()
+
+
+def timeless(value):
+    if isinstance(value, dict):
+        return {key: timeless(item) for key, item in value.items() if key not in TIMES}
+    return list(map(timeless, value)) if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["run landmines dfs twoway dfs.cpp --group examples --group small", "stress landmines twoway"],
+    ids=["run", "stress"],
+)
+def test_results_equal_the_local_ones(cluster, words):
+    assert timeless(as_json(*words.split(), "--cluster", cluster.address)) == timeless(as_json(*words.split()))
+
+
+def test_a_class_is_graded(cluster):
+    write_class()
+    assert scores(as_json("grade", "top", "class.zip", "--out", "out", "--cluster", cluster.address)) == EXPECTED
+
+
+def test_a_long_case_travels_once_and_again_if_it_is_lost(cluster):
+    write({"p/1.in": "7 " * 9000, "p/1.ans": "9000", "p/2.in": "7 " * 900, "p/2.ans": "900"})
+    write({f"{name}.py": f"print(len(input().split()))  # {name}" for name in "abcdef"})
+    script = """
+        import pickle
+        from judge.cli.shared import new_context
+        from judge.model.jobs import Job
+        from judge.workflows.entrants import enter_one
+        import pathlib, sys
+
+        context = new_context(sys.argv[1])
+        problem = context.load("p")
+        jobs = [(n, Job(problem.digest, enter_one(context, problem, f"{n}.py").digest, problem.cases, problem.limits())) for n in "abcdef"]
+        def files():
+            return {path: path.stat().st_ino for cache in sys.argv[2:] for path in pathlib.Path(cache).glob("v1/files/*")}
+        with context.pool(1) as pool:
+            def verdicts():
+                return {result.verdict for _, results in pool.map(jobs) for result in results}
+            first, sent = verdicts(), files()
+            second, kept = verdicts(), files()
+            for path in sent:
+                path.unlink()
+            print(first | second | verdicts(), len(sent), sent == kept)
+    """  # noqa: E501
+    write({"script.py": script})
+    done = judge(cluster.address, *(cache for _, cache in cluster.pair), command=[sys.executable, "script.py"])
+    assert done.stdout == "{'AC'} 2 True\n", done.stderr
+
+
+def test_workers_that_differ_or_cannot_confine_are_refused(cluster):
+    odd = cluster.workers({"code": "import judge; judge.__version__ = '0.0.1'"}, {"JUDGE_WITHOUT": "seccomp"})
+    done = judge("run", "landmines", "dfs", "--group", "small", "--cluster", cluster.address)
+    for process, _ in odd:
+        process.kill()
+    assert (done.returncode, "has plugjudge 0.0.1" in done.stderr, "having no seccomp" in done.stderr) == (
+        0,
+        True,
+        True,
+    )
+    assert not any((cache / "v1/code").exists() for _, cache in odd)
+
+
+def test_a_worker_is_killed_midway(cluster):
+    words = "arena", "safest", "--board", "beginner", "--games", "300", "--fresh"
+    [(victim, cache)] = cluster.workers({})
+    command = [JUDGE, *words, "--json", "--cluster", cluster.address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as running:
+        until((cache / "v1/code").exists)
+        victim.kill()
+        printed, said = running.communicate(timeout=200)
+    assert "has left" in said
+    assert timeless(json.loads(printed)["bots"]) == timeless(as_json(*words)["bots"])
+
+
+def test_an_unreachable_scheduler_gives_one_message():
+    with contextlib.closing(socket.socket()) as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        done = judge("run", "landmines", "dfs", "--cluster", address)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert done.stderr.startswith(f"judge: {address}: no scheduler answers")
+    assert not Path("dask-worker-space").exists()
