@@ -3,10 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
-
-import msgspec
-from msgspec import Meta
+from typing import Literal
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError, unknown
@@ -14,20 +11,15 @@ from judge.model.files import existing, read_text, shown
 from judge.specs import nodes, typed
 from judge.specs.loading import installed_problems
 from judge.specs.nodes import Node
-
-Points = Annotated[float, Meta(ge=0, le=1_000_000)]
-
-
-class _Strict(msgspec.Struct, forbid_unknown_fields=True):
-    pass
+from judge.specs.schema import Points, Strict
 
 
-class PartSpec(_Strict):
+class PartSpec(Strict):
     points: Points | None = None
     file: str = ""
 
 
-class LateSpec(_Strict):
+class LateSpec(Strict):
     flat: str | None = None
     per_day: str | None = None
     most: str | None = None
@@ -38,14 +30,14 @@ class LateSpec(_Strict):
     extensions: dict[str, str] = {}
 
 
-class OverrideSpec(_Strict):
+class OverrideSpec(Strict):
     score: Points | None = None
     problems: dict[str, Points] = {}
     files: dict[str, str] = {}
     reason: str = ""
 
 
-class AssignmentSpec(_Strict):
+class AssignmentSpec(Strict):
     assignment: Literal[1]
     problems: dict[str, Points | PartSpec | None] | list[str]
     title: str = ""

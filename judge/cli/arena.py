@@ -46,7 +46,7 @@ class WithGameOptions(click.Command):
 
 
 @click.command(cls=WithGameOptions)
-@click.argument("bots", nargs=-1, metavar="[BOT]...")
+@shared.solution_argument("bots", nargs=-1, metavar="[BOT]...")
 @_problem_option
 @shared.option("--games", type=_GAME_NUMBER, default=200, metavar="N", help="How many each bot plays; 200 by default.")
 @shared.option("--game", type=_GAME_NUMBER, metavar="N", help="Play only the game with this number.")

@@ -29,7 +29,7 @@ def list_problems(as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("problem")
+@shared.problem_argument("problem")
 @shared.json_option
 def show(problem: str, as_json: bool) -> None:
     """Print a problem's statement, limits and examples.
@@ -47,7 +47,7 @@ def show(problem: str, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("problem", required=False)
+@shared.problem_argument("problem", required=False)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--problem", "folder", type=click.Path(path_type=Path), metavar="DIR", help="Make a problem instead.")
 def new(problem: str | None, file: Path | None, folder: Path | None) -> None:

@@ -14,7 +14,7 @@ from judge.workflows.export.kit import export_kit
 
 
 @click.command()
-@click.argument("problem")
+@shared.problem_argument("problem")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 @click.option("--gradescope", is_flag=True, help="Write DIR/autograder.zip instead. PROBLEM may be an assignment.")
 @shared.option("--seed", type=shared.SEED, metavar="N", help="Other cases. An autograder draws a private one.")

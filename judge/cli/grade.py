@@ -17,7 +17,7 @@ _PATH = click.Path(path_type=Path)
 
 
 @click.command()
-@click.argument("assignment", metavar="PROBLEM-OR-ASSIGNMENT")
+@shared.problem_argument("assignment", metavar="PROBLEM-OR-ASSIGNMENT")
 @click.argument("submissions", type=_PATH)
 @click.option("--out", type=_PATH, required=True, metavar="DIR", help="For the results. Use the same one to resume.")
 @click.option("--gradebook", type=_PATH, metavar="FILE", help="Your LMS's CSV export, to be copied with the grades in.")

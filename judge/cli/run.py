@@ -17,8 +17,8 @@ from judge.workflows.saved import SAVED
 
 
 @click.command()
-@click.argument("problem", required=False)
-@click.argument("solutions", nargs=-1, metavar="[SOLUTION]...")
+@shared.problem_argument("problem", required=False)
+@shared.solution_argument("solutions", nargs=-1, metavar="[SOLUTION]...")
 @click.option("--group", "groups", multiple=True, metavar="NAME", help="Only this group. May be repeated.")
 @click.option(
     "--case", "cases", multiple=True, metavar="NAME", help="Only this case, or a saved one's file. May be repeated."

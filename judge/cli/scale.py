@@ -11,8 +11,8 @@ from judge.workflows.options import RunOptions
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("solution")
+@shared.problem_argument("problem")
+@shared.solution_argument("solution")
 @shared.cells_option
 @shared.families_option
 @shared.run_options

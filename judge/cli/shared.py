@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import importlib
 import json
 import math
 import os
@@ -91,6 +92,15 @@ def rerun_line(options: RunOptions, problem: str, solution: str, **flags: object
     """The `judge run` that repeats a case under the same limits."""
     limits = {name: getattr(options, name) for name in ("language", "time_limit", "move_limit", "memory_limit")}
     return command_line("run", problem, solution, **flags, **limits)
+
+
+def completing(kind: str) -> Callable[..., Any]:
+    """Completion is rare, so its code is loaded late."""
+    return lambda *given: getattr(importlib.import_module("judge.cli.completion"), kind)(*given)
+
+
+problem_argument = functools.partial(click.argument, shell_complete=completing("problems"))
+solution_argument = functools.partial(click.argument, shell_complete=completing("solutions"))
 
 
 def jobs_or_cores(jobs: int | None) -> int:

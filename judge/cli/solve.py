@@ -12,8 +12,8 @@ from judge.workflows import solve as workflow
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("solution", required=False)
+@shared.problem_argument("problem")
+@shared.solution_argument("solution", required=False)
 @shared.time_limit_option
 @shared.memory_limit_option
 @shared.option(

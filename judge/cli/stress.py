@@ -17,10 +17,17 @@ CASES = 1000
 
 
 @click.command()
-@click.argument("problem")
-@click.argument("solution", required=False)
-@click.option("--against", metavar="SOLUTION", help="What gives the right answers; the reference by default.")
-@click.option("--generator", metavar="PROGRAM", help="A program that prints an input, given a seed and a size.")
+@shared.problem_argument("problem")
+@shared.solution_argument("solution", required=False)
+@click.option(
+    "--against",
+    metavar="SOLUTION",
+    shell_complete=shared.completing("solutions"),
+    help="What gives the right answers; the reference by default.",
+)
+@click.option(
+    "--generator", type=click.Path(), metavar="PROGRAM", help="A program that prints an input, given a seed and a size."
+)
 @shared.cells_option
 @shared.option("--cases", type=click.IntRange(1, 10**9), metavar="N", help=f"How many to try; {CASES:,} by default.")
 @shared.option("--seconds", type=shared.Amount("s", 10**7), metavar="SECONDS", help="How long to search instead.")

@@ -9,7 +9,7 @@ from judge.workflows.verify import workflow
 
 
 @click.command()
-@click.argument("problem")
+@shared.problem_argument("problem")
 @click.option("--mutate", is_flag=True, help="Also see which small mistakes in the reference the cases miss.")
 @shared.seed_option
 @shared.time_limit_option

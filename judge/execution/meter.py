@@ -38,6 +38,8 @@ class Meter:
         sample = self.system.sample_family(pid, self.cpu) if self.family else self.system.sample(pid, self.cpu)
         if sample:
             self.cpu, self.memory = max(self.cpu, sample.cpu), max(self.memory, sample.memory)
+        # Looking costs the worker time, and the final figures catch what falls between looks.
+        self.interval = max(self.interval, min(self.cpu / 8, 4 * self.system.poll_seconds))
         self.busy = sample is None or sample.busy
         self.idle += elapsed / _STALL_FACTOR if self.busy or excused else elapsed
         if self.memory > self.limits.memory:

@@ -14,6 +14,12 @@ LEAST_PLOTTED_MS = 0.5
 
 
 def conclusion(done: Scale) -> str:
+    stops = [curve.stopped[1].verdict for curve in done.curves if curve.stopped]
+    failed = f" It gets {'/'.join(sorted(set(stops)))} in {len(stops)} of {len(done.curves)} families."
+    return _growth(done) + failed * bool(stops)
+
+
+def _growth(done: Scale) -> str:
     worst = done.ranked()[0]
     fit = done.time_fit(worst)
     if fit.exponent is None:

@@ -9,15 +9,16 @@ from judge.model.signature import Signature
 
 MAX_CASES = 100_000
 Expected = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE"]
+Points = Annotated[float, Meta(ge=0, le=1_000_000)]
 _CALL = {"required": ["with"], "properties": {"with": {"type": "string"}}}
 Parameters = Annotated[dict[str, Any], Meta(extra_json_schema=_CALL)]
 
 
-class _Strict(msgspec.Struct, forbid_unknown_fields=True):
+class Strict(msgspec.Struct, forbid_unknown_fields=True):
     pass
 
 
-class LanguageSpec(_Strict):
+class LanguageSpec(Strict):
     """For one language. A driver supplies main to a solution that has none."""
 
     time: float | str | None = None
@@ -26,21 +27,21 @@ class LanguageSpec(_Strict):
     includes: str = ""
 
 
-class DerivedTime(_Strict):
+class DerivedTime(Strict):
     """The slowest case of the accepted solutions, times factor, rounded up to a multiple of step seconds."""
 
     factor: Annotated[float, Meta(ge=1, le=100)]
     step: Annotated[float, Meta(ge=0.001, le=100)] = 1
 
 
-class CheckerProgramSpec(_Strict):
+class CheckerProgramSpec(Strict):
     """A checker in any language."""
 
     path: str
     protocol: Literal["testlib", "kattis", "interactive"]
 
 
-class LimitsSpec(_Strict):
+class LimitsSpec(Strict):
     """Per case. Times are like 1s or 500ms, sizes like 256MB; bare numbers are seconds and MB."""
 
     time: float | str | DerivedTime = "1s"
@@ -49,10 +50,10 @@ class LimitsSpec(_Strict):
     move: float | str | None = None
 
 
-class GroupSpec(_Strict):
+class GroupSpec(Strict):
     """Cases that earn points together. A case has one key per argument, and perhaps an answer."""
 
-    points: Annotated[float, Meta(ge=0, le=1_000_000)] = 1
+    points: Points = 1
     public: bool = False
     scoring: Literal["all", "each"] = "all"
     cases: list[dict[str, Any]] = []
@@ -63,7 +64,7 @@ class GroupSpec(_Strict):
     ladder: dict[str, Annotated[float, Meta(ge=0, le=1)]] = {}
 
 
-class OptionSpec(_Strict):
+class OptionSpec(Strict):
     """A rule of a game that a group or the command line may choose."""
 
     default: str
@@ -71,14 +72,14 @@ class OptionSpec(_Strict):
     help: str = ""
 
 
-class GameSpec(_Strict):
+class GameSpec(Strict):
     """Makes the problem a game: the signature makes a bot, and move is the bot's method."""
 
     move: Signature
     options: dict[str, OptionSpec] = {}
 
 
-class SolutionSpec(_Strict):
+class SolutionSpec(Strict):
     """A solution that comes with the problem. Groups that a mapping in expect leaves out must be AC."""
 
     reference: bool = False
@@ -92,7 +93,7 @@ class SolutionSpec(_Strict):
     libraries: list[str] = []
 
 
-class Spec(_Strict):
+class Spec(Strict):
     """A plugjudge problem. Without a signature, cases have an input text and an answer text."""
 
     judge: Literal[1]

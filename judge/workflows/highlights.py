@@ -1,4 +1,4 @@
-"""The games of a match that are worth watching: each bot's first loss of each kind, and a win."""
+"""The games of a match that are worth watching: each bot's first win, and its first loss of each kind."""
 
 import itertools
 from dataclasses import dataclass
@@ -21,10 +21,7 @@ class Highlight:
 def highlights(context: Context, match: Match, standings: list[Standing], jobs: int) -> list[Highlight]:
     """They are played again for their records, which a long match does not keep."""
     problem, ranked = match.problem, sorted(standings, key=lambda standing: -sum(standing.won))
-    wanted = [
-        [(standing, number) for number in (*sorted(standing.first_loss.values())[:1], *_others(match, standing))]
-        for standing in ranked
-    ]
+    wanted = [[(standing, number) for number in _notable(match, standing)] for standing in ranked]
     chosen = [game for turn in itertools.zip_longest(*wanted) for game in turn if game][:_GAMES]
     chosen.sort(key=lambda game: ranked.index(game[0]))
     replayed = (
@@ -53,6 +50,6 @@ def highlights(context: Context, match: Match, standings: list[Standing], jobs: 
     return found
 
 
-def _others(match: Match, standing: Standing) -> list[int]:
+def _notable(match: Match, standing: Standing) -> list[int]:
     win = standing.won.find(1)
-    return [match.numbers[win]] * (win >= 0) + sorted(standing.first_loss.values())[1:]
+    return [match.numbers[win]] * (win >= 0) + sorted(standing.first_loss.values())

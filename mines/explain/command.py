@@ -48,7 +48,7 @@ def _density(context: click.Context, option: click.Parameter, value: str | None)
 
 
 @click.command()
-@click.argument("board")
+@click.argument("board", type=click.Path(allow_dash=True))
 @click.option("--mines", type=click.IntRange(min=0), metavar="N", help="All the mines, flagged ones too.")
 @click.option("--density", callback=_density, metavar="P", help="Each cell's prior chance, if the total is unknown.")
 @click.option("--cell", "cells", multiple=True, callback=_cells, metavar="ROW,COL", help="Ask about this cell only.")
@@ -68,7 +68,7 @@ def explain(
     as_json: bool,
     html: Path | None,
 ) -> None:
-    """Explain a Minesweeper position: chances, certain cells, the best move.
+    """Explain a Minesweeper position, with reasons.
 
     BOARD is a file, or - for stdin: # is hidden, F a flag, 0 to 8 revealed. Rows and columns
     count from 0. --cell and --given may be repeated.

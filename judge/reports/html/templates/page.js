@@ -54,7 +54,8 @@ class Scene {
   }
 
   addOverview() {
-    const zoom = Math.min(6, 900 / this.cols, 360 / this.rows);
+    const fit = Math.min(6, 900 / this.cols, 500 / this.rows);
+    const zoom = Math.floor(fit) || fit;
     const [width, height] = [this.cols, this.rows].map((cells) => Math.max(40, Math.round(cells * zoom)));
     this.canvas = make("canvas", this.figure, { width, height, tabIndex: 0, ariaLabel: "The whole grid" });
     const size = `${this.rows.toLocaleString()} by ${this.cols.toLocaleString()} cells`;
@@ -116,9 +117,9 @@ class Scene {
   }
 
   tabulate(title, texts) {
-    const pane = make("div", this.holder);
+    const pane = make("div", this.holder, { className: this.panes.length > 1 && title !== "actual" ? "given" : "" });
     if (this.panes.length > 1) make("h4", pane, { textContent: title });
-    const roomy = this.rows <= 10 && this.cols <= 10;
+    const roomy = this.rows <= 12 && this.cols <= 12;
     const table = make("table", make("div", pane, { className: "scroll" }), { className: roomy ? "cells roomy" : "cells" });
     const cols = Array.from({ length: this.window.cols }, (_, index) => this.left + index);
     const labels = make("tr", table);
@@ -133,7 +134,7 @@ class Scene {
         const td = make("td", line, { textContent: chance === null ? texts[cell] : `${chance}%` });
         td.title = `(${row},${col}) ${this.legend[mark] ?? ""}`;
         if (chance !== null) Object.assign(td, { className: "chance", style: `--chance:${chance / 100}` });
-        else if (texts[cell] === this.usualText && !this.slider) td.className = "usual";
+        else if (texts[cell] === this.usualText) td.className = "usual";
         if (mark !== " ") td.dataset.mark = mark;
       }
     }
@@ -164,8 +165,8 @@ class Scene {
     const plain = (cell) => this.marks[cell] === " " && this.chance(cell) === null;
     const heated = "%" in this.legend;
     layer(`rgb(${colour("heat")})`, 1, (cell) => this.chance(cell) !== null && 0.14 + 0.008 * this.chance(cell));
-    layer(colour("good"), 1, (cell) => this.marks[cell] === "o" && 0.55);
-    layer(colour("ink"), 1, (cell) => !heated && plain(cell) && this.texts[0][cell] !== this.usualText && 0.6);
+    layer(colour("good"), 1, (cell) => this.marks[cell] === "o" && 0.8);
+    layer(colour("ink"), 1, (cell) => !heated && plain(cell) && this.texts[0][cell] !== this.usualText && 0.3);
     layer(colour("bad"), heated ? 1 : 3, (cell) => this.marks[cell] === "x");
     pen.strokeStyle = colour("accent");
     pen.lineWidth = 2;
