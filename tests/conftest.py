@@ -90,8 +90,13 @@ def run_case(source, *arguments, **options):
 def cache(tmp_path_factory):
     for name in ("JUDGE_WITHOUT", "JUDGE_COMMAND", "LANDMINES", "DEDUCTION", "PROBABILITY"):
         os.environ.pop(name, None)
-    os.environ["JUDGE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
-    return Path(os.environ["JUDGE_CACHE"])
+    # The installs compile only what they import, and parallel tests share one cache, as parallel runs may.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    folder.mkdir(exist_ok=True)
+    os.environ.update(JUDGE_CACHE=str(folder), PIP_COMPILE="false")
+    return folder
 
 
 @pytest.fixture(autouse=True)

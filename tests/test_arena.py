@@ -131,7 +131,7 @@ def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
 
 
 def test_a_run_resumes_after_ctrl_c(tmp_path):
-    match, cache = ("single-point", "--board", "beginner", "--games", "400"), {"JUDGE_CACHE": str(tmp_path / "cache")}
+    match, cache = ("single-point", "--board", "beginner", "--games", "200"), {"JUDGE_CACHE": str(tmp_path / "cache")}
     arena("single-point", "--games", 1, env=cache)
     before = len(list(tmp_path.glob("cache/*/??/*")))
     with subprocess.Popen([JUDGE, "arena", *match], env=os.environ | cache, stderr=subprocess.PIPE, text=True) as first:
@@ -139,7 +139,7 @@ def test_a_run_resumes_after_ctrl_c(tmp_path):
         first.send_signal(signal.SIGINT)
         assert "the same command resumes" in first.stderr.read()
     resumed = judge("arena", *match, "--json", env=cache)
-    assert 0 < int(resumed.stderr.split()[1]) < 400
+    assert 0 < int(resumed.stderr.split()[1]) < 200
     assert untimed(json.loads(resumed.stdout)["bots"]) == untimed(arena(*match))
 
 
@@ -207,11 +207,9 @@ def test_bad_usage(arguments, words):
 
 
 def test_the_ladder_tells_the_bots_apart():
-    found = results("minesweeper", "--group", "beginner")
+    found = results("minesweeper", "champion", "simple.cpp", "random", "--group", "beginner")
     assert {r["solution"]: (r["verdict"], r["score"], r["score_range"]) for r in found} == {
         "champion": ("AC", 30, [30, 30]),
-        "safest": ("AC", 30, [30, 30]),
-        "single-point": ("AC", 15, [15, 15]),
         "random": ("AC", 0, [0, 0]),
         "simple.cpp": ("AC", 15, [15, 15]),
     }

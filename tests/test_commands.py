@@ -67,7 +67,7 @@ def test_solutions_under_the_current_folder_are_found_without_being_imported():
     write(files, "solutions/landmines")
     assert "solutions/landmines/mine.py" in judge("list").stdout
     assert not os.path.exists("imported")
-    found = {r["solution"]: r["verdict"] for r in results("landmines", "--group", "small")}
+    found = {r["solution"]: r["verdict"] for r in results("landmines", "--case", "small/5")}
     assert (found["mine"], found["dfs"], found["solutions/landmines/dfs.py"]) == ("AC", "AC", "WA")
     assert "could mean" in judge("run", "landmines", "dfs").stderr
 

@@ -156,13 +156,14 @@ def test_nothing_is_kept_between_cases(any_layers):
             calls.append(1)
             builtins.mark = os.environ["MARK"] = "1"
             os.mkdir("closed", 0)
+            open("note", "w").close()
             for _ in range(1200):
-                open("note", "w").close()
                 os.mkdir("d")
                 os.chdir("d")
             return 9 * fresh
     """
-    assert [result.verdict for result in run_cases(source, TWO_CASES)] == ["AC", "AC"]
+    deep = source if any_layers in ("", "landlock") else source.replace("1200", "3")  # as each user
+    assert [result.verdict for result in run_cases(deep, TWO_CASES)] == ["AC", "AC"]
 
 
 def test_randomness_and_hashing_repeat():

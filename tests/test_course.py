@@ -5,8 +5,11 @@ import os
 
 import pytest
 
+from judge.model.jobs import Case, Job
+from judge.specs.inputs import typed_input
+from judge.specs.textform import answer_line
 from tests import course_files
-from tests.conftest import ROOT, judge, write
+from tests.conftest import ROOT, judge, new_context, write
 
 LINES = (ROOT / "tests.sh").read_text().splitlines()
 ANSWERS = (ROOT / "answers.txt").read_text().splitlines()
@@ -20,11 +23,28 @@ def test_the_files_are_what_the_oracles_give():
 
 
 def test_the_reference_passes_and_says_whose_pass_it_is():
-    done = judge("check", ROOT / "tests.sh", "--time-limit", 60)
-    assert (done.returncode, done.stdout) == (0, f"All {len(LINES)} tests match.\n")
+    """On a sample, with each problem's first line and the longest. The next test has them all."""
+    chosen = [i for i, line in enumerate(LINES) if i % 10 == 0 or "--announce" in line or len(line) > 90_000]
+    write({"tests.sh": "\n".join(LINES[i] for i in chosen), "answers.txt": "\n".join(ANSWERS[i] for i in chosen)})
+    os.symlink(ROOT / "bin", "bin")
+    done = judge("check", "--time-limit", 60)
+    assert (done.returncode, done.stdout) == (0, f"All {len(chosen)} tests match.\n")
     for problem in ("landmines", "deduction", "probability"):
         assert f"REFERENCE for {problem}, not your code" in done.stderr
     assert "unconfined" in done.stderr
+
+
+@pytest.mark.parametrize("name", ["landmines", "deduction", "probability"])
+def test_the_reference_gives_every_answer(name):
+    own = [(line, answer) for line, answer in zip(LINES, ANSWERS, strict=True) if f"bin/try {name}" in line]
+    context = new_context()
+    problem = context.load(name)
+    hooks = context.worker.open(problem.digest)
+    texts = (line.removeprefix("echo ").partition(" | ")[0].replace("'", "") for line, _ in own)
+    cases = [Case("", "", typed_input(hooks, text, "")) for text in texts]
+    found = context.worker.run(Job(problem.digest, problem.definition.reference, cases, problem.limits(), check=False))
+    context.worker.close()
+    assert [answer_line(result.answer, 6) for result in found] == [answer for _, answer in own] != []
 
 
 @pytest.mark.parametrize(

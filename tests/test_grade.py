@@ -229,3 +229,24 @@ def test_a_store_of_a_later_format_is_refused_and_kept():
     store.close()
     done = judge("grade", "top", "class", "--out", "out")
     assert (done.returncode, "has format 2" in done.stderr, json.loads(result)["verdict"]) == (2, True, "AC")
+
+
+def test_what_might_be_a_wrong_grade_is_brought_to_notice():
+    files = {"section/a/x.py": RIGHT, "section/b/x.py": RIGHT, "two/x.py": CLASS["wrong"][1], "two/y.py": "input()"}
+    files |= {"clash.zip": zipped({"x.py": "import h\n" + RIGHT, "x.py/h.py": ""})}
+    write(PROBLEM)
+    write({"p/problem.yaml": Path("top/problem.yaml").read_text().replace("answer: 3", "answer: 4")})
+    for name in "problem.py", "solutions":
+        Path("p", name).symlink_to(Path("top", name).absolute())
+    done = grade(files, assignment="assignment: 1\nproblems: [./p]\nlate: {flat: 1}\noverrides: {clash: 850}")
+    assert [(each["verdict"], each["review"][:1] and each["review"][0][:28]) for each in done["students"]] == [
+        *[("CE", []), ("WA", "this may be the work of seve"), ("WA", "x.py was judged, and not y.p")]
+    ]
+    told = "only Canvas marks", "top's examples/1 right?", "more than the possible"
+    assert all(words in warning for words, warning in zip(told, done["warnings"], strict=True))
+
+
+def test_a_project_with_a_folder_of_headers():
+    files = {"src/main.c": '#include "u.h"\nint main() { show(); }', "include/u.h": "void show();"}
+    files |= {"src/u.c": '#include <stdio.h>\nvoid show() { puts("3"); }', "tests/test_u.c": "#include <missing.h>"}
+    assert scores(grade({f"a/{name}": text for name, text in files.items()})) == {"a": ("WA", 20)}

@@ -66,5 +66,5 @@ def test_every_command_has_an_example_and_every_flag_is_in_the_manual():
 )
 def test_completion_in_bash(typed, offered):
     script = judge(env={"_JUDGE_COMPLETE": "bash_source"}).stdout
-    press = f'COMP_WORDS=(judge {typed}); COMP_CWORD={len(typed.split())}; _judge_completion {JUDGE}; echo "${{COMPREPLY[@]}}"'
-    assert judge("-c", f"{script}\n{press}", command=["bash"]).stdout == f"{offered}\n"
+    press = f"COMP_WORDS=(judge {typed}); COMP_CWORD={len(typed.split())}; _judge_completion {JUDGE}"
+    assert judge("-c", f"{script}\n{press}; echo ${{COMPREPLY[@]}}", command=["bash"]).stdout == f"{offered}\n"

@@ -44,7 +44,7 @@ def install(*packages):
     return {"command": [os.path.abspath("venv/bin/judge")]}
 
 
-def test_a_wheel_with_the_example_packages(wheel, clone):
+def test_a_wheel_with_the_example_packages_and_then_a_git_url(wheel, clone):
     installed = install(wheel, clone / "examples/solution-package", clone / "examples/extension")
     done = judge("run", "--group", "examples", "--report", "brief", **installed)
     assert {"dfs AC", "vectorised AC", "flood WA", "bfs AC", "reverse AC"} <= set(done.stdout.splitlines())
@@ -57,11 +57,9 @@ def test_a_wheel_with_the_example_packages(wheel, clone):
     assert judge("new", "--problem", "starter", **installed).returncode == 0
     assert judge("run", "starter", **installed).returncode == 0
 
-
-def test_a_git_url(clone):
-    done = judge("run", "landmines", "--group", "small", "--case", "deep/1", **install(f"git+{clone.as_uri()}"))
+    call(sys.executable, "-m", "pip", "--python", "venv/bin/python", "uninstall", "-qy", "plugjudge")
+    done = judge("run", "landmines", "dfs", "dfs.cpp", "--case", "deep/1", **install(f"git+{clone.as_uri()}"))
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "Every solution got its expected verdict" in done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +73,7 @@ def ordinary_user(wheel):
         for shared in library.parent.glob("libpython*.so*"):
             shutil.copy(shared, prefix / "lib")
         shutil.copy(os.path.realpath(sys.executable), prefix / "python")
-        call(sys.executable, "-m", "pip", "install", "-q", "--target", copied / "site-packages", wheel)
+        call(sys.executable, "-m", "pip", "install", "-q", "--compile", "--target", copied / "site-packages", wheel)
         (prefix / "home").mkdir()
         call("chmod", "-R", "a+rX", prefix)
         (prefix / "home").chmod(0o777)

@@ -151,16 +151,47 @@ BARE_CLASS = "class LandMines { int numClear(); };"
         ({"old.py": PLUGIN + "# 1", "landmines.py": PLUGIN}, ["landmines.py"], "any of landmines.py, old.py could be"),
         ({"x/a.py": PLUGIN, "y/a.py": PLUGIN}, ["x/a.py"], ""),
         ({"landmines.py": None, "mine.cpp": "int main() {}"}, ["mine.cpp"], ""),
-        ({"main.cpp": '#include "L.cpp"\nint main() {}', "L.cpp": BARE_CLASS, "u.h": ""}, ["L.cpp", "u.h"], ""),
-        ({"Main.java": "class Main { void main() {} }", "Grid.java": "class Grid {}"}, ["Main.java", "Grid.java"], ""),
+        (
+            {"main.cpp": '#include "L.cpp"\nint main() {}', "L.cpp": f'#include "u.h"\n{BARE_CLASS}', "u.h": ""},
+            ["L.cpp", "u.h"],
+            "",
+        ),
+        (
+            {"Main.java": "class Main { void main() { Grid g; } }", "Grid.java": "class Grid {}"},
+            ["Main.java", "Grid.java"],
+            "",
+        ),
+        ({"test.py": PLUGIN, "scratch.py": "print(1)", "README.txt": PLUGIN}, ["test.py"], ""),
+        ({"hw.py": "print(input())", "HwTest.py": "import hw", "tester.py": "import hw"}, ["hw.py"], ""),
+        ({"hw.txt": "print(input())", **{f"cases/{n}.txt": "1" for n in range(1100)}}, ["hw.txt"], ""),
+        ({"m.py": "import a.u, b.u\n" + PLUGIN, "a/u.py": "", "b/u.py": ""}, ["m.py", "a/u.py", "b/u.py"], ""),
+        (
+            {
+                "a/M.java": "class M { void main() { U u; } }",
+                "b/U.java": "class U {}",
+                "a/MTest.java": "class MTest {}",
+            },
+            ["a/M.java", "b/U.java"],
+            "",
+        ),
+        (
+            {
+                "m.cpp": "int f(); int main() { f(); }",
+                "u.cpp": "int f() {}",
+                "u_old.cpp": "int f() {}",
+                "x.cpp": "oops",
+            },
+            ["m.cpp", "u.cpp"],
+            "",
+        ),
         ({"notes.txt": "I could not do it"}, [], "no source file"),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_finding_the_solution(landmines, files, found, doubt):
     given = {f"s/{name}": landmines.starters[0] if text is None else text for name, text in files.items()}
     student = read(given | {"t/": ""}).students[0]
-    choice = Finder(unpack(student, CODE).files, Extensions(), [landmines], []).find(landmines, "")
+    choice = Finder(unpack(student, CODE).files, Extensions(), [landmines], []).find(landmines, [])
     assert ([file.path for file in choice.files], bool(choice.note), doubt in choice.note) == (found, bool(doubt), True)
 
 
@@ -181,9 +212,11 @@ PER_DAY = "{per_day: 10%, due: 2026-10-02 23:59, timestamps: t.csv"
         "1,2026-10-04 00:00\r\n\r\n2,2026-09-30 10:00",
         "Times\n\nName;ID;Submitted at\nx;001;10/4/2026 12:00 AM\ny;2;9/30/2026 1:00 PM\n".encode("utf-16"),
         "Student\tDate\nA, Student\t04.10.2026 09:00\nstudent b\t-\n",
+        "id,submission date,submission time\n1,2026-10-04,00:30\n2,2026-10-02,11:59 PM\n",
+        "id,time\n1,4 Oct 2026 0h30\n2,2026-10-02 11.59pm\n",
         'Identifier,Last modified (submission)\nParticipant 1,"Sunday, 4 October 2026, 9:00 AM"\n',
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_timestamps_as_people_save_them(times):
     assert penalties(PER_DAY + "}", times) == [10, 0]
@@ -195,6 +228,11 @@ def test_other_late_policies():
     assert penalties("{flat: 7, extensions: {1: excused}}") == [0, 0]
     zoned = "id,time\n1,2026-10-03T04:00:00Z\n2,2026-10-03T03:59:00Z"
     assert penalties(PER_DAY + ", timezone: America/New_York}", zoned) == [5, 0]
+    assert penalties(PER_DAY + ", timezone: America/New_York}", "id,time\n1,2026/10/03 2:00:00 AM GMT-4") == [5, 0]
+    assert penalties("{flat: 1, due: 2026-10-02 17:00, timestamps: t.csv}", "id,date,time\n1,2026-10-02,10:00") == [
+        0,
+        0,
+    ]
     assert penalties(PER_DAY + ", dates: day-first}", "id,time\n1,03/10/2026 10:00") == [5, 0]
     assert penalties(PER_DAY + ", extensions: {1: 2026-10-04}}", "id,time\n1,2026-10-04 22:00") == [0, 0]
 
@@ -205,11 +243,13 @@ def test_other_late_policies():
         (PER_DAY + "}", "id,time\n\n1,03/10/2026 10:00", "t.csv:3: '03/10/2026 10:00' could have the day or the month"),
         (PER_DAY + "}", "id,time\n1,Friday 10:00", "t.csv:2: 'Friday 10:00' is not a whole date"),
         (PER_DAY + "}", "id,time\n1,2026-10-03T04:00Z", "t.csv:2: this time has a time zone"),
+        (PER_DAY + "}", "id,time\n1,2026-10-03 10:00 AoE", "t.csv:2: the time zone AoE"),
+        (PER_DAY + "}", "id,time\n1,26-10-03 10:00", "t.csv:2: '26-10-03 10:00' is not a whole date"),
         ("{per_day: 5}", None, "hw.yaml:3: this needs a due time"),
         ("{flat: lots}", None, "hw.yaml:3: 'lots' is not a penalty"),
         ("{falt: 5}", None, "Did you mean 'flat'?"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_late_policy(late, times, message):
     with pytest.raises(InputError) as raised:
@@ -257,9 +297,10 @@ def test_a_gradebook_changes_in_one_column_only(encoding, separator, mark):
         ('Username,Total [Pts: 9 Score] |1,HW [Total Pts: 100 Score] |2\n"sa","","{}"', ("SA", "?", "blackboard")),
         ("Student,ID,SIS Login ID,Section,HW (2)\nx,7,sa,1,{}\n", ("sa", "sa", "plain")),
         ('Student,ID,Section,HW (2)\n"Á, Student",5,1,{}\nOther,7,1,\n', ("7", "Student A", "moodle")),
+        ("ID,Name,Section,Mark\n7,Other,x,\n8,Student A,y,{}\n", ("7", "Student A", "moodle")),
         ("Marks\n\nEmail,Score\nsa@example.com,{}\n", ("sa", "sa", "plain")),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_gradebooks(text, student):
     write({"book.csv": text.format("")})
@@ -274,3 +315,29 @@ def test_namesakes_are_not_guessed_and_neither_is_the_column():
         Gradebook(Path("book.csv"), None, ["landmines"])
     filled = Gradebook(Path("book.csv"), "homework", []).fill([Student("x", "Student É", "plain")], {"x": 1}, 1)
     assert (filled.written, filled.without_row) == (0, ["Student É (x)"])
+
+
+def test_a_column_with_other_data_is_not_taken():
+    write({"book.csv": "Name,Group\nStudent A,x\n"})
+    with pytest.raises(InputError, match="Choose with --column"):
+        Gradebook(Path("book.csv"), None, ["landmines"])
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        ("s_2026_01_a.py s_2026_02_a.py README.md", "s_2026_01_a s_2026_02_a"),
+        ("hw_1_101_a.py hw_1_102_a.py hw_1_103_a.py", "hw_1_101_a hw_1_102_a hw_1_103_a"),
+        ("fall/hw/a/x.py fall/hw/b/x.py", "a b"),
+        ("a_1_11_x.py b_2_22_x.py c_3_33_my_attempt_2026-10-02-18-00-00_x.py", "1 2 3"),
+    ],
+)
+def test_names_that_mislead(names, ids):
+    assert [student.id for student in read(dict.fromkeys(names.split(), "")).students] == ids.split()
+
+
+def test_two_blackboard_downloads_make_one_student():
+    files = {
+        f"{title}_a_attempt_2026-10-0{day}-10-00-00.txt": "Name: A (a)" for day, title in enumerate(["HW", "H W"], 1)
+    }
+    assert [student.submitted.day for student in read(files).students] == [2]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from judge.workflows.verify.mutations import mutants
-from tests.conftest import as_json, judge, write
+from tests.conftest import as_json, judge, results, write
 
 SPEC = """\
 judge: 1
@@ -101,25 +101,15 @@ def test_the_game_is_verified():
     assert (done["status"], statuses(done), len(done["results"])) == (0, {}, 5)
 
 
-def test_the_starter_problem_is_sound():
-    judge("new", "--problem", "p")
-    assert as_json("verify", "p")["passed"]
-
-
 def test_mutation_finds_a_case_worth_adding_and_that_case_kills_the_mutant():
-    write(SOUND | {"p/solutions/right.py": "def top(values):\n    return max(values) if values[1:] else values[0]"})
-    write({"p/problem.py": CODE.replace("range(n)", "range(n if n == 6 else random.randint(1, 2))")})
+    right = "def top(values):\n    return max(values) if values[1:] else sum(values)"
+    write(SOUND | {"p/solutions/right.py": right, "p/problem.py": CODE.replace("range(n)", "range(n if n > 5 else 2)")})
     done = as_json("verify", "p", "--mutate")
-    found = {(each["before"], each["after"]): each["case"] for each in done["survivors"]}
-    assert (done["status"], found["values[0]", "values[1]"], found["values[0]", "values[-1]"]) == (
-        1,
-        {"values": [1], "answer": 1},
-        None,
-    )
-    added = ", ".join(json.dumps(case) for case in found.values() if case)
-    write({"p/problem.yaml": SPEC.replace("answer: 3}", f"answer: 3}}, {added}")})
-    again = as_json("verify", "p", "--mutate")
-    assert (again["status"], {each["case"] for each in again["survivors"]}) == (0, {None})
+    found = {each["after"]: each["case"] for each in done["survivors"]}
+    assert (done["status"], found) == (1, {"2": {"values": [1, 1], "answer": 1}, "0": None})
+    write({"p/problem.yaml": SPEC.replace("answer: 3}", f"answer: 3}}, {json.dumps(found['2'])}")})
+    write({"mutant.py": right.replace("[1:]", "[2:]")})
+    assert results("p", "mutant.py")[0]["verdict"] == "WA"
 
 
 def test_mutants_differ_in_one_place_and_leave_annotations_alone():

@@ -73,7 +73,7 @@ def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
         if Path(wanted).suffix.lower() in (".yaml", ".yml") and not path:
             raise InputError("there is no such file", place=wanted)
         return Assignment([Part(wanted, wanted)], Node("", wanted), Path.cwd())
-    root = nodes.parse(read_text(path), shown(path))
+    root = nodes.parse(read_text(path), shown(path), "assignment")
     if (version := root.find("assignment")) is root:
         raise root.error("this is not an assignment", "Start it with 'assignment: 1'.")
     if version.value != "1":

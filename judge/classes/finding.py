@@ -1,20 +1,21 @@
-"""Finds a problem's solution among a student's files, whatever they are called. It reads them only as text."""
+"""Finds a problem's solution among a student's files, whatever they are called."""
 
+import itertools
 import os
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import PurePosixPath
 
+from judge.classes.code import Code, helpers, is_python, without_remarks, words_of
 from judge.classes.unpacking import File
 from judge.extensions import Extensions
 from judge.model.files import HEADERS, Tree, ending
 from judge.model.jobs import Definition
-from judge.model.text import decode, without_comments
 from judge.specs.sources import suffixes
 
 _READS = r"\b(input|stdin|fileinput)\b|\bopen\(0"
 _USUAL_NAMES = ("main", "__main__", "solution", "sol")
+_NAMES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Wanted:
     """What marks a file as the solution to one problem."""
 
     definition: Definition
-    words: list[str]  # any of which may be in its file's or folder's name
+    names: list[str]  # any of which may be in its path
     starters: list[str]
 
 
@@ -31,178 +32,113 @@ class Choice:
     files: list[File] = field(default_factory=list)  # the entry comes first
     language: str = ""
     note: str = ""  # why there is none, or why the choice is in doubt
+    spares: list[str] = field(default_factory=list)  # less likely files that might be a solution too
+    folders: int = 1  # how many at the top hold an equally likely one
 
     def layout(self) -> tuple[Tree, str, str]:
         """The files by their paths below the folder that holds them all, that folder's name, and the entry."""
         root = os.path.commonpath([os.path.dirname(file.path) for file in self.files])
-        names = [str(PurePosixPath(file.path).relative_to(root)) for file in self.files]
-        tree = {name: file.data for name, file in reversed(list(zip(names, self.files, strict=True)))}
-        return tree, re.sub(r"\W", "_", os.path.basename(root)) or "submission", names[0]
-
-
-@dataclass(eq=False)
-class _Code:
-    file: File
-    language: str
-    text: str
-    has_main: bool
-
-    @cached_property
-    def stem(self) -> str:
-        return PurePosixPath(self.file.path).stem.lower()
-
-    @cached_property
-    def module(self) -> str:
-        return PurePosixPath(self.file.path).parent.name.lower() if self.stem == "__init__" else self.stem
-
-    @cached_property
-    def imported(self) -> set[str]:
-        """Every word of its import statements, which is more than the modules that it needs."""
-        statements = re.findall(r"\b(?:from|import|import_module)\b(?:[^\n(]{0,200}\([^)]{0,500}|.{0,200})", self.text)
-        return set(re.findall(r"\w+", " ".join(statements).lower()))
+        paths = [PurePosixPath(file.path).relative_to(root) for file in self.files]
+        placed = list(zip(paths, self.files, strict=True))
+        # A header in include/ is found by its bare name in the student's own build.
+        folders = {path.parent for path in paths if path.suffix not in HEADERS}
+        placed += [(folder / path.name, file) for path, file in placed if path.suffix in HEADERS for folder in folders]
+        tree: dict[PurePosixPath, bytes] = {}
+        for path, file in placed:
+            if not any(path == other or other in path.parents or path in other.parents for other in tree):
+                tree[path] = file.data
+        package = re.sub(r"\W", "_", os.path.basename(root)) or "submission"
+        return {str(path): data for path, data in tree.items()}, package, str(paths[0])
 
 
 class Finder:
     def __init__(self, files: list[File], extensions: Extensions, problems: list[Wanted], allowed: list[str]) -> None:
         self.files, self.problems, self.allowed, self.languages = files, problems, allowed, extensions.languages
         self.known = suffixes(extensions)
-        self.code = [code for file in files if (code := self._read(file))]
+        self.code = [code for file in files if ending(file.path) not in HEADERS and (code := self._read(file))]
 
-    def _read(self, file: File) -> _Code | None:
-        text, language = decode(file.data), self.known.get(ending(file.path))
-        if language is None:
-            functions = "|".join(filter(None, (name for each in self.problems for name in _heads(each.definition))))
-            looks_like_python = re.search(rf"(?m)^(def|class) +({functions or '(?!)'})\b|\A#!.*python", text)
-            if ending(file.path) in HEADERS or not (looks_like_python or ending(file.path) == ".pyw"):
-                return None
-            language = "python"
-        if language == "python":
-            pypy = text.startswith("#!") and "pypy" in text.partition("\n")[0]
-            return _Code(file, "pypy" if pypy else "python", text, bool(re.search(_READS, text)))
-        text = without_comments(text)
-        return _Code(file, language, text, bool(re.search(self.languages[language].main, text)))
+    def _read(self, file: File) -> Code | None:
+        language = self.known.get(ending(file.path))
+        if language and language != "python":
+            return Code(file, language, self.languages[language].main)
+        code = Code(file, "pypy" if re.match(rb"#![^\n]*pypy", file.data) else "python", _READS)
+        if language or ending(file.path) == ".pyw" or re.match(rb"#![^\n]*python", file.data):
+            return code
+        is_program = (
+            code.has_main and "print(" in code.text and not any(ending(f.path) in self.known for f in self.files)
+        )
+        return code if is_program or any(self._defines(code, each.definition) for each in self.problems) else None
 
-    def find(self, wanted: Wanted, named: str) -> Choice:
-        """`named` is the instructor's own choice of file, if any."""
-        picked = [code for code in self.code if named and _ends_with(code.file, named)]
-        if named and not picked:
-            return Choice(note=f"the override names {named}, and there is no such source file")
-        others = len(self.problems) > 1
+    def named(self, name: str) -> list[Code]:
+        ends = f"/{name}".casefold()
+        return [
+            c for c in self.code if any(f"/{path}".casefold().endswith(ends) for path in (c.file.path, c.file.origin))
+        ]
+
+    def find(self, wanted: Wanted, picked: list[Code]) -> Choice:
+        """`picked` is the instructor's own choice, if any."""
         own = [
             code for code in self.code if self._claim(code, wanted) >= max(self._claim(code, o) for o in self.problems)
         ]
-        candidates = [code for code in own if not others or any(self._claim(code, wanted))]
-        candidates = picked or candidates
+        candidates = picked or [code for code in own if len(self.problems) == 1 or any(self._claim(code, wanted))]
         if not candidates:
             return Choice(note=self._absence(wanted, own))
         permitted = [code for code in candidates if not self.allowed or code.language in self.allowed]
         if not permitted:
-            return Choice(
-                note=f"{candidates[0].file.path} is in {candidates[0].language}; allowed: {', '.join(self.allowed)}"
-            )
-        merit = {id(code): self._merit(code, wanted) for code in permitted}
+            first = candidates[0]
+            return Choice(note=f"{first.file.path} is in {first.language}; allowed: {', '.join(self.allowed)}")
+        merit = {code: self._merit(code, wanted) for code in permitted}
         best = max(merit.values())
-        rivals = sorted(
-            (code for code in permitted if merit[id(code)] == best), key=lambda code: self._order(code, wanted)
-        )
-        chosen, note = rivals[0], ""
-        if len({code.text for code in rivals}) > 1:
-            names = ", ".join(code.file.path for code in rivals[:5])
-            note = f"any of {names} could be the solution; {chosen.file.path} was judged"
-        return Choice([chosen.file, *self._helpers(chosen)], chosen.language, note)
+        rivals = sorted((code for code in permitted if merit[code] == best), key=lambda code: self._order(code, wanted))
+        chosen = rivals[0]
+        files = [chosen.file, *helpers(chosen, self.code, self.files)]
+        doubt = len({code.raw for code in rivals}) > 1
+        note = f"any of {_listed(rivals)} could be the solution; {chosen.file.path} was judged" * doubt
+        spares = [c.file.path for c in permitted if all(merit[c][1:4]) and c not in rivals and c.file not in files]
+        folders = len({code.path.parts[0] for code in rivals if code.path.parts[1:]})
+        return Choice(files, chosen.language, note, spares[:_NAMES_SHOWN], folders)
 
-    def _claim(self, code: _Code, wanted: Wanted) -> tuple[bool, bool]:
-        path = _squeezed(code.file.path)
-        return self._defines(code, wanted.definition), any(_squeezed(word) in path for word in wanted.words)
+    def _claim(self, code: Code, wanted: Wanted) -> tuple[bool, bool]:
+        words = words_of(code.file.path)
+        runs = {
+            "".join(words[start:end])
+            for start, end in itertools.combinations(range(len(words) + 1), 2)
+            if end - start < 7
+        }
+        return self._defines(code, wanted.definition), any("".join(words_of(name)) in runs for name in wanted.names)
 
-    def _defines(self, code: _Code, problem: Definition) -> bool:
+    def _defines(self, code: Code, problem: Definition) -> bool:
+        signature = problem.signature
         if code.language == "python":
-            heads = "|".join(filter(None, _heads(problem))) or "(?!)"
-            return bool(
-                re.search(rf"(?m)^(?:(?:def|class)[ \t]+(?:{heads})\b|(?:{heads})[ \t]*=[ \t]*[A-Za-z_])", code.text)
-            )
-        setup, classes = (
-            problem.languages.get(code.language),
-            [a.split(".")[0] for a in problem.signature.aliases if "." in a],
-        )
+            heads = "|".join(name.split(".")[0] for name in (signature.function, *signature.aliases) if name) or "(?!)"
+            given = re.findall(rf"(?m)^(?:{heads})[ \t]*=[ \t]*(\w+)", code.text)[:3]
+            is_function = any(name == "lambda" or re.search(rf"(?m)^(def|class) {name}\b", code.text) for name in given)
+            return is_function or bool(re.search(rf"(?m)^(?:def|class)[ \t]+(?:{heads})\b", code.text))
+        setup = problem.languages.get(code.language)
         if not (setup and setup.driver):
             return False
-        by_name = os.path.basename(code.file.path).casefold() == setup.includes.casefold()
+        classes = [alias.split(".")[0] for alias in signature.aliases if "." in alias]
+        by_name = code.path.name.casefold() == setup.includes.casefold()
         return by_name or any(re.search(rf"\b(?:class|struct)\s+{name}\b|\b{name}::", code.text) for name in classes)
 
-    def _merit(self, code: _Code, wanted: Wanted) -> tuple[bool, ...]:
+    def _merit(self, code: Code, wanted: Wanted) -> tuple[bool, ...]:
         """Files that tie in this are equally likely to be the solution."""
-        defines = self._defines(code, wanted.definition)
-        untouched = any(code.text.split() == _as_read(starter, code).split() for starter in wanted.starters)
-        is_test = bool(re.search(r"^tests?(_|$)|_tests?$|^conftest$", code.stem))
-        imported = not defines and any(self._imports(other, code) for other in self.code)
-        imports_another = any(self._imports(code, other) for other in self.code)
-        return (
-            not code.file.superseded,
-            bool(code.text.strip()) and not untouched,
-            not is_test,
-            defines,
-            defines or code.has_main or imports_another,
-            not imported,
-        )
+        defines, bare = self._defines(code, wanted.definition), without_remarks(code.raw, code.language).split()
+        written = bool(bare) and all(bare != without_remarks(each, code.language).split() for each in wanted.starters)
+        runs = defines or code.has_main or (is_python(code.language) and any(map(code.imports, self.code)))
+        imported = not defines and any(other.imports(code) and not other.is_test for other in self.code)
+        return not code.file.superseded, written, runs, not code.is_test, defines, not imported
 
-    def _order(self, code: _Code, wanted: Wanted) -> tuple[object, ...]:
-        exact = any(_squeezed(word) == _squeezed(code.stem) for word in wanted.words)
-        return (
-            not exact,
-            not self._claim(code, wanted)[1],
-            code.stem not in _USUAL_NAMES,
-            code.file.path.count("/"),
-            code.file.path,
-        )
+    def _order(self, code: Code, wanted: Wanted) -> tuple[object, ...]:
+        exact = any(words_of(name) == words_of(code.path.stem) for name in wanted.names)
+        telling = exact, self._claim(code, wanted)[1], code.module in _USUAL_NAMES
+        return -code.file.upload, [not each for each in telling], len(code.path.parts), code.file.path
 
-    def _imports(self, one: _Code, other: _Code) -> bool:
-        return one is not other and one.language == other.language and other.module in one.imported
-
-    def _helpers(self, entry: _Code) -> list[File]:
-        """The files that go with the entry: not rivals, and not programs of their own."""
-        current = [code for code in self.code if code.language == entry.language and code is not entry]
-        # Of two helpers with one name, as in two copies of a project, the one nearer the entry is meant.
-        current.sort(key=lambda code: -len(os.path.commonpath([code.file.path, entry.file.path])))
-        current = [code for code in current if code.file.superseded == entry.file.superseded]
-        if entry.language in ("python", "pypy"):
-            needed = [entry]
-            for code in needed:
-                for other in current:
-                    if self._imports(code, other) and all(known.module != other.module for known in needed):
-                        needed.append(other)
-            folders = {os.path.dirname(code.file.path) for code in needed} if len(needed) > 1 else set()
-            inits = [c for c in current if c.stem == "__init__" and os.path.dirname(c.file.path) in folders]
-            return [code.file for code in (*needed[1:], *(code for code in inits if code not in needed))]
-        folder = os.path.dirname(entry.file.path)
-        defining = any(self._defines(entry, each.definition) for each in self.problems)
-        beside = [
-            code.file
-            for code in current
-            if code.file.path.startswith(f"{folder}/" * bool(folder))
-            and not (code.has_main and self.languages[code.language].main)
-            and not (defining and any(self._defines(code, each.definition) for each in self.problems))
-        ]
-        return beside + [file for file in self.files if ending(file.path) in HEADERS and not file.superseded]
-
-    def _absence(self, wanted: Wanted, unclaimed: list[_Code]) -> str:
+    def _absence(self, wanted: Wanted, unclaimed: list[Code]) -> str:
         if not unclaimed:
             return "no file was found for it" if self.code else "no source file was found"
-        names = ", ".join(code.file.path for code in unclaimed[:5])
-        return f"nothing says which problem {names} is for; put {wanted.words[0]} in the file's name"
+        return f"nothing says which problem {_listed(unclaimed)} is for; put {wanted.names[0]} in the file's name"
 
 
-def _as_read(starter: str, like: _Code) -> str:
-    return starter if like.language in ("python", "pypy") else without_comments(starter)
-
-
-def _heads(problem: Definition) -> list[str]:
-    return [name.split(".")[0] for name in (problem.signature.function, *problem.signature.aliases)]
-
-
-def _squeezed(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
-def _ends_with(file: File, name: str) -> bool:
-    return any(f"/{path}".casefold().endswith(f"/{name}".casefold()) for path in (file.path, file.origin))
+def _listed(codes: list[Code]) -> str:
+    return ", ".join(code.file.path for code in codes[:_NAMES_SHOWN])

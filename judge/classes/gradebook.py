@@ -45,6 +45,7 @@ class Gradebook:
         self.rows = [
             row for row in below if row not in self.about and not re.fullmatch(_NOT_STUDENTS, row[0].casefold())
         ]
+        self.notes: list[str] = []
         self.column = self._choose(column, titles)
 
     def _choose(self, wanted: str | None, titles: list[str]) -> int:
@@ -62,8 +63,15 @@ class Gradebook:
         sought = {key for title in ([wanted] if wanted else titles) for key in name_keys(title)}
         named = [index for index, cell in enumerate(cells) if wanted and cell.casefold() == wanted.strip().casefold()]
         named = named or [index for index, title in bare.items() if name_keys(title) & sought]
-        if len(named) == 1 or (not wanted and len(bare) == 1):
-            return (named or list(bare))[0]
+        if len(named) == 1:
+            return named[0]
+        if self.kind == "plain" and not wanted:
+            bare = {i: title for i, title in bare.items() if not any(row[i] for row in self.rows)} or bare
+        if not wanted and len(bare) == 1:
+            [(only, title)] = bare.items()
+            if self.kind != "plain" or not any(row[only] for row in self.rows):
+                self.notes.append(f"no column has the assignment's title, so the only candidate was used: {title}")
+                return only
         if wanted and not named:
             raise unknown("column", wanted, [cells[index] for index in bare], self.place)
         if not bare:
@@ -72,11 +80,13 @@ class Gradebook:
             )
         choices = ", ".join(repr(cells[index]) for index in (named or list(bare))[:15])
         raise InputError(
-            "more than one column could take the grades", hint=f"Choose with --column: {choices}.", place=self.place
+            "it is not clear which column takes the grades", hint=f"Choose with --column: {choices}.", place=self.place
         )
 
     def _moodle_grade(self) -> int:
         """Headers are localised, but the grade always comes just before the maximum, which is the same for all."""
+        if "scale" in self.titles:
+            raise InputError("is graded on a scale, not in points", hint="Change that in Moodle.", place=self.place)
         if "grade" in self.titles:
             return self.titles.index("grade")
         for index in reversed(range(3, len(self.titles))):
@@ -90,20 +100,21 @@ class Gradebook:
             texts = [row[self.column] for row in self.about if re.fullmatch(_NUMBER, row[self.column])]
         elif self.kind == "moodle":
             at = self.titles.index("maximum grade") if "maximum grade" in self.titles else self.column + 1
-            texts = [row[at] for row in self.rows[:1] if re.fullmatch(_NUMBER, row[at])]
+            texts = [row[at] for row in self.rows if re.fullmatch(_NUMBER, row[at])]
         else:
             texts = re.findall(rf"\[[^\]:]*: *({_NUMBER})", self.header[self.column])
         return float(texts[0].replace(",", ".")) or None if texts else None
 
     def _name(self, row: Row) -> str:
         titles = self.titles
-        if "first name" in titles and "last name" in titles:
-            return f"{row[titles.index('first name')]} {row[titles.index('last name')]}"
-        return row[next((titles.index(title) for title in _NAMES if title in titles), int(self.kind == "moodle"))]
+        if "first name" in titles and (last := {"last name", "surname"}.intersection(titles)):
+            return f"{row[titles.index('first name')]} {row[titles.index(min(last))]}"
+        named = (row[titles.index(title)] for title in _NAMES if title in titles)
+        return next(named, row[1] if self.kind == "moodle" else "")
 
     def _ids(self, row: Row, native: bool) -> list[str]:
         if native and self.kind == "moodle":
-            return re.findall(r"\d+$", row[0])
+            return re.findall(r"\d+$", row[self.titles.index("identifier") if "identifier" in self.titles else 0])
         if native:
             return [row[self.titles.index("id" if self.kind == "canvas" else "username")]]
         ids = [row[index] for index, title in enumerate(self.titles) if re.search(_IDS, title) and title != "name"]
@@ -120,15 +131,25 @@ class Gradebook:
             if student.layout == self.kind != "plain":
                 rows = native.with_id(student.id)
             else:
-                portable = student.layout in ("plain", "blackboard") or self.kind == "plain"
-                rows = (foreign.with_id(student.id) if portable else []) or foreign.with_name(student.name)
+                rows = foreign.with_id(student.id)
+                if student.layout in (
+                    "canvas",
+                    "moodle",
+                ):  # its numbers mean nothing elsewhere, and may match by chance
+                    rows = [row for row in rows if self.kind == "plain" and not self._name(row)]
+                    rows += [row for row in foreign.with_id(student.id) if row in foreign.with_name(student.name)]
+                rows = rows or foreign.with_name(student.name)
             if len(rows) == 1:
                 matched[student.id] = rows[0]
         claims = Counter(row.line for row in matched.values())
         return {number: row for number, row in matched.items() if claims[row.line] == 1}
 
     def fill(self, students: list[Student], scores: dict[str, float | None], possible: float) -> Filled:
-        done, matched, theirs = Filled(self.header[self.column]), self.match(students), self._possible()
+        done, matched, theirs = (
+            Filled(self.header[self.column], notes=list(self.notes)),
+            self.match(students),
+            self._possible(),
+        )
         factor = theirs / possible if theirs and possible else 1
         if factor != 1:
             done.notes.append(f"scores are scaled from {possible:g} to the column's {theirs:g} points")
@@ -143,25 +164,27 @@ class Gradebook:
                     student.name if student.id == student.name else f"{student.name} ({student.id})"
                 )
             elif score is None or row[self.column].casefold() in ("ex", "exempt"):
-                done.notes.append(f"{self._name(row)} is left as it was: {'JE' if score is None else 'excused'}")
+                done.notes.append(f"{student.name} is left as it was: {'JE' if score is None else 'excused'}")
             else:
                 text, old = f"{score * factor:.2f}".rstrip("0").rstrip("."), row[self.column].replace(",", ".")
                 if re.fullmatch(_NUMBER, old) and float(old) != float(text):
-                    replaced.append(f"{self._name(row)} (was {old})")
+                    replaced.append(f"{student.name} (was {old})")
                 self.table.put(row, self.column, text.replace(".", ",") if decimal_comma else text)
                 done.written += 1
         done.notes += [f"earlier grades were replaced: {', '.join(replaced)}"] * bool(replaced)
         taken = {row.line for row in matched.values()}
-        done.without_submission = [f"{self._name(row)} (line {row.line})" for row in self.rows if row.line not in taken]
+        done.without_submission = [
+            f"{self._name(row) or row[0]} (line {row.line})" for row in self.rows if row.line not in taken
+        ]
         return done
 
 
 def _kind(row: Row, following: list[Row]) -> Layout | None:
     """The kind of gradebook, if this row is its header."""
     titles = [cell.casefold() for cell in row.cells]
-    if "id" in titles and ("section" in titles or "student" in titles):
+    if "id" in titles and ({"student", "section"} <= {*titles} or any(re.search(r"\(\d+\)$", each) for each in titles)):
         return "canvas"
-    if titles[0] == "identifier" or (
+    if "identifier" in titles or (
         len(titles) > 4 and not re.search(r"\d", titles[0]) and any(_is_participant(each) for each in following)
     ):
         return "moodle"

@@ -19,8 +19,8 @@ _PATTERNS: dict[Layout, re.Pattern[str]] = {
     ),
     "blackboard": re.compile(r"(?P<id>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.DOTALL),
     "canvas": re.compile(
-        r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>[^/]*?)(?P<late>_LATE|_late(?=_\d))?_(?P<id>\d+))"
-        r"_(?:(?P<attachment>\d+)_|(?=(?:text|link)\.html$)))(?P<file>.+)",
+        r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>[^/]*?)(?P<late>_LATE|_late(?=_\d))?_(?P<id>[1-9]\d*))"
+        r"_(?:(?P<attachment>[1-9]\d{0,30})_|(?=(?:text|link)\.html$)))(?P<file>.+)",
         re.DOTALL,
     ),
 }
@@ -33,6 +33,7 @@ class Handed(NamedTuple):
     name: str
     entry: Entry
     age: int = 0  # 1 if a later file took its name, and 2 if it is from an earlier attempt
+    upload: int = 0
 
 
 @dataclass
@@ -63,6 +64,8 @@ def recognise(listed: Iterable[Entry], is_zip: bool) -> Download:
             entries.append((entry.path, entry))
     entries = _unwrapped(entries, is_zip)
     layout = _layout(entries)
+    unowned += [(entry.path, "is no student's") for path, entry in entries if _is_readme(path)]
+    entries = [(path, entry) for path, entry in entries if not _is_readme(path)]
     matched = [(_PATTERNS[layout].fullmatch(path) if layout != "plain" else None, path, e) for path, e in entries]
     own = [(match, entry) for match, _, entry in matched if match]
     students = (
@@ -74,21 +77,38 @@ def recognise(listed: Iterable[Entry], is_zip: bool) -> Download:
     return Download(layout, sorted(students, key=lambda student: (student.name.casefold(), student.id)), unowned)
 
 
+def looks_like_a_download(paths: list[str]) -> bool:
+    """Whether these, found inside one submission, are named as an LMS names a class's files."""
+    tails = ("/".join(path.split("/")[start:]) for path in paths for start in range(min(3, path.count("/") + 1)))
+    matches = (pattern.fullmatch(tail) for tail in tails for pattern in _PATTERNS.values())
+    return len({match["id"] for match in matches if match}) > 1
+
+
+def _is_readme(path: str) -> bool:
+    return bool(re.fullmatch(r"readme(\.md|\.txt)?", path.lower()))
+
+
 def _layout(entries: list[tuple[str, Entry]]) -> Layout:
     tops = {"".join(path.partition("/")[:2]): path for path, _ in entries}
-    counts = {name: sum(bool(pattern.fullmatch(path)) for path in tops.values()) for name, pattern in _PATTERNS.items()}
-    # Canvas's names are the only ones that could come about by chance.
-    return next((name for name, n in counts.items() if n and (name != "canvas" or 2 * n >= len(tops))), "plain")
+    matches = {name: list(filter(None, map(pattern.fullmatch, tops.values()))) for name, pattern in _PATTERNS.items()}
+    # Canvas's names are the only ones that could come about by chance, as in hw_1_101_main.py, hw_1_102_main.py.
+    canvas = matches["canvas"]
+    if 2 * len(canvas) < len(tops) or (canvas[2:] and len({(match["id"], match["file"]) for match in canvas}) == 1):
+        canvas.clear()
+    best = max(matches, key=lambda name: len(matches[name]))
+    return best if matches[best] else "plain"
 
 
 def _unwrapped(entries: list[tuple[str, Entry]], is_zip: bool) -> list[tuple[str, Entry]]:
     """Without a folder that encloses everything. In a plain folder, a lone one is a lone student."""
+    first = True
     while _layout(entries) == "plain" and len({path.partition("/")[0] for path, _ in entries}) == 1:
         inner = [(path.partition("/")[2], entry) for path, entry in entries]
         inner = [(path, entry) for path, entry in inner if path and not is_clutter(path.partition("/")[0])]
-        if not inner or not (is_zip or _layout(inner) != "plain"):
+        only_folders = all("/" in path for path, _ in inner)
+        if not inner or (not (is_zip and (first or only_folders)) and _layout(inner) == "plain"):
             break
-        entries, is_zip = inner, False
+        entries, first = inner, False
     return entries
 
 
@@ -111,7 +131,7 @@ def _canvas(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
         if any(file.name.casefold() == restored.casefold() for file in student.files):
             student.files.append(Handed(match["file"], entry, age=1))
         else:
-            student.files.append(Handed(restored, entry))
+            student.files.append(Handed(restored, entry, 0, int(match["attachment"] or 0)))
             student.late = student.late or bool(match["late"] or match["early"])
     numbers = [number for number, _ in students]
     shared = {number for number in numbers if numbers.count(number) > 1} if len(set(numbers)) < len(numbers) else ()
@@ -121,18 +141,19 @@ def _canvas(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
 def _blackboard(matches: list[tuple[re.Match[str], Entry]], unowned: list[tuple[str, str]]) -> list[Student]:
     """The assignment's title and a username may both hold underscores, so the receipts are asked first."""
     title = os.path.commonprefix([match["id"] for match, _ in matches]).rpartition("_")[0]  # noqa: RUF071
-    students: dict[str, Student] = {}
-    for match, entry in sorted(matches, key=lambda pair: pair[0]["time"], reverse=True):
-        guess = match["id"].removeprefix(f"{title}_")
-        student = students.setdefault(match["id"], Student(guess, guess, "blackboard", prefix=match["time"]))
-        if match["file"]:
-            student.files.append(Handed(match["file"], entry, age=2 * (match["time"] != student.prefix)))
-            continue
+    people: dict[str, tuple[str, str]] = {}
+    for match, entry in (pair for pair in matches if not pair[0]["file"]):
         unowned.append((entry.path, "Blackboard's receipt"))
         with contextlib.suppress(Unreadable):
             said = re.match(r"\s*[^:\n]{1,20}: *(.{1,200}) \((\S{1,100})\)", decode(entry.read(_RECEIPT_BYTES)))
             if said and match["id"].endswith(f"_{said[2]}"):
-                student.name, student.id = said[1], said[2]
+                people[match["id"]] = said[2], said[1]
+    students: dict[str, Student] = {}
+    for match, entry in sorted(matches, key=lambda pair: pair[0]["time"], reverse=True):
+        username, name = people.get(match["id"]) or (match["id"].removeprefix(f"{title}_"),) * 2
+        student = students.setdefault(username, Student(username, name, "blackboard", prefix=match["time"]))
+        if match["file"]:
+            student.files.append(Handed(match["file"], entry, age=2 * (match["time"] != student.prefix)))
     for student in students.values():
         with contextlib.suppress(ValueError):
             student.submitted = datetime.strptime(student.prefix, "%Y-%m-%d-%H-%M-%S")

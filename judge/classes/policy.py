@@ -27,6 +27,7 @@ class Terms:
     why: str = ""  # the penalty's arithmetic, or why there is none
     doubt: str = ""
     override: OverrideSpec | None = None
+    place: str = ""  # of the override
 
 
 def terms_for(
@@ -36,8 +37,11 @@ def terms_for(
     policy = _Policy(assignment, students, possible, notify)
     terms = {student.id: Terms(student.late) for student in students}
     for who, override in assignment.overrides.items():
-        if student := policy.student([who], assignment.root.find("overrides", who).place):
-            terms[student.id].override = override
+        node = assignment.root.find("overrides", who)
+        if student := policy.student([who], node.place):
+            if terms[student.id].override:
+                raise node.error(f"this is a second override for {student.name}", "Join them.")
+            terms[student.id].override, terms[student.id].place = override, node.place
     if assignment.late:
         policy.apply(assignment.late, terms)
     return terms
@@ -82,6 +86,10 @@ class _Policy:
             if (student := self.student([who], node.find("extensions", who).place))
         }
         if not late.due:
+            if all(student.layout != "canvas" for student in self.students):
+                self.notify(
+                    f"{node.place}: only Canvas marks files LATE, so no one is penalised; add 'due' and 'timestamps'"
+                )
             for number, own in terms.items():
                 if own.late and number in extended:
                     own.late, own.why = False, "marked late, but excused by an extension"
@@ -144,9 +152,13 @@ class _Policy:
             raise self.node.find("timestamps").error(
                 f"there is no {late.timestamps}", "The path is relative to the assignment."
             )
-        listed: dict[str, datetime] = {}
+        listed, unmatched = dict[str, datetime](), []
         for names, time, place in times.read_timestamps(path, day_first):
             if student := self.student(names, place, quiet=True):
                 time = times.in_zone(time, zone, place)
                 listed[student.id] = max(time, listed.get(student.id, time))
+            else:
+                unmatched.append(place)
+        if unmatched and len(named | listed) < len(self.students):
+            self.notify(f"{unmatched[0]}: this row, and {len(unmatched) - 1:,} more, name no one who submitted")
         return named | listed

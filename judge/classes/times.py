@@ -30,8 +30,16 @@ def read_time(text: str, place: str, day_first: bool | None = None) -> datetime:
     return readings[bool(day_first)]
 
 
+def _tidied(text: str) -> str:
+    """What dateutil would misread: it takes GMT-4 to be east of Greenwich, and 11.59pm to be 11 and a fraction."""
+    text = re.sub(r"(?i)\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+    text = re.sub(r"(?<= )(\d\d?)\.(\d\d)(?![.\d])", r"\1:\2", text)
+    return re.sub(r"(?<= )(\d\d?)h(\d\d)?\b", lambda match: f"{match[1]}:{match[2] or '00'}", text)
+
+
 def _readings(text: str, place: str) -> list[datetime]:
     """With the month first, and with the day first."""
+    shown, text = clip(text, 40), _tidied(text)
     year_first, dotted = bool(re.match(r"\d{4}", text)), bool(re.match(r"\d\d?\.\d", text))
     orders = [False, False] if year_first else [dotted, True]
     timed = bool(re.search(r"\d:\d|\d ?[ap]\.?m|T\d", text, re.IGNORECASE))
@@ -49,8 +57,11 @@ def _readings(text: str, place: str) -> list[datetime]:
             ]
     except (ValueError, OverflowError, Warning):
         tries = []
-    if not tries or tries[0] != tries[1] or re.fullmatch(r"[\d.,]{1,7}|\d+[.,]\d+", text):
-        raise InputError(f"{clip(text, 40)!r} is not a whole date and time", hint=_EXAMPLE, place=place)
+        if zone := re.search(r"\d ?(?:[AP]M )?(?![AP]M$)([A-Z][A-Za-z]{1,3}|\w+/\w+)$", text):
+            hint = "Leave it out, and put one like 'timezone: America/New_York' under 'late'."
+            raise InputError(f"the time zone {zone[1]} cannot be read here", hint=hint, place=place) from None
+    if not tries or tries[0] != tries[1] or re.fullmatch(r"[\d.,]{1,7}|\d+[.,]\d+|\d\d-\d\d-\d\d\b.*", text):
+        raise InputError(f"{shown!r} is not a whole date and time", hint=_EXAMPLE, place=place)
     return [time.replace(second=0, microsecond=0) for time in tries[0]]
 
 
@@ -82,7 +93,15 @@ def read_timestamps(path: Path, day_first: bool | None) -> Iterator[tuple[list[s
     for row in rows:
         place = f"{table.place}:{row.line}"
         names = [re.sub(r"^Participant (?=\d+$)", "", row[column]) for column in who if row[column]]
-        yield names, read_time(row[when], place, day_first), place
+        yield names, read_time(_joined(row, when), place, day_first), place
+
+
+def _joined(row: Row, when: int) -> str:
+    """The date and the time may each have a column."""
+    clock, beside = r"\d\d?:\d\d[\w :+-]{0,14}", [row[when + 1], row[max(0, when - 1)]]
+    if re.fullmatch(clock, row[when]):
+        return " ".join([*[cell for cell in beside if re.search(r"\d[-/.]\d", cell)][:1], row[when]])
+    return " ".join([row[when], *[cell for cell in beside if ":" not in row[when] and re.fullmatch(clock, cell)][:1]])
 
 
 def _columns(header: Row) -> tuple[list[int], int] | None:

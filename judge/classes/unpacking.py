@@ -1,6 +1,7 @@
 """One student's files, with archives opened, within the limits. What is left out is said, with the reason."""
 
 import os
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -8,10 +9,12 @@ from judge.classes import archives
 from judge.classes.archives import Entry, Unreadable
 from judge.classes.layouts import Student
 from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, ending
+from judge.model.text import decode
 
 MAX_DEPTH = 3
 MAX_ARCHIVES = 20
 _MAYBE_CODE = ("", ".txt", ".pyw")
+_CODE = r"(?m)^(def|class) |\bprint\("
 _EXPLAINED = {
     ".html": "is a text entry or a page, which is not judged",
     ".ipynb": "is a notebook, which is not judged: export it as a .py file",
@@ -24,6 +27,7 @@ class File:
     origin: str  # in the download
     data: bytes
     superseded: bool
+    upload: int  # higher for a later one, where the LMS tells
 
 
 @dataclass
@@ -37,7 +41,8 @@ class Unpacked:
 def unpack(student: Student, code: Collection[str]) -> Unpacked:
     """`code` holds the endings of source files."""
     unpacking = _Unpacking(code)
-    for name, entry, age in student.files:
+    for name, entry, age, upload in student.files:
+        unpacking.upload = upload
         if age > 1:
             unpacking.done.left_out.append((entry.path, "is from an earlier attempt"))
             unpacking.done.unjudged.append(f"{name} is from an earlier attempt")
@@ -49,7 +54,7 @@ def unpack(student: Student, code: Collection[str]) -> Unpacked:
 class _Unpacking:
     def __init__(self, code: Collection[str]) -> None:
         self.code, self.done = {*code, *HEADERS}, Unpacked()
-        self.room, self.archives = MAX_FILE_BYTES, 0
+        self.room, self.archives, self.upload = MAX_FILE_BYTES, 0, 0
 
     def take(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
         done, suffix = self.done, ending(path)
@@ -65,8 +70,7 @@ class _Unpacking:
             elif suffix in self.code or (suffix in _MAYBE_CODE and entry.size < MB):
                 self._keep(path, origin, entry, superseded, depth)
             else:
-                done.left_out.append((origin, _EXPLAINED.get(suffix, "is not source code")))
-                done.unjudged.append(f"{path} {done.left_out[-1][1]}")
+                self._pass_over(path, origin)
         except Unreadable as error:
             done.left_out.append((origin, str(error)))
             done.troubles.append(f"{path or origin} {error}")
@@ -82,10 +86,20 @@ class _Unpacking:
         if data.startswith(b"PK\3\4"):
             self._open(path, origin, entry, superseded, depth)
             return
-        self.room -= len(data)
         inner = path[:-4]
         restored = inner if ending(path) == ".txt" and ending(inner) in self.code else path  # as Notepad saves it
-        self.done.files.append(File(restored, origin, data, superseded))
+        if ending(restored) not in self.code and (
+            path.lower().endswith("readme.txt") or not re.search(_CODE, decode(data))
+        ):
+            self._pass_over(path, origin)
+            return
+        self.room -= len(data)
+        self.done.files.append(File(restored, origin, data, superseded, self.upload))
+
+    def _pass_over(self, path: str, origin: str) -> None:
+        why = _EXPLAINED.get(ending(path), "is not source code")
+        self.done.left_out.append((origin, why))
+        self.done.unjudged.append(f"{path} {why}")
 
     def _open(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
         self.archives += 1

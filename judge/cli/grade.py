@@ -58,7 +58,8 @@ def grade(
     """
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook.")
-    if gradebook and (gradebook := existing(gradebook) or gradebook).resolve() == (out / "grades.csv").resolve():
+    ours = {(out / name).resolve() for name in ("grades.csv", "gradebook.csv", "files.csv")}
+    if gradebook and (gradebook := existing(gradebook) or gradebook).resolve() in ours:
         raise InputError("would be overwritten", hint="Keep your export outside --out.", place=shown(gradebook))
     context = shared.new_context(cluster)
     loaded = load_assignment(assignment, context.extensions)

@@ -14,7 +14,7 @@ from judge.model.text import clip, count, printable
 from judge.reports import feedback
 from judge.reports.terminal import heading, number, table, verdict
 from judge.workflows.grading.copies import Pair, Work
-from judge.workflows.grading.grades import Cluster, Grade, Graded
+from judge.workflows.grading.grades import Cluster, Grade, Graded, gist
 
 _NAMES_SHOWN, _CLUSTERS_SHOWN, _PAIRS_SHOWN = 6, 10, 15
 
@@ -42,7 +42,11 @@ def symptom(cluster: Cluster, groups: int) -> str:
     if not example or example.verdict in ("TLE", "MLE", "OLE"):
         return text
     given = clip(example.details.input.replace("\n", " "), 50) if example.details and example.verdict == "WA" else ""
-    return f"{text}; " + f"on {given} " * bool(given) + clip(example.message, 100)
+    return (
+        f"{text}; "
+        + f"on {given} " * bool(given)
+        + clip(example.message if example.verdict == "WA" else gist(example), 100)
+    )
 
 
 def symptoms(done: Graded) -> list[tuple[Cluster, str]]:
@@ -83,6 +87,7 @@ def as_text(done: Graded, out: Path) -> str:
         blocks.append(_pairs(done.pairs))
     if book := done.gradebook:
         blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in gradebook_lines(book))]))
+    blocks += [f"{heading('Warning:')} {printable(warning)}" for warning in done.warnings]
     names = "index.html, grades.csv, " + "gradebook.csv, " * bool(book) + "feedback/, feedback.zip and files.csv"
     ending = f"{summary(done)}. {count(done.judged, 'case')} judged in this run.\nIn {printable(shown(out))}: {names}."
     return "\n\n".join([*blocks, ending])
@@ -124,6 +129,7 @@ def as_data(done: Graded) -> dict[str, Any]:
         "title": done.title,
         "layout": done.layout,
         "cases_judged": done.judged,
+        "warnings": done.warnings,
         "students": list(map(_student_data, done.grades)),
         "clusters": [{"symptom": text, "students": [g.student.id for g in c.grades]} for c, text in symptoms(done)],
         "similar": done.pairs

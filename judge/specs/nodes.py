@@ -53,11 +53,11 @@ def from_data(data: Any, file: str) -> Node:
     return Node("null" if data is None else str(data), file, quoted=isinstance(data, str))
 
 
-def parse(text: str, file: str) -> Node:
+def parse(text: str, file: str, first_key: str = "judge") -> Node:
     try:
         # Text pasted from a web page has no-break spaces where YAML needs plain ones.
         plain = re.sub(r"(?m)(?:^[ \xa0]+(?:-[ \xa0])?|:\xa0)", lambda match: match[0].replace("\xa0", " "), text)
-        return _Builder(plain if "\xa0" in text else text, file).document()
+        return _Builder(plain if "\xa0" in text else text, file, first_key).document()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line = min(mark.line, text.rstrip().count("\n")) if mark else 0
@@ -81,8 +81,8 @@ def parse(text: str, file: str) -> Node:
 class _Builder:
     """Works from the parser's events, so that it can refuse a bomb before it expands."""
 
-    def __init__(self, text: str, file: str) -> None:
-        self.events, self.file = yaml.parse(text, _Parser), file
+    def __init__(self, text: str, file: str, first_key: str) -> None:
+        self.events, self.file, self.first_key = yaml.parse(text, _Parser), file, first_key
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         self.nodes = self.characters = 0
 
@@ -96,7 +96,7 @@ class _Builder:
                 raise marker.error("'---' starts a second document", "Remove it, or quote it if it is a row.")
             root = self.node(first, 0)
         if root is None:
-            raise InputError("the spec is empty", hint="It starts with 'judge: 1'.", place=f"{self.file}:1")
+            raise InputError("it is empty", hint=f"It starts with '{self.first_key}: 1'.", place=f"{self.file}:1")
         return root
 
     def node(self, event: Any, depth: int) -> Node:

@@ -1,5 +1,6 @@
 """What grading comes to: a mark for each problem, and a grade for each student."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -20,6 +21,7 @@ class Mark:
     solution: str = ""  # its digest, if one was found
     language: str = ""
     note: str = ""  # why none was found, or why the choice is in doubt
+    spares: list[str] = field(default_factory=list)  # other files that might be a solution
     groups: list[GroupResult] = field(default_factory=list)
     example: CaseResult | None = None  # a failure that the student may see
     near: float | None = None  # the share of the time limit, if it is close
@@ -52,7 +54,11 @@ class Mark:
         return next((case for case in self.cases if case.verdict == self.verdict != "AC"), None)
 
     def concerns(self) -> list[str]:
+        if self.override is not None:
+            return []
         found = [self.note] * bool(self.note)
+        if self.spares and self.verdict != "AC":
+            found.append(f"{self.file} was judged, and not {', '.join(self.spares)}")
         if (failure := self.failure) and failure.verdict in ("CE", "JE"):
             found.append(f"{failure.verdict}: {failure.message}")
         if self.near:
@@ -91,7 +97,9 @@ class Grade:
         return None if self.subtotal is None else round(max(0.0, self.subtotal - self.terms.penalty), 6)
 
     def concerns(self) -> list[str]:
-        """Why a person should look."""
+        """Why a person should look. One who has set the score has looked."""
+        if self.terms.override and self.terms.override.score is not None:
+            return []
         own = [
             f"{mark.problem.name}: {text}" if len(self.marks) > 1 else text
             for mark in self.marks
@@ -117,6 +125,7 @@ class Graded:
     layout: Layout
     grades: list[Grade]
     files: list[tuple[str, str, str]]  # every file: its place in the download, its student's id, and its fate
+    warnings: list[str] = field(default_factory=list)  # about the whole class
     judged: int = 0  # cases, in this run
     pairs: list[Pair] | None = None
     gradebook: Filled | None = None
@@ -150,4 +159,10 @@ def _symptom(mark: Mark) -> object:
         return None
     if example.verdict == "WA":
         return example.details and example.details.input, example.message
-    return example.message.partition(":")[0].partition(" (")[0]
+    return gist(example)
+
+
+def gist(result: CaseResult) -> str:
+    """A crash's or a compiler's message, without what is particular to one student's file."""
+    message = re.sub(r"^\S+:\d+(:\d+)?: | \([^()]*, line \d+\)$", "", result.message)
+    return message if result.verdict == "CE" else re.sub(r"^move [\d,]+: ", "", message).partition(": ")[0]

@@ -3,7 +3,7 @@
 from judge.classes import archives
 from judge.classes.assignment import Assignment, Part
 from judge.classes.finding import Finder, Wanted
-from judge.classes.layouts import Student
+from judge.classes.layouts import Student, looks_like_a_download
 from judge.classes.policy import Terms
 from judge.classes.unpacking import unpack
 from judge.model.errors import InputError, unknown
@@ -15,6 +15,7 @@ from judge.workflows.grading.grades import Grade, Mark
 from judge.workflows.new import starters
 
 _TROUBLES_KEPT = 5
+_CROWDED = "this may be the work of several students, graded as one; SUBMISSIONS must hold each student directly"
 
 
 def load_parts(context: Context, assignment: Assignment, seed: int) -> list[tuple[Part, Problem]]:
@@ -60,10 +61,15 @@ class Intake:
         unpacked, store, override = unpack(student, self.endings), self.context.store, terms.override
         finder = Finder(unpacked.files, self.context.extensions, self.wanted, self.languages)
         marks, used = [], dict[str, str]()
+        crowded = student.layout == "plain" and looks_like_a_download([file.path for file in unpacked.files])
         for (part, problem), wanted in zip(self.parts, self.wanted, strict=True):
             files, scores = (override.files, override.problems) if override else ({}, {})
-            choice = finder.find(wanted, files.get(part.written) or files.get(problem.name, ""))
-            mark = Mark(problem, points_of(part, problem), note=choice.note)
+            name = files.get(part.written) or files.get(problem.name)
+            if name and not finder.named(name):
+                raise unknown(f"file of {student.name}:", name, [code.file.path for code in finder.code], terms.place)
+            choice = finder.find(wanted, finder.named(name) if name else [])
+            mark = Mark(problem, points_of(part, problem), note=choice.note, spares=choice.spares)
+            crowded = crowded or (choice.folders > 1 and student.layout == "plain")
             mark.override = scores.get(part.written, scores.get(problem.name))
             if choice.files:
                 tree, package, entry = choice.layout()
@@ -78,4 +84,4 @@ class Intake:
         ledger += [(origin, student.id, fate) for origin, fate in sorted([*fates, *unpacked.left_out])]
         troubles = unpacked.troubles + unpacked.unjudged * any(not mark.solution for mark in marks)
         more = [f"and {len(troubles) - _TROUBLES_KEPT:,} more files"] * (len(troubles) > _TROUBLES_KEPT)
-        return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more)
+        return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more, doubts=[_CROWDED] * crowded)

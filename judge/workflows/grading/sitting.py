@@ -2,10 +2,12 @@
 
 import contextlib
 
+from msgspec import UNSET
+
 from judge.judging.errands import run_all, run_one
 from judge.judging.pool import Pool
 from judge.model.errors import JudgeError
-from judge.model.jobs import CaseResult
+from judge.model.jobs import CaseResult, Job
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import derived_time, toolchain_of
@@ -14,6 +16,8 @@ from judge.workflows.grading.grades import Grade, Mark
 from judge.workflows.grading.marking import Marking, case_keys
 from judge.workflows.grading.records import Records
 from judge.workflows.options import RunOptions
+
+_ANSWERS_TRIED = 200
 
 
 def judge_class(
@@ -32,6 +36,23 @@ def judge_class(
             marks = [each.marks[index] for each in grades if each.marks[index].solution]
             judged += _judge_problem(context, problem, marks, records, seed, options, pool, progress)
     return judged
+
+
+def doubtful_answers(context: Context, problems: list[Problem], options: RunOptions) -> list[str]:
+    """A mistyped answer would cost the whole class, so the reference is tried on those that are listed."""
+    jobs = [
+        (problem.name, Job(problem.digest, reference, listed, problem.limits(), frozenset({"WA"})))
+        for problem in problems
+        if (reference := problem.definition.reference)
+        if (listed := [case for case in problem.cases if case.answer is not UNSET][:_ANSWERS_TRIED])
+    ]
+    with context.pool(options.jobs) as pool:
+        last = sorted((name, results[-1]) for name, results in pool.map(jobs))
+    return [
+        f"is the answer to {name}'s {result.name} right? For the reference: {result.message}"
+        for name, result in last
+        if result.verdict == "WA"
+    ]
 
 
 def _judge_problem(

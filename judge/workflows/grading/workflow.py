@@ -25,7 +25,7 @@ from judge.workflows.grading.copies import Work
 from judge.workflows.grading.grades import Graded
 from judge.workflows.grading.intake import Intake, check_overrides, load_parts, points_of, wanted_by
 from judge.workflows.grading.records import open_records
-from judge.workflows.grading.sitting import judge_class
+from judge.workflows.grading.sitting import doubtful_answers, judge_class
 from judge.workflows.new import starters
 from judge.workflows.options import RunOptions
 
@@ -55,8 +55,8 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
     book = Gradebook(request.gradebook, request.column, titles) if request.gradebook else None
     possible = sum(points_of(*pair) for pair in parts)
     with _opened(request) as download:
-        terms = terms_for(assignment, download.students, possible, context.notify)
         done = Graded(title, download.layout, [], [(path, "", why) for path, why in download.unowned])
+        terms = terms_for(assignment, download.students, possible, done.warnings.append)
         intake = Intake(context, parts, [wanted_by(*pair) for pair in parts], assignment.languages)
         done.grades = [intake.take(student, terms[student.id], done.files) for student in download.students]
     _name_feedback(done)
@@ -65,6 +65,7 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         try:
             seed = records.seed(request.seed)
             problems = [problem for _, problem in load_parts(context, assignment, seed)]
+            done.warnings += doubtful_answers(context, problems, options)
             done.judged = judge_class(context, problems, done.grades, records, seed, options, progress)
         except KeyboardInterrupt:
             context.notify("what was judged is kept: the same command resumes")
@@ -74,6 +75,13 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         ]
         done.stale = sorted(set(records.publish(rows)) - {each.stem for each in done.grades})
     _compare(context, problems, done, request.similarity)
+    done.warnings += [
+        f"{each.terms.place}: {each.student.name} gets more than the possible points"
+        for each in done.grades
+        if (each.score or 0) > each.max_score or any((mark.override or 0) > mark.points for mark in each.marks)
+    ]
+    if not book and (request.out / "gradebook.csv").exists():
+        done.warnings.append(f"{shown(request.out / 'gradebook.csv')} is not from this run; --gradebook makes it anew")
     if book:
         done.gradebook = book.fill(download.students, {each.student.id: each.score for each in done.grades}, possible)
         done.gradebook_bytes = book.table.as_bytes()
