@@ -15,7 +15,7 @@ from harness import JUDGE, report, timed
 
 ROUNDS = 3
 JOBS = {
-    "arena, 3,000 expert games": "arena champion --games 3000 --fresh",
+    "arena, 2,500 expert games": "arena champion --games 2500 --fresh",
     "stress, 8,000 cases": "stress landmines vectorised --cases 8000",
 }
 

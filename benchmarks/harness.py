@@ -43,6 +43,6 @@ def peak_memory_mb(command: list[str]) -> float:
 def report(rows: list[tuple[str, str, str, bool]]) -> None:
     """Rows of: what, the figure, the target, whether it is met."""
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
-    shown = [(*row[:3], "met" if row[3] else "MISSED") for row in rows]
+    shown = [(*row[:3], ("met" if row[3] else "MISSED") * bool(row[2])) for row in rows]
     print(tabulate(shown, ["measure", "figure", "target", ""], disable_numparse=True))
     sys.exit(0 if all(row[3] for row in rows) else 1)

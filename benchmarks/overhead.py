@@ -13,6 +13,7 @@ SOLUTIONS = {
     "plugin": "def add(a, b):\n    return a + b\n",
     "program": "print(sum(map(int, open(0).read().split())))\n",
 }
+FORK = "import os, sys\nfor _ in range(int(sys.argv[1])): os.waitpid(os.fork() or os._exit(0), 0)"
 
 
 def write_problem(folder: Path, cases: int) -> str:
@@ -34,13 +35,15 @@ def write_solution(folder: Path, form: str, prelude: str) -> str:
 def per_case(folder: Path, few: str, many: str, prelude: str) -> dict[str, float]:
     """Median seconds per extra case. The contenders take turns, so that all meet the same noise."""
     files = {form: write_solution(folder, form, prelude) for form in SOLUTIONS}
-    samples: dict[str, list[float]] = {name: [] for name in (*files, "subprocess")}
+    samples: dict[str, list[float]] = {name: [] for name in (*files, "subprocess", "fork")}
     for _ in range(ROUNDS):
         for form, file in files.items():
             short, long = (timed([JUDGE, "run", problem, file, "--jobs", "1"]) for problem in (few, many))
             samples[form].append((long - short) / (MANY - FEW))
         runs = [timed([sys.executable, files["program"]], "1 2") for _ in range(15)]
         samples["subprocess"].append(statistics.median(runs))
+        short, long = (timed([sys.executable, "-S", "-c", FORK, str(count)]) for count in (FEW, MANY))
+        samples["fork"].append((long - short) / (MANY - FEW))
     return {name: statistics.median(values) for name, values in samples.items()}
 
 
@@ -54,6 +57,9 @@ def main(folder: Path) -> None:
             ratio = cost["subprocess"] / cost[form]
             figure = f"1/{ratio:.1f} ({cost[form] * 1000:.2f} ms against {cost['subprocess'] * 1000:.1f})"
             rows.append((f"extra case, {label} {form}", figure, f"1/{needed}, aim 1/{aim}", ratio >= needed))
+        if not prelude:
+            floor = f"{cost['plugin'] / cost['fork']:.1f}x ({cost['fork'] * 1000:.2f} ms)"
+            rows.append(("a plugin's case, against a bare fork", floor, "", True))
 
     run = median_time([JUDGE, "run", "landmines", "dfs", "--jobs", "1"])
     rows.append(("run landmines dfs, warm", f"{run:.2f} s", "3 s", run < 3))

@@ -106,8 +106,8 @@ def test_mutation_finds_a_case_worth_adding_and_that_case_kills_the_mutant():
     write(SOUND | {"p/solutions/right.py": right, "p/problem.py": CODE.replace("range(n)", "range(n if n > 5 else 2)")})
     done = as_json("verify", "p", "--mutate")
     found = {each["after"]: each["case"] for each in done["survivors"]}
-    assert (done["status"], found) == (1, {"2": {"values": [1, 1], "answer": 1}, "0": None})
-    write({"p/problem.yaml": SPEC.replace("answer: 3}", f"answer: 3}}, {json.dumps(found['2'])}")})
+    assert (done["status"], found) == (1, {"values[2:]": {"values": [1, 1], "answer": 1}, "values[0:]": None})
+    write({"p/problem.yaml": SPEC.replace("answer: 3}", f"answer: 3}}, {json.dumps(found['values[2:]'])}")})
     write({"mutant.py": right.replace("[1:]", "[2:]")})
     assert results("p", "mutant.py")[0]["verdict"] == "WA"
 

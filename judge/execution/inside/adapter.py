@@ -38,6 +38,11 @@ class Adapter:
         setattr(module, self.function, mark(exact))
         return module
 
+    def stand_in(self) -> ModuleType:
+        module = ModuleType("stand_in")
+        setattr(module, self.function, eval(f"lambda {', '.join(self.arguments)}: 0"))
+        return module
+
     def _forward(self, *values: Any) -> tuple[Any]:
         by_position = [values[index] for index in self.positions]
         by_name = {name: values[index] for name, index in self.keywords.items()}

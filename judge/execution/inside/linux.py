@@ -19,6 +19,8 @@ _prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
 
+_KILL = int(signal.SIGKILL)
+
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
 _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _READ = _READ_FILE | _READ_DIR
@@ -153,9 +155,14 @@ class Sandbox(portable.Sandbox):
             version_3, file_modes = 0x20080522, 0b110
             _libc.capset(struct.pack("Ii", version_3, 0), struct.pack("6I", file_modes, file_modes, 0, 0, 0, 0))
 
+    def rehearse(self) -> None:
+        super().rehearse()
+        _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        _syscall(_RESTRICT_SELF, -1, 0)
+
     def enter(self, time: float, memory: int, output: int) -> None:
         super().enter(time, memory, output)
-        _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)  # after the uid change, which clears it
+        _prctl(_PR_SET_PDEATHSIG, _KILL, 0, 0, 0)  # after the uid change, which clears it
         if os.getppid() != self.supervisor:
             os._exit(1)
         if self.ruleset:

@@ -1,6 +1,5 @@
 """Confinement with POSIX calls alone. `linux.py` builds on it."""
 
-import contextlib
 import os
 import resource
 import stat
@@ -24,6 +23,7 @@ class Sandbox:
 
     def __init__(self, setup: dict[str, Any]) -> None:
         self.drop_uid = "uid" in setup["layers"]
+        self.single = "seccomp" in setup["layers"] and setup["kind"] != "compiler"  # a child cannot fork
         self.limit_data = not setup.get("sanitize")  # a sanitizer reserves terabytes
         self.open_files = MAX_OPEN_FILES * (16 if setup["kind"] == "compiler" else 1)
         if self.drop_uid:
@@ -45,6 +45,10 @@ class Sandbox:
             os.setgid(NOBODY)
             os.setuid(NOBODY)
 
+    def rehearse(self) -> None:
+        """Make calls like those of `enter`, to no effect."""
+        _limit(resource.RLIMIT_CORE, 0)
+
     def seal(self) -> None:
         """Called once the supervisor has imported all that it will."""
         _limit(resource.RLIMIT_CORE, 0)
@@ -56,5 +60,7 @@ class Sandbox:
 
 def _limit(kind: int, value: int) -> None:
     # macOS refuses some limits, and a hard limit may be lower already.
-    with contextlib.suppress(ValueError, OSError):
+    try:
         resource.setrlimit(kind, (value, value))
+    except (ValueError, OSError):
+        pass

@@ -1,7 +1,6 @@
 """A confined child that runs a Python solution, and tells the worker what came of it."""
 
 import atexit
-import contextlib
 import gc
 import json
 import os
@@ -57,6 +56,18 @@ class Python:
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(0)
         signal.signal(signal.SIGXCPU, report_position)
+
+    def rehearse(self) -> None:
+        """Go through a child's steps, with a stand-in for the solution."""
+        global _channel
+        reading, _channel = os.pipe()
+        adapter = self.loader.adapter
+        wire.write(_channel, wire.pack(dict.fromkeys(adapter.arguments)))
+        arguments = wire.receive(reading)
+        _send_value(adapter.register(adapter.stand_in(), "")(arguments) if adapter.function else None)
+        _flush()
+        os.close(reading)
+        os.close(_channel)
 
     def serve(self, order: str, arguments: list[str], channel: int) -> int:
         global _channel, _root
@@ -182,5 +193,7 @@ def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]
 
 def _flush() -> None:
     for stream in sys.stdout, sys.__stdout__, sys.stderr:
-        with contextlib.suppress(Exception):
+        try:
             stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass

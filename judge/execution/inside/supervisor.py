@@ -5,7 +5,6 @@ it the descriptors on which the child talks to the worker directly.
 """
 
 import _socket
-import array
 import contextlib
 import gc
 import os
@@ -16,6 +15,7 @@ from typing import Any, NoReturn
 from judge.execution.inside import portable, wire
 
 _ORPHAN_CHECK_SECONDS = 0.1
+_REHEARSALS = 12
 
 
 def serve(descriptor: int, standard_paths: list[str]) -> None:
@@ -29,17 +29,19 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     _leave_with(setup["worker"])
     sandbox.seal()
+    _rehearse(sandbox)
     try:
         while True:
             header, rights, _, _ = control.recvmsg(wire.HEADER, 64)
             order, details = wire.receive(descriptor, header)
             if order == "load":
                 wire.write(descriptor, wire.pack(role.loader.adopt(details)))
+                _rehearse(role)
                 gc.freeze()  # or a collection in the child would copy every page
                 gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
                 gc.enable()
                 continue
-            streams = array.array("i", rights[0][2])
+            streams = memoryview(rights[0][2]).cast("i").tolist()
             pid = os.fork()
             if pid == 0:
                 _be_child(order, details, sandbox, role, streams, descriptor)
@@ -50,6 +52,12 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     if os.path.exists(setup["home"]):
         os.execl("/bin/rm", "rm", "-rf", setup["home"])
     os._exit(0)
+
+
+def _rehearse(part: Any) -> None:
+    """Cold code writes to its caches as it first runs, and each child would have to copy those pages."""
+    for _ in range(_REHEARSALS):
+        part.rehearse()
 
 
 def _sandbox_class(system: str) -> type[portable.Sandbox]:
@@ -71,14 +79,14 @@ def _role_class(kind: str) -> Any:
 
 
 def _be_child(
-    order: str, details: Any, sandbox: portable.Sandbox, role: Any, streams: "array.array[int]", channel: int
+    order: str, details: Any, sandbox: portable.Sandbox, role: Any, streams: list[int], channel: int
 ) -> NoReturn:
     """Confine this process, say so, and only then touch the solution."""
     status, (limits, arguments) = 1, details
     try:
         # The channel takes the place of the supervisor's socket, which closes that.
-        for stream, target in zip(streams, (channel, 1, 2, 0), strict=False):
-            os.dup2(stream, target, inheritable=target != channel)
+        for stream, target in zip(streams, (channel, 1, 2, 0)):  # noqa: B905
+            os.dup2(stream, target, target != channel)
             os.close(stream)
         try:
             sandbox.enter(*limits)
@@ -106,7 +114,7 @@ def _leave_with(worker: int) -> None:
     signal.setitimer(signal.ITIMER_REAL, _ORPHAN_CHECK_SECONDS, _ORPHAN_CHECK_SECONDS)
 
 
-def _wait(pid: int, streams: "array.array[int]", sandbox: portable.Sandbox) -> tuple[int, float, int]:
+def _wait(pid: int, streams: list[int], sandbox: portable.Sandbox) -> tuple[int, float, int]:
     """The child's exit status, CPU seconds and peak memory."""
     try:
         for stream in streams:
@@ -117,6 +125,7 @@ def _wait(pid: int, streams: "array.array[int]", sandbox: portable.Sandbox) -> t
         os.waitpid(pid, 0)
         raise
     finally:
-        with contextlib.suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)  # what it forked, where no seccomp stopped it
+        if not sandbox.single:
+            with contextlib.suppress(OSError):
+                os.killpg(pid, signal.SIGKILL)  # what it forked
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, sandbox.peak_memory_kb(usage)

@@ -43,22 +43,20 @@ class Mutant:
 def mutants(source: str) -> Iterator[Mutant]:
     tree = ast.parse(source)
     seen = {ast.unparse(tree)}
+    parents = {child: parent for parent in ast.walk(tree) for child in ast.iter_child_nodes(parent)}
     places = [(parent, *slot) for parent in _walk(tree) for slot in _slots(parent)]
     for parent, field, index, node in sorted(places, key=lambda place: (place[3].lineno, place[3].col_offset)):
+        context: ast.AST = node
+        # A bare number or name says too little about where it stands.
+        while isinstance(context, (ast.Constant, ast.Name, ast.Slice)) and isinstance(parents[context], ast.expr):
+            context = parents[context]
+        before = ast.unparse(context)
         for changed in _changes(node):
             _put(parent, field, index, changed)
-            text = ast.unparse(tree)
+            text, after = ast.unparse(tree), ast.unparse(changed if context is node else context)
             _put(parent, field, index, node)
             if text not in seen:
                 seen.add(text)
-                # A bare number says too little about where it stands.
-                context = (
-                    parent if isinstance(node, (ast.Constant, ast.Name)) and isinstance(parent, ast.expr) else node
-                )
-                before = ast.unparse(context)
-                _put(parent, field, index, changed)
-                after = ast.unparse(changed if context is node else parent)
-                _put(parent, field, index, node)
                 yield Mutant(node.lineno, before, after, text)
 
 
