@@ -12,6 +12,7 @@ from judge.model.jobs import Job
 from judge.specs.solutions import find
 from judge.specs.sources import store_solution
 from judge.workflows.context import Context
+from tests.launcher import run_forked
 
 ROOT = Path(__file__).parent.parent
 JUDGE = str(Path(sys.executable).with_name("judge"))
@@ -36,16 +37,14 @@ def write(files, folder="."):
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).encode())
 
 
-def judge(*arguments, stdin="", command=(JUDGE,), env=None, **options):
-    """Run the real command."""
-    done = subprocess.run(
-        [*command, *map(str, arguments)],
-        input=stdin if isinstance(stdin, bytes) else stdin.encode(),
-        capture_output=True,
-        env=os.environ | (env or {}),
-        timeout=300,
-        **options,
-    )
+def judge(*arguments, stdin="", command=None, env=None, **options):
+    """Run the judge in a process of its own. With a `command` or `options`, that is started from scratch."""
+    words, environment = [*(command or [JUDGE]), *map(str, arguments)], os.environ | (env or {})
+    given = stdin if isinstance(stdin, bytes) else stdin.encode()
+    if command or options:
+        done = subprocess.run(words, input=given, capture_output=True, env=environment, timeout=300, **options)
+    else:
+        done = run_forked(words, given, environment)
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     return done
 

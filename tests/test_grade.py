@@ -15,6 +15,7 @@ from tests.classes import CLASS, EXPECTED, NAMES, PROBLEM, RIGHT, download, scor
 from tests.conftest import JUDGE, ROOT, as_json, judge, write
 
 pytestmark = pytest.mark.usefixtures("confined")
+GROUPS = "examples", "secret", "large"
 GRADE = "grade", "top", "class.zip", "--out", "out"
 
 
@@ -65,7 +66,10 @@ def test_the_same_scores_after_a_kill_and_on_a_loaded_machine():
             process.kill()
             process.wait()
     assert (first.returncode, scores(resumed)) == (-signal.SIGKILL, EXPECTED)
-    assert 0 < resumed["cases_judged"] < as_json(*GRADE[:-1], "afresh")["cases_judged"]
+    store = sqlite3.connect("out/results.sqlite")
+    [(kept,)] = store.execute("SELECT count(*) FROM results WHERE json_extract(result, '$.group') IN (?, ?, ?)", GROUPS)
+    store.close()
+    assert 0 < resumed["cases_judged"] < kept
 
 
 def test_a_rerun_judges_only_what_changed():

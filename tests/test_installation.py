@@ -73,11 +73,14 @@ def ordinary_user(wheel):
         for shared in library.parent.glob("libpython*.so*"):
             shutil.copy(shared, prefix / "lib")
         shutil.copy(os.path.realpath(sys.executable), prefix / "python")
-        call(sys.executable, "-m", "pip", "install", "-q", "--compile", "--target", copied / "site-packages", wheel)
+        call(sys.executable, "-m", "pip", "install", "-q", "--target", copied / "site-packages", wheel)
         (prefix / "home").mkdir()
         call("chmod", "-R", "a+rX", prefix)
         (prefix / "home").chmod(0o777)
         variables = {"PYTHONHOME": name, "PYTHONPATH": f"{copied}/site-packages", "LD_LIBRARY_PATH": f"{name}/lib"}
+        # The user cannot write bytecode, so what a run imports is compiled for them.
+        warming = os.environ | variables
+        call(prefix / "python", "-c", "import numpy, judge.cli.run, tabulate", env=warming, cwd=prefix, umask=0o022)
         yield {
             "command": [prefix / "python", "-m", "judge"],
             "env": variables | {"JUDGE_CACHE": f"{name}/home/cache", "PATH": os.defpath + ":/sbin"},
@@ -97,7 +100,7 @@ def test_an_ordinary_user_gets_every_verdict(ordinary_user, any_layers):
         "CE": "def (",
     }
     write({"add/problem.yaml": ADD} | {f"{name}.py": text for name, text in sources.items()}, ordinary_user["cwd"])
-    found = results("add", *(f"{name}.py" for name in sources), "--time-limit", 2, **ordinary_user)
+    found = results("add", *(f"{name}.py" for name in sources), "--time-limit", 1, **ordinary_user)
     assert [result["verdict"] for result in found] == list(sources), found[0]
 
 

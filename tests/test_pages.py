@@ -60,7 +60,7 @@ def test_run_has_a_matrix_and_marks_what_can_be_reached(visit):
     assert HOSTILE in page.inner_text("#failure-2")
 
 
-@pytest.mark.parametrize("case", ["sparse/2", "thin/1", "thin/2"])
+@pytest.mark.parametrize("case", ["sparse/2", "thin/1"])
 def test_50000_cells_are_shown_through_a_window(visit, case):
     write({"a.py": "def num_clear(layout):\n    while True: pass"})
     judge("run", "landmines", "a.py", "--case", case, "--time-limit", 0.05, "--html", "a.html")

@@ -21,7 +21,7 @@ def test_the_fit_says_when_it_cannot_tell():
 
 def test_rescanning_is_told_from_the_reference_by_the_sizes_that_finish():
     slow, fast = (
-        as_json("scale", "landmines", name, "--group", "deep", "--time-limit", 0.5) for name in ("rescan", "dfs")
+        as_json("scale", "landmines", name, "--group", "sparse", "--time-limit", 0.2) for name in ("rescan", "dfs")
     )
     assert slow["exponent"] > fast["exponent"] + 0.3
     worst = slow["families"][0]

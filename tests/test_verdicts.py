@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.conftest import ADD, results, run_case, write
+from tests.conftest import ADD, run_case
 
 
 def body(*lines):
@@ -138,22 +138,18 @@ def test_a_large_judge_does_not_show_in_the_solutions_memory():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
 def test_waiting_for_a_core_is_not_held_against_a_solution():
-    def pin():
-        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-
-    # The solution needs 0.15 s of CPU, and gets it only after the idle limit of 1.6 s has long passed.
-    write({"problem/problem.yaml": ADD, "mine.py": body("while time.process_time() < 0.15: pass", "return 9")})
-    spin = [sys.executable, "-c", "import time\nend = time.time() + 120\nwhile time.time() < end: pass"]
-    rivals = []
+    # The solution needs 0.15 s of CPU, and gets it only after the idle limit of 1.6 s has passed.
+    cores, rivals = os.sched_getaffinity(0), []
+    os.sched_setaffinity(0, [min(cores)])
     try:
-        rivals += [subprocess.Popen(spin, preexec_fn=pin, start_new_session=True) for _ in range(14)]
-        [result] = results("problem", "mine.py", "--time-limit", 0.3, preexec_fn=pin)
+        rivals += [subprocess.Popen(["sh", "-c", "while :; do :; done"], start_new_session=True) for _ in range(14)]
+        result = run_case(body("while time.process_time() < 0.15: pass", "return 9"), seconds=0.3)
     finally:
+        os.sched_setaffinity(0, cores)
         for rival in rivals:
             rival.kill()
             rival.wait()
-    assert result["verdict"] == "AC"
-    assert result["cases"][0]["wall_ms"] > 3 * result["cases"][0]["cpu_ms"]
+    assert (result.verdict, result.wall_ms > 3 * result.cpu_ms) == ("AC", True)
 
 
 def test_traceback_has_only_the_students_frames():

@@ -9,7 +9,7 @@ from judge.cli import shared
 from judge.model.errors import InputError
 from judge.model.files import existing, shown
 from judge.reports import grades as report
-from judge.reports.html.class_pages import write_pages
+from judge.reports.grade_files import write_files
 from judge.workflows.grading import workflow
 from judge.workflows.options import RunOptions
 
@@ -66,8 +66,7 @@ def grade(
     request = workflow.Request(loaded, submissions, out, seed, gradebook, column, similarity, unconfined)
     options = RunOptions(shared.jobs_or_cores(jobs), 0, time_limit, memory_limit, move_limit)
     done = workflow.grade(context, request, options, lambda total: shared.progress(total, "submission"))
-    report.write_files(done, out)
-    write_pages(done, out)
+    write_files(done, out)
     if as_json:
         shared.emit_json(confinement=shared.confinement(context), **report.as_data(done))
     else:

@@ -23,6 +23,7 @@ from judge.workflows.saved import SAVED
 @click.option(
     "--case", "cases", multiple=True, metavar="NAME", help="Only this case, or a saved one's file. May be repeated."
 )
+@shared.move_limit_option
 @shared.run_options
 @shared.cluster_option
 @shared.json_option

@@ -75,15 +75,15 @@ move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help
 
 
 def run_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds the flags for running named solutions, and hands them over as `options`, with any `--group`."""
+    """Adds the flags for running solutions, and hands them over as `options` with any `--group` and `--move-limit`."""
 
     @functools.wraps(command)
     def with_options(**given: Any) -> int:
         names = "seed", "time_limit", "memory_limit", "move_limit", "language", "groups"
-        options = RunOptions(jobs_or_cores(given.pop("jobs")), *(given.pop(name) for name in names))
+        options = RunOptions(jobs_or_cores(given.pop("jobs")), *(given.pop(name, None) for name in names))
         return command(**given, options=options)
 
-    for add in jobs_option, language_option, memory_limit_option, move_limit_option, time_limit_option, seed_option:
+    for add in jobs_option, language_option, memory_limit_option, time_limit_option, seed_option:
         add(with_options)
     return with_options
 

@@ -35,6 +35,7 @@ CASES = 1000
     "--save", type=click.Path(path_type=Path), default="failures", metavar="DIR", help="Where; failures/ by default."
 )
 @shared.families_option
+@shared.move_limit_option
 @shared.run_options
 @shared.cluster_option
 @shared.json_option

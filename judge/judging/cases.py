@@ -79,7 +79,7 @@ def answer_to(
     definition, store = hooks.definition, hooks.store
     assert definition.reference
     made_by = definition.reference, definition.signature, definition.code, definition.languages
-    name = key("answer", judge.__version__, made_by, digest(dumps(arguments)), case.args)
+    name = key("answer", judge.__version__, made_by, fingerprint(arguments), case.args)
     if not (cached := cache.recall(name)):
         own = definition.limits
         seconds = _PROBE_FACTOR * own.time if isinstance(cache, Brief) else max(10, _REFERENCE_FACTOR * own.time)
@@ -92,6 +92,10 @@ def answer_to(
         cache.remember(name, cached)
     answer = json.loads(cached)
     return store.file(answer["file"]) if isinstance(answer, dict) else answer
+
+
+def fingerprint(value: Any) -> str:
+    return digest(dumps(value))
 
 
 def dumps(value: Any) -> bytes:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from judge.judging.errands import Errand
 from judge.model.jobs import FAILURES, Case, CaseResult, Job
-from judge.model.store import key
+from judge.model.store import seed_from
 from judge.specs.families import Family
 
 _SMALLEST = 2
@@ -136,7 +136,7 @@ def _plan(state: Hunt, effort: Effort) -> Iterator[tuple[Range, int, Case]]:
     def case(sizes: Range, number: int, progress: float) -> Iterator[tuple[Range, int, Case]]:
         if sizes.least <= sizes.most:
             size = sizes.size_at(progress)
-            seed = int(key("stress", effort.seed, number)[:15], 16)
+            seed = seed_from("stress", effort.seed, number)
             yield (
                 sizes,
                 size,

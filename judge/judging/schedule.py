@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from judge.judging.pool import Pool
 from judge.judging.scoring import GroupResult
 from judge.model.jobs import FAILURES, CaseResult, Job, Limits
-from judge.specs.problem import Group
+from judge.specs.problem import Expectation, Group, Requirement
 
 MAX_CHUNK = 50
 HOPELESS_GAMES = 10  # a bot that faults in all of a group's first games is spared the rest
@@ -48,6 +48,13 @@ class Task:
             for index, case in enumerate(self.group.cases)
         ]
         return GroupResult(self.group, cases)
+
+
+def tasks_for(
+    problem: str, solution: str, limits: Limits, groups: list[Group], expect: Expectation = "AC"
+) -> list[Task]:
+    tolerated = expect.permitted - expect.required if isinstance(expect, Requirement) else frozenset()
+    return [Task(problem, solution, limits, group, tolerated) for group in groups]
 
 
 def run_tasks(tasks: list[Task], pool: Pool, advance: Callable[[int], object]) -> None:

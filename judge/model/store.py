@@ -28,6 +28,10 @@ def key(*parts: object) -> str:
     return digest(msgspec.json.encode(parts, order="sorted"))
 
 
+def seed_from(*parts: object) -> int:
+    return int(key(*parts)[:15], 16)
+
+
 def default_root() -> Path:
     if chosen := os.environ.get("JUDGE_CACHE"):
         return Path(chosen).absolute()
@@ -41,6 +45,7 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self.root = root / LAYOUT
+        self.code_root = self.root / "code"
         self.root.mkdir(parents=True, exist_ok=True)
         self.root.chmod(0o700)  # it holds the answers
 
@@ -111,7 +116,7 @@ class Store:
 
     def folder(self, name: str) -> Path:
         """A stored tree of trusted code, unpacked and byte-compiled."""
-        target = self.root / "code" / name
+        target = self.code_root / name
         if not target.exists():
             import compileall
 

@@ -1,6 +1,5 @@
 """CSV as spreadsheets save it. A table that is read can be written back byte for byte."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,15 +9,8 @@ from pathlib import Path
 
 from judge.model.errors import InputError
 from judge.model.files import read_bytes, shown
-from judge.model.text import printable
+from judge.model.text import encoding_of, printable
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
 _SEPARATORS = ",;\t|"
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 
@@ -64,8 +56,7 @@ def read_table(path: Path) -> Table:
     data, place = read_bytes(path), shown(path)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("is a workbook, not a CSV file", hint="Save it as CSV.", place=place)
-    bom = next((bom for bom in _BOMS if data.startswith(bom)), b"")
-    encoding = _BOMS.get(bom) or _guess_encoding(data)
+    encoding, bom = encoding_of(data)
     try:
         text = data[len(bom) :].decode(encoding, _errors(encoding))
     except UnicodeDecodeError:
@@ -88,16 +79,6 @@ def read_table(path: Path) -> Table:
 
 def _errors(encoding: str) -> str:
     return "surrogateescape" if encoding in ("utf-8", "cp1252") else "surrogatepass"
-
-
-def _guess_encoding(data: bytes) -> str:
-    if data[:200].count(0) > len(data[:200]) // 3:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8"
 
 
 def _separator(text: str) -> str:

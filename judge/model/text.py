@@ -3,26 +3,33 @@
 import codecs
 import re
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+_BOMS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+def encoding_of(data: bytes) -> tuple[str, bytes]:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252; and the BOM, if there is one."""
+    head = data[:200]
+    if bom := next((bom for bom in _BOMS if data.startswith(bom)), b""):
+        return _BOMS[bom], bom
+    if head.count(0) > len(head) // 3:
+        return "utf-16-be" if head[0] == 0 else "utf-16-le", b""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252", b""
+    return "utf-8", b""
 
 
 def decode(data: bytes) -> str:
-    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252, and end every line with a line feed."""
-    head = data[:200]
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
-    if encoding is None and head.count(0) > len(head) // 3:
-        encoding = "utf-16-be" if head[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode(encoding or "cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    """Whatever the encoding, with every line ending in a line feed."""
+    encoding, bom = encoding_of(data)
+    return data[len(bom) :].decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str) -> str:

@@ -59,6 +59,14 @@ def families(problem: Problem, hooks: Hooks, groups: Collection[str] = (), most:
     ]
 
 
+def small_families(problem: Problem, hooks: Hooks, most: int) -> list[Family]:
+    """All of them, held to a size; none if the problem has none."""
+    try:
+        return [replace(family, most=min(family.most, most)) for family in families(problem, hooks)]
+    except InputError:
+        return []
+
+
 def _family(call: Call, declared: str | None) -> Family:
     numbers = [name for name, value in call.parameters.items() if type(value) is int and declared in (None, name)]
     if not numbers:

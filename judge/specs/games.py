@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from judge.model.errors import unknown
 from judge.model.jobs import Case
-from judge.model.store import key
+from judge.model.store import key, seed_from
 from judge.specs.schema import OptionSpec
 
 
@@ -28,4 +28,4 @@ def games(
 ) -> list[Case]:
     """Games are numbered from 1. Each one's seed is the same for every bot."""
     recipe = key(run_seed, problem, group, {name: value.casefold() for name, value in options.items()})
-    return [Case(f"{group}/{n}", group, options, seed=int(key(recipe, n)[:15], 16), place=place) for n in numbers]
+    return [Case(f"{group}/{n}", group, options, seed=seed_from(recipe, n), place=place) for n in numbers]

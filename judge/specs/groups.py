@@ -15,7 +15,7 @@ from judge.model.errors import InputError, unknown
 from judge.model.files import read_bytes
 from judge.model.jobs import Call, Case, Stored
 from judge.model.signature import RAW_TEXT, python_type
-from judge.model.store import Store, key
+from judge.model.store import Store, key, seed_from
 from judge.model.text import decode
 from judge.specs import typed
 from judge.specs.games import choose_options, games
@@ -60,7 +60,7 @@ class Groups:
             recipe = key(self.seed, self.spec.name, name, call)
             for _ in range(times):
                 # The index counts uses of this recipe, so adding another entry changes no case.
-                seed = int(key(recipe, uses[recipe])[:15], 16)
+                seed = seed_from(recipe, uses[recipe])
                 uses[recipe] += 1
                 cases.append(Case(f"{name}/{len(cases) + 1}", name, generator=call, seed=seed, place=at.place))
         if not cases:

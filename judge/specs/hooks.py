@@ -1,13 +1,7 @@
-"""Runs a problem's own code. It is trusted, but its crash or hang is a JE, not the judge's end."""
+"""Calls into a problem's own code, with what comes back checked."""
 
-import contextlib
-import importlib.util
 import itertools
 import marshal
-import os
-import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,24 +11,15 @@ from msgspec import UNSET
 
 from judge.extensions import Extensions, ProblemHooks, SharedHooks, plugin_manager, register
 from judge.model import longtext
-from judge.model.errors import InputError, JudgeError
+from judge.model.errors import InputError
 from judge.model.jobs import Call, Definition, Drawing, Evidence, Stored
 from judge.model.longtext import Text
 from judge.model.randomness import Random
 from judge.model.signature import Arguments, python_type
 from judge.model.store import Store
 from judge.specs import checkers, textform
-
-
-def hook_seconds() -> float:
-    try:
-        return max(0.01, float(os.environ.get("JUDGE_HOOK_SECONDS", "60")))
-    except ValueError:
-        raise InputError("must be a number of seconds", place="JUDGE_HOOK_SECONDS") from None
-
-
-class _Hang(BaseException):
-    pass
+from judge.specs.guard import Guard
+from judge.specs.importing import import_problem
 
 
 class Hooks:
@@ -42,49 +27,19 @@ class Hooks:
 
     def __init__(self, definition: Definition, store: Store, extensions: Extensions) -> None:
         self.definition, self.signature = definition, definition.signature
-        self.seconds, self.code_root = hook_seconds(), str(store.root / "code")
-        self.store, self.seen = store, 0
-        self.progress: Callable[[], int] | None = None
-        self.timed = threading.current_thread() is threading.main_thread()
-        if self.timed:
-            signal.signal(signal.SIGALRM, self._on_alarm)
+        self.store, self._guard = store, Guard(store)
         manager = plugin_manager(ProblemHooks, SharedHooks)
         self.hook = manager.hook
         if definition.code:
-            folders = [str(store.folder(tree)) for tree in (definition.code, *definition.libraries.values())]
             with self._guard("problem.py"):
-                register(manager, self._import(folders), "problem.py")
+                register(manager, import_problem(store, definition.code, definition.libraries.values()), "problem.py")
         with self._guard("problem.py"):
             self.generators: dict[str, Callable[..., Any]] = _merged(self.hook.judge_generators())
             self.own_checkers = _merged(self.hook.judge_checkers())
         self.checkers: dict[str, Callable[..., Any]] = extensions.named("judge_checkers") | self.own_checkers
 
-    def _import(self, folders: list[str]) -> object:
-        # Two problems may each have a `helpers.py`, so the last one's modules go first.
-        for name, module in list(sys.modules.items()):
-            if (getattr(module, "__dict__", {}).get("__file__") or "").startswith(self.code_root):
-                del sys.modules[name]
-        # A library wins over an installed package of its name; a file beside problem.py does not.
-        sys.path[:] = [*folders[1:], *(path for path in sys.path if not path.startswith(self.code_root)), folders[0]]
-        main = f"{folders[0]}/problem.py"
-        spec = importlib.util.spec_from_file_location("_problem", main, submodule_search_locations=folders[:1])
-        assert spec and spec.loader
-        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-        importlib.invalidate_caches()
-        if os.path.exists(f"{folders[0]}/kit.py"):  # problem.py may replace any of its hooks
-            public = vars(importlib.import_module("_problem.kit"))
-            vars(module).update({name: value for name, value in public.items() if name.startswith("judge_")})
-        if os.path.exists(main):
-            spec.loader.exec_module(module)
-        return module
-
     def defines(self, hook: str) -> bool:
         return bool(getattr(self.hook, hook).get_hookimpls())
-
-    def imported_files(self) -> list[Path]:
-        """Those of the problem's code and libraries."""
-        files = (getattr(module, "__dict__", {}).get("__file__") or "" for module in list(sys.modules.values()))
-        return sorted(Path(file) for file in files if file.startswith(self.code_root) and os.path.exists(file))
 
     def generate(self, generator: Call, seed: int) -> Arguments:
         with self._guard(f"the generator {generator}", refusals=(InputError,)):
@@ -159,8 +114,7 @@ class Hooks:
 
     def play(self, game: Any, progress: Callable[[], int]) -> float:
         """A game may last long, so the referee has hung only if `progress` stands still."""
-        with self._guard("the referee"):
-            self.progress, self.seen = progress, progress()
+        with self._guard("the referee", progress=progress):
             scores = self.hook.judge_play(game=game)
             if len(scores) != 1 or not 0 <= scores[0] <= 1:
                 raise TypeError("judge_play must return a score from 0 to 1")
@@ -170,12 +124,6 @@ class Hooks:
         """Called from within the referee, and so guarded already."""
         written = self.hook.judge_write_turn(arguments=arguments, changes=changes)
         return str(written[0]) if written else textform.write_turn(arguments, changes)
-
-    def _on_alarm(self, number: int, frame: object) -> None:
-        if self.progress is None or self.progress() == self.seen:
-            raise _Hang
-        self.seen = self.progress()
-        self._set_timers(self.seconds)
 
     def frames(self, options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
         """The record comes from a file, so a value that does not fit is the user's mistake."""
@@ -199,44 +147,6 @@ class Hooks:
             return {name: msgspec.convert(plain[name], python_type(kind)) for name, kind in wanted.items()}
         except (msgspec.ValidationError, AttributeError) as error:
             raise TypeError(f"what it returned does not fit the signature: {error}") from None
-
-    @contextlib.contextmanager
-    def _guard(self, what: str, refusals: tuple[type[Exception], ...] = ()) -> Iterator[None]:
-        """Turns `refusals` into an InputError, and every other failure into a JudgeError."""
-        stdout, sys.stdout = sys.stdout, sys.stderr  # a setter's prints must not spoil --json
-        try:
-            try:
-                self._set_timers(self.seconds)
-                yield
-            finally:
-                self._set_timers(0)
-                self.progress = None
-                sys.stdout = stdout
-        except refusals as error:
-            if isinstance(error, InputError):
-                raise
-            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it is refused"
-            raise InputError(f"{cause} (raised{self._where(error)})") from None
-        except JudgeError:
-            raise
-        except _Hang as error:
-            raise JudgeError(f"{what} ran for more than {self.seconds:g} s{self._where(error)}") from None
-        except (Exception, SystemExit) as error:
-            raise JudgeError(f"{what} failed{self._where(error)}: {type(error).__name__}: {error}") from None
-
-    def _set_timers(self, seconds: float) -> None:
-        if self.timed:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            # A loop in C never reaches a Python handler. This one ends the process.
-            signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds)
-
-    def _where(self, error: BaseException) -> str:
-        import traceback
-
-        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(self.code_root)]
-        if not own:
-            return ""
-        return f" at {own[-1].filename.removeprefix(self.code_root).split('/', 2)[2]}:{own[-1].lineno}"
 
 
 def _drawing(made: Any) -> Drawing:

@@ -7,14 +7,14 @@ from msgspec import structs
 
 from judge.judging.errands import run_one
 from judge.judging.pool import Pool
-from judge.judging.schedule import Task, run_tasks
+from judge.judging.schedule import Task, run_tasks, tasks_for
 from judge.judging.scoring import SolutionResult, with_needs
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB, existing
 from judge.model.jobs import CaseResult, Drawing, Job, Limits
 from judge.specs.loading import installed_problems
-from judge.specs.problem import Expectation, Group, Problem, Requirement
+from judge.specs.problem import Expectation, Group, Problem
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import Entrant, derived_time, enter
 from judge.workflows.options import RunOptions
@@ -79,8 +79,7 @@ def drawn_failures(context: Context, results: list[SolutionResult]) -> list[list
 def _plan(problem: Problem, groups: list[Group], entrant: Entrant, named: bool, options: RunOptions) -> _Plan:
     expect = "AC" if named else entrant.solution.expect
     limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit, entrant.language)
-    tolerated = expect.permitted - expect.required if isinstance(expect, Requirement) else frozenset()
-    tasks = [Task(problem.digest, entrant.digest, limits, group, tolerated) for group in groups]
+    tasks = tasks_for(problem.digest, entrant.digest, limits, groups, expect)
     return _Plan(problem, entrant, tasks, expect, bool(options.groups or options.cases))
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from judge.judging.errands import Errand, run_all
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import FAILURES, Case, CaseResult, Job, Limits
-from judge.model.store import key
+from judge.model.store import seed_from
 from judge.specs.families import Family, families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
@@ -141,7 +141,7 @@ def _measure(job: Job, curve: Curve, seed: int, advance: Callable[[int], object]
     else:
         sizes = _sizes(curve.family)
     # One seed for all sizes, so that what a generator draws first, such as a shape or a density, stays alike.
-    own = int(key("scale", seed, curve.family.name)[:15], 16)
+    own = seed_from("scale", seed, curve.family.name)
     [results] = yield [replace(job, cases=[Case(str(n), "", generator=curve.family.at(n), seed=own) for n in sizes])]
     advance(len(results))
     for size, result in zip(sizes, results, strict=False):

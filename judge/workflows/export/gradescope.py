@@ -27,7 +27,7 @@ from judge.workflows.export.scripts import render
 from judge.workflows.grading.grades import Grade
 from judge.workflows.grading.intake import Intake, load_parts, wanted_by
 from judge.workflows.grading.records import open_records
-from judge.workflows.grading.sitting import judge_class
+from judge.workflows.grading.sitting import Sitting, judge_class
 from judge.workflows.options import RunOptions
 
 BUNDLE = "bundle.pickle"
@@ -139,6 +139,6 @@ def grade_one(context: Context, bundle: Bundle, problems: list[Problem], submiss
     parts = [(each.part, problem) for each, problem in zip(bundle.problems, problems, strict=True)]
     intake = Intake(context, parts, [each.wanted for each in bundle.problems], bundle.languages)
     grade = intake.take(student, Terms(False), [])
-    with tempfile.TemporaryDirectory() as scratch, open_records(Path(scratch)) as records:
-        judge_class(context, problems, [grade], records, bundle.seed, RunOptions(jobs=1), progress)
+    with tempfile.TemporaryDirectory() as scratch, open_records(Path(scratch)) as records, context.pool(1) as pool:
+        judge_class(Sitting(context, records, bundle.seed, RunOptions(jobs=1), pool, progress), problems, [grade])
     return grade

@@ -11,6 +11,7 @@ from judge.model import longtext
 from judge.model.errors import InputError
 from judge.model.files import MB, Tree
 from judge.model.jobs import Case, Source
+from judge.specs.importing import imported_from
 from judge.specs.problem import Group, Problem
 from judge.workflows.context import Context
 from judge.workflows.export.wheel import check_self_contained
@@ -35,8 +36,8 @@ def public_code(context: Context, problem: Problem) -> Tree:
             "kit.py has generators, which would give the hidden cases away", hint="Move them to problem.py."
         )
     files = {}
-    for path in hooks.imported_files() if code else ():
-        top, *rest = path.relative_to(hooks.code_root).parts
+    for path in filter(Path.exists, imported_from(store).values()) if code else ():
+        top, *rest = path.relative_to(store.code_root).parts
         files["/".join(["code" if top == code else "lib", *rest])] = path.read_bytes()
     return files
 

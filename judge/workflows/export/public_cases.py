@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from judge.judging.cases import dumps
+from judge.judging.cases import dumps, fingerprint
 from judge.judging.pool import Pool
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import Case, Job
 from judge.model.signature import Arguments
-from judge.model.store import digest, key
-from judge.specs.families import families
+from judge.model.store import seed_from
+from judge.specs.families import small_families
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Group, Problem
 from judge.workflows.context import Context
@@ -45,7 +45,7 @@ def tiny_group(context: Context, problem: Problem, pool: Pool) -> Group | None:
     hooks, reference = context.worker.open(problem.digest), problem.definition.reference
     if not (reference and hooks.generators) or problem.definition.move or problem.interactive:
         return None
-    taken = {digest(dumps(context.worker.arguments(case))) for case in problem.cases}
+    taken = {fingerprint(context.worker.arguments(case)) for case in problem.cases}
     inputs = list(itertools.islice(_tiny_inputs(problem, hooks, taken), TINY_CASES))
     inputs.sort(key=lambda arguments: (longtext.size(hooks.write_input(arguments)), dumps(arguments)))
     name = next(
@@ -66,7 +66,7 @@ def tiny_group(context: Context, problem: Problem, pool: Pool) -> Group | None:
 
 def _tiny_inputs(problem: Problem, hooks: Hooks, taken: set[str]) -> Iterator[Arguments]:
     """Each size is kept to until it has given its share or runs dry."""
-    every, numbers = families(problem, hooks), iter(range(_TRIES))
+    every, numbers = small_families(problem, hooks, _TINY_SIZE), iter(range(_TRIES))
     for size in range(1, _TINY_SIZE + 1):
         fitting, found, barren = [f for f in every if size <= f.most or not f.parameter], 0, 0
         while fitting and found < TINY_CASES // 12 and barren < max(_BARREN, 2 * len(every)):
@@ -74,14 +74,14 @@ def _tiny_inputs(problem: Problem, hooks: Hooks, taken: set[str]) -> Iterator[Ar
                 return
             family, barren = fitting[number % len(fitting)], barren + 1
             try:
-                arguments = hooks.generate(family.at(size), int(key("tiny", problem.name, number)[:15], 16))
+                arguments = hooks.generate(family.at(size), seed_from("tiny", problem.name, number))
                 hooks.validate(arguments)
             except (InputError, JudgeError):
                 fitting.remove(family)
                 continue
             if not family.parameter:
                 fitting.remove(family)  # or those of one size would crowd out the smaller ones
-            if (name := digest(dumps(arguments))) not in taken and len(dumps(arguments)) <= _TINY_CHARACTERS:
+            if (name := fingerprint(arguments)) not in taken and len(dumps(arguments)) <= _TINY_CHARACTERS:
                 taken.add(name)
                 found, barren = found + 1, 0
                 yield arguments

@@ -7,16 +7,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
+from judge.classes.code import is_python, without_remarks
 from judge.model.errors import InputError
 
 MAX_PAIRS, LEAST_SHARE, MAX_CHARACTERS = 50, 0.5, 100_000
 _GRAM = 25  # characters of tokenised code
 _LEAST_SHARED = 40
 _LEAST_TOKENS = 60
-_IGNORED = {
-    "python": r'#[^\n]*|"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)|^from judge import hookimpl|^@hookimpl',
-    "": r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)",
-}
+_MARKING = r"(?m)^from judge import hookimpl|^@hookimpl"
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Pair:
 
 def skeleton(text: str, language: str) -> str | None:
     """The same for code that differs only in comments, spacing and names. None for code too short to tell."""
-    code = re.sub(_IGNORED.get(language, _IGNORED[""]), " ", text[:MAX_CHARACTERS], flags=re.MULTILINE)
+    code = re.sub(_MARKING, " ", without_remarks(text[:MAX_CHARACTERS], language))
     names: dict[str, int] = {}
     tokens = [names.setdefault(t, len(names)) if t.isidentifier() else t for t in re.findall(r"\w+|\S", code)]
     return hashlib.sha256(repr(tokens).encode()).hexdigest() if len(tokens) >= _LEAST_TOKENS else None
@@ -59,7 +57,7 @@ def similar_pairs(problem: str, works: list[Work], starters: list[Work]) -> list
     copydetect = require_copydetect()
 
     def fingerprint(work: Work, boilerplate: list[int]) -> Any:
-        stream, lexer = io.StringIO(work.text[:MAX_CHARACTERS]), "python" if work.language == "pypy" else work.language
+        stream, lexer = io.StringIO(work.text[:MAX_CHARACTERS]), "python" if is_python(work.language) else work.language
         known = lexer in ("python", "c", "cpp", "java", "rust", "javascript")
         return copydetect.CodeFingerprint(
             work.name, _GRAM, 1, boilerplate, language=lexer if known else "text", fp=stream

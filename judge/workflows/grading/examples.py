@@ -3,7 +3,7 @@
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from judge.judging.cases import dumps
+from judge.judging.cases import fingerprint
 from judge.judging.errands import Errand
 from judge.judging.hunt import Effort, hunt
 from judge.judging.outcomes import smallest
@@ -11,8 +11,8 @@ from judge.judging.scoring import GroupResult
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
 from judge.model.jobs import FAILURES, CaseResult, Details, Job
 from judge.model.signature import Arguments
-from judge.model.store import digest, key
-from judge.specs.families import families
+from judge.model.store import key, seed_from
+from judge.specs.families import small_families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context
 from judge.workflows.grading.marking import Marking
@@ -27,18 +27,15 @@ class Examples:
         definition = problem.definition
         self.can_probe = bool(definition.reference and not definition.move and not problem.interactive)
         self.can_shrink = self.can_probe and self.hooks.has_validator and bool(definition.signature.function)
-        self.families = []
-        if self.can_probe and self.hooks.generators and any(case.generator for case in problem.cases):
-            largest = max(family.most for family in families(problem, self.hooks))
-            self.families = families(problem, self.hooks, most=min(largest, FRESH_SIZE))
-        self.effort = Effort(FRESH_CASES, None, int(key("examples", seed)[:15], 16))
+        self.families = small_families(problem, self.hooks, FRESH_SIZE)
+        self.effort = Effort(FRESH_CASES, None, seed_from("examples", seed))
         inputs: dict[bool, set[str]] = {True: set(), False: set()}
         for group in problem.groups if self.can_probe else ():
-            inputs[group.public].update(digest(dumps(context.worker.arguments(case))) for case in group.cases)
+            inputs[group.public].update(fingerprint(context.worker.arguments(case)) for case in group.cases)
         self.hidden = inputs[False] - inputs[True]
 
     def is_hidden(self, arguments: Arguments) -> bool:
-        return digest(dumps(arguments)) in self.hidden
+        return fingerprint(arguments) in self.hidden
 
     def find(self, marking: Marking) -> Errand[CaseResult | None]:
         groups = marking.groups()

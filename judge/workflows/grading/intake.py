@@ -81,7 +81,7 @@ class Intake:
             (file.origin, used.get(file.origin, "a later file has its name" if file.superseded else "not used"))
             for file in unpacked.files
         ]
-        ledger += [(origin, student.id, fate) for origin, fate in sorted([*fates, *unpacked.left_out])]
+        ledger.extend((origin, student.id, fate) for origin, fate in sorted([*fates, *unpacked.left_out]))
         troubles = unpacked.troubles + unpacked.unjudged * any(not mark.solution for mark in marks)
         more = [f"and {len(troubles) - _TROUBLES_KEPT:,} more files"] * (len(troubles) > _TROUBLES_KEPT)
         return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more, doubts=[_CROWDED] * crowded)

@@ -1,6 +1,7 @@
 """Judges a class: every solution, then the close times alone, then a failing input for each who needs one."""
 
 import contextlib
+from dataclasses import dataclass
 
 from msgspec import UNSET
 
@@ -20,25 +21,25 @@ from judge.workflows.options import RunOptions
 _ANSWERS_TRIED = 200
 
 
-def judge_class(
-    context: Context,
-    problems: list[Problem],
-    grades: list[Grade],
-    records: Records,
-    seed: int,
-    options: RunOptions,
-    progress: Progress,
-) -> int:
+@dataclass(frozen=True)
+class Sitting:
+    context: Context
+    records: Records
+    seed: int
+    options: RunOptions
+    pool: Pool
+    progress: Progress
+
+
+def judge_class(sitting: Sitting, problems: list[Problem], grades: list[Grade]) -> int:
     """Fills in the marks, and returns how many cases had to be judged. Equal solutions are judged once."""
-    judged = 0
-    with context.pool(options.jobs) as pool:
-        for index, problem in enumerate(problems):
-            marks = [each.marks[index] for each in grades if each.marks[index].solution]
-            judged += _judge_problem(context, problem, marks, records, seed, options, pool, progress)
-    return judged
+    return sum(
+        _judge_problem(sitting, problem, [each.marks[index] for each in grades if each.marks[index].solution])
+        for index, problem in enumerate(problems)
+    )
 
 
-def doubtful_answers(context: Context, problems: list[Problem], options: RunOptions) -> list[str]:
+def doubtful_answers(problems: list[Problem], pool: Pool) -> list[str]:
     """A mistyped answer would cost the whole class, so the reference is tried on those that are listed."""
     jobs = [
         (problem.name, Job(problem.digest, reference, listed, problem.limits(), frozenset({"WA"})))
@@ -46,8 +47,7 @@ def doubtful_answers(context: Context, problems: list[Problem], options: RunOpti
         if (reference := problem.definition.reference)
         if (listed := [case for case in problem.cases if case.answer is not UNSET][:_ANSWERS_TRIED])
     ]
-    with context.pool(options.jobs) as pool:
-        last = sorted((name, results[-1]) for name, results in pool.map(jobs))
+    last = sorted((name, results[-1]) for name, results in pool.map(jobs))
     return [
         f"is the answer to {name}'s {result.name} right? For the reference: {result.message}"
         for name, result in last
@@ -55,16 +55,8 @@ def doubtful_answers(context: Context, problems: list[Problem], options: RunOpti
     ]
 
 
-def _judge_problem(
-    context: Context,
-    problem: Problem,
-    marks: list[Mark],
-    records: Records,
-    seed: int,
-    options: RunOptions,
-    pool: Pool,
-    progress: Progress,
-) -> int:
+def _judge_problem(sitting: Sitting, problem: Problem, marks: list[Mark]) -> int:
+    context, options, pool = sitting.context, sitting.options, sitting.pool
     seconds, keys = options.time_limit or derived_time(context, problem, pool), case_keys(problem)
     markings: dict[str, Marking] = {}
     for mark in marks:
@@ -72,12 +64,12 @@ def _judge_problem(
         toolchain = None
         with contextlib.suppress(JudgeError):  # the worker then gives the JE
             toolchain = toolchain_of(context, mark.language)
-        markings[mark.solution] = Marking(problem, keys, mark.solution, limits, toolchain, records)
-    with progress(len(markings)) as advance:
+        markings[mark.solution] = Marking(problem, keys, mark.solution, limits, toolchain, sitting.records)
+    with sitting.progress(len(markings)) as advance:
         run_all(pool, (each.mark(len(markings) < 2 * pool.size, advance) for each in markings.values()))
     for each in markings.values():
         run_one(pool, each.look_again())
-    shown_to = _examples(context, problem, markings, seed, pool)
+    shown_to = _examples(sitting, problem, markings)
     for mark in marks:
         marking = markings[mark.solution]
         mark.problem, mark.groups, mark.near = problem, marking.groups(), marking.closest()
@@ -85,11 +77,9 @@ def _judge_problem(
     return sum(each.judged for each in markings.values())
 
 
-def _examples(
-    context: Context, problem: Problem, markings: dict[str, Marking], seed: int, pool: Pool
-) -> dict[str, CaseResult | None]:
+def _examples(sitting: Sitting, problem: Problem, markings: dict[str, Marking]) -> dict[str, CaseResult | None]:
     try:
-        examples = Examples(context, problem, seed)
+        examples = Examples(sitting.context, problem, sitting.seed)
     except JudgeError:  # the problem is broken, and everyone has a JE already
         return {}
-    return dict(zip(markings, run_all(pool, map(examples.find, markings.values())), strict=True))
+    return dict(zip(markings, run_all(sitting.pool, map(examples.find, markings.values())), strict=True))

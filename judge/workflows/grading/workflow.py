@@ -25,7 +25,7 @@ from judge.workflows.grading.copies import Work
 from judge.workflows.grading.grades import Graded
 from judge.workflows.grading.intake import Intake, check_overrides, load_parts, points_of, wanted_by
 from judge.workflows.grading.records import open_records
-from judge.workflows.grading.sitting import doubtful_answers, judge_class
+from judge.workflows.grading.sitting import Sitting, doubtful_answers, judge_class
 from judge.workflows.new import starters
 from judge.workflows.options import RunOptions
 
@@ -61,12 +61,12 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         done.grades = [intake.take(student, terms[student.id], done.files) for student in download.students]
     _name_feedback(done)
     context.notify(f"{count(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
-    with open_records(request.out) as records:
+    with context.pool(options.jobs) as pool, open_records(request.out) as records:
         try:
             seed = records.seed(request.seed)
             problems = [problem for _, problem in load_parts(context, assignment, seed)]
-            done.warnings += doubtful_answers(context, problems, options)
-            done.judged = judge_class(context, problems, done.grades, records, seed, options, progress)
+            done.warnings += doubtful_answers(problems, pool)
+            done.judged = judge_class(Sitting(context, records, seed, options, pool, progress), problems, done.grades)
         except KeyboardInterrupt:
             context.notify("what was judged is kept: the same command resumes")
             raise

@@ -7,12 +7,12 @@ from collections import Counter
 from pathlib import Path
 
 from judge.extensions import Extensions
-from judge.judging.cases import dumps
+from judge.judging.cases import fingerprint
 from judge.judging.outcomes import as_text
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import Case, Definition
-from judge.model.store import Store, digest
+from judge.model.store import Store
 from judge.model.text import clip, count
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
@@ -38,7 +38,7 @@ def check_inputs(context: Context, problem: Problem) -> list[Check]:
             except (InputError, JudgeError) as error:
                 invalid.append(f"{case.name} ({case.place}): {getattr(error, 'cause', error)}")
             else:
-                made += [digest(dumps(arguments))] * bool(case.generator)
+                made += [fingerprint(arguments)] * bool(case.generator)
         if invalid:
             twin.kill()
             return [judged("valid", invalid, "", f"{count(len(invalid), 'case')} not allowed")]
@@ -65,8 +65,8 @@ def check_variety(context: Context, problem: Problem) -> Check:
             for case in group.cases:
                 arguments = worker.arguments(case)
                 answer = as_text(worker.answer(case, arguments))
-                answers[digest(dumps(answer)), clip(longtext.preview(answer).replace("\n", " "), 30)] += 1
-                inputs[digest(dumps([arguments, case.args]))] += 1
+                answers[fingerprint(answer), clip(longtext.preview(answer).replace("\n", " "), 30)] += 1
+                inputs[fingerprint([arguments, case.args])] += 1
             [((_, common), passes)], total = answers.most_common(1), len(group.cases)
             # Of two possible answers one is always the more common.
             if (
@@ -88,7 +88,7 @@ def _print_digests(cache: str, problem: str, request: str) -> None:
     hooks = Hooks(store.get(problem, Definition), store, Extensions())
     for case in store.get(request, list[Case]):
         assert case.generator
-        print(digest(dumps(hooks.generate(case.generator, case.seed))))
+        print(fingerprint(hooks.generate(case.generator, case.seed)))
 
 
 if __name__ == "__main__":

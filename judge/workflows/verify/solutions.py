@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from msgspec import UNSET, structs
 
 from judge.judging.pool import Pool
-from judge.judging.schedule import Task, run_tasks
+from judge.judging.schedule import run_tasks, tasks_for
 from judge.judging.scoring import GroupResult, SolutionResult, held_to, with_needs
 from judge.model.jobs import CaseResult, Job, Limits
 from judge.model.text import count
@@ -37,9 +37,7 @@ def try_solutions(
     for entrant in entrants:
         limits, expect = problem.limits(seconds, language=entrant.language), entrant.solution.expect
         given = structs.replace(limits, time=limits.time * ROOM_ABOVE) if _is_slow(expect) else limits
-        tolerated = expect.permitted - expect.required if isinstance(expect, Requirement) else frozenset()
-        tasks = [Task(problem.digest, entrant.digest, given, group, tolerated) for group in problem.groups]
-        plans.append((entrant, limits, tasks))
+        plans.append((entrant, limits, tasks_for(problem.digest, entrant.digest, given, problem.groups, expect)))
     with progress(len(plans) * len(problem.cases)) as advance:
         run_tasks([task for _, _, tasks in plans for task in tasks], pool, advance)
     trials = []

@@ -12,7 +12,7 @@ from judge.model.errors import InputError, JudgeError
 from judge.model.files import Tree
 from judge.model.jobs import FAILURES, CaseResult, Job, Source
 from judge.model.text import count, decode
-from judge.specs.families import Family, families
+from judge.specs.families import small_families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
 from judge.workflows.verify.findings import Check
@@ -43,10 +43,7 @@ def check_mutants(
     source, store, hooks = mutable_reference(context, problem), context.store, context.worker.open(problem.digest)
     tree = store.get(source.files, Tree)
     made = [(name, each) for name in tree if name.endswith(".py") for each in mutants(decode(tree[name]))]
-    chosen: list[Family] = []
-    if hooks.generators:
-        largest = max(family.most for family in families(problem, hooks))
-        chosen = families(problem, hooks, most=min(largest, STRESS_SIZE))
+    chosen = small_families(problem, hooks, STRESS_SIZE)
 
     def trial(file: str, mutant: Mutant) -> Errand[Survivor | None]:
         mutated = store.put(replace(source, files=store.put(tree | {file: mutant.source.encode()})))
