@@ -38,10 +38,10 @@ def write(files, folder="."):
 
 
 def judge(*arguments, stdin="", command=None, env=None, **options):
-    """Run the judge in a process of its own. With a `command` or `options`, that is started from scratch."""
+    """Run the judge in a process of its own. With a `command`, `options` or a PYTHONPATH, that is started from scratch."""
     words, environment = [*(command or [JUDGE]), *map(str, arguments)], os.environ | (env or {})
     given = stdin if isinstance(stdin, bytes) else stdin.encode()
-    if command or options:
+    if command or options or "PYTHONPATH" in (env or {}):
         done = subprocess.run(words, input=given, capture_output=True, env=environment, timeout=300, **options)
     else:
         done = run_forked(words, given, environment)

@@ -1,4 +1,4 @@
-"""Runs the command line in a fork of a process that has imported it, which saves a sixth of the suite's time."""
+"""Runs the command line in a fork of a process that has imported it, to spare each test the start-up."""
 
 import multiprocessing
 import os

@@ -76,7 +76,7 @@ def timeless(value):
 
 @pytest.mark.parametrize(
     "words",
-    ["run landmines dfs twoway dfs.cpp --group examples --group small", "stress landmines twoway"],
+    ["run landmines twoway dfs.cpp --group examples --group small", "stress landmines twoway"],
     ids=["run", "stress"],
 )
 def test_results_equal_the_local_ones(cluster, words):

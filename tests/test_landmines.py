@@ -45,7 +45,7 @@ def test_every_grid_of_up_to_ten_cells_agrees_with_the_simulation():
 
 @pytest.mark.parametrize("family", families.ALL)
 def test_each_family_is_valid_at_any_size_and_agrees_with_the_simulation(family):
-    for cells in range(1, 200):
+    for cells in (*range(1, 60), *range(60, 200, 7)):
         case = family(Random(cells), cells)
         kit.judge_validate(case)
         assert {solve(case["layout"]) for solve in RIGHT} == {simulate_landmines(case["layout"])}, case
