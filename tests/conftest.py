@@ -38,7 +38,7 @@ def write(files, folder="."):
 
 
 def judge(*arguments, stdin="", command=None, env=None, **options):
-    """Run the judge in a process of its own. With a `command`, `options` or a PYTHONPATH, that is started from scratch."""
+    """Run the judge in a process of its own: a new one with a `command`, `options` or a PYTHONPATH, or else a fork."""
     words, environment = [*(command or [JUDGE]), *map(str, arguments)], os.environ | (env or {})
     given = stdin if isinstance(stdin, bytes) else stdin.encode()
     if command or options or "PYTHONPATH" in (env or {}):

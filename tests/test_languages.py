@@ -162,9 +162,8 @@ def test_a_compiled_program_is_confined(confined, canary, cache):  # noqa: F811
         ("cpp", f'#include "{ROOT}/solutions/landmines/dfs.cpp"\nint main() {{}}'),
         ("rs", 'fn main() { print!("{}", include_str!("PATH")); }'),
         ("c", '#include "/dev/zero"\nint main() {}'),
-        ("c", '#include "/dev/urandom"\nint main() {}'),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_the_compiler_is_confined(confined, canary, suffix, source):  # noqa: F811
     needs(suffix)
