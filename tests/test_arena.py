@@ -116,6 +116,7 @@ def test_rule_options_reach_the_game(options, check):
     assert arena("b.py", "--board", "beginner", "--games", 20)[0]["faults"] != {}
 
 
+@pytest.mark.slow
 def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
     match = "champion", "single-point", "random", "--board", "beginner", "--games", 100, "--fresh"
     bots = arena(*match, "--jobs", 3)
@@ -130,6 +131,7 @@ def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
         assert each["interval"][0] <= each["win_rate"] <= each["interval"][1] and each["cpu_ms_per_game"] > 0
 
 
+@pytest.mark.slow
 def test_a_run_resumes_after_ctrl_c(tmp_path):
     match, cache = ("single-point", "--board", "beginner", "--games", "200"), {"JUDGE_CACHE": str(tmp_path / "cache")}
     arena("single-point", "--games", 1, env=cache)
@@ -206,6 +208,7 @@ def test_bad_usage(arguments, words):
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr
 
 
+@pytest.mark.slow
 def test_the_ladder_tells_the_bots_apart():
     found = results("minesweeper", "champion", "simple.cpp", "random", "--group", "beginner")
     assert {r["solution"]: (r["verdict"], r["score"], r["score_range"]) for r in found} == {

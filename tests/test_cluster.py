@@ -88,6 +88,7 @@ def test_a_class_is_graded(cluster):
     assert scores(as_json("grade", "top", "class.zip", "--out", "out", "--cluster", cluster.address)) == EXPECTED
 
 
+@pytest.mark.slow
 def test_a_long_case_travels_once_and_again_if_it_is_lost(cluster):
     write({"p/1.in": "7 " * 9000, "p/1.ans": "9000", "p/2.in": "7 " * 900, "p/2.ans": "900"})
     write({f"{name}.py": f"print(len(input().split()))  # {name}" for name in "abcdef"})

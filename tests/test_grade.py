@@ -187,6 +187,7 @@ def test_names_stay_text_and_namesakes_stay_apart():
     assert "\x1b" not in judge("grade", "top", "class", "--out", "out").stdout
 
 
+@pytest.mark.slow
 def test_the_example_class_with_a_copy_of_a_bundled_solution():
     example = ROOT / "examples/class"
     files = {path.name: path.read_bytes() for path in (example / "submissions").iterdir()}
