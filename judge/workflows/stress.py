@@ -27,7 +27,7 @@ from judge.workflows.selection import check_names
 
 SHRINK_BUDGET = Budget(runs=5000, seconds=30)
 PROGRAM_SIZE = 1000
-_SMALLER_CASES = 200
+_SMALLER_CASES, _SMALLER_ROUNDS = 200, 3
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,9 @@ def _opposed(context: Context, problem: Problem, search: Search, seconds: float 
 
 def _smaller_case(job: Job, chosen: list[Family], found: Found, effort: Effort, workers: int) -> Errand[Found]:
     """Look harder among smaller sizes: for a game, which cannot be edited, and where no validator vouches for edits."""
-    while found.size > 1 and found.result.verdict in ("WA", "RTE"):
+    for _ in range(_SMALLER_ROUNDS):
+        if found.size <= 1 or found.result.verdict not in ("WA", "RTE"):
+            break
         smaller = [replace(family, most=found.size - 1) for family in chosen if family.parameter]
         again = Effort(_SMALLER_CASES, None, effort.seed + found.size)
         other = (yield from hunt(job, smaller, again, workers)).found

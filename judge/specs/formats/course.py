@@ -58,6 +58,7 @@ def load(folder: Path) -> dict[str, Any] | None:
                 f"this line cannot be judged: {error}", hint=hint, place=f"{shown(tests)}:{test.line}"
             ) from None
     spec = plain_spec(folder, cases) | {"checker": "exact"}
+    spec["groups"]["tests"]["public"] = True  # students are given tests.sh
     if main := existing(folder / "main.cpp"):
         included = re.search(r'#\s*include\s*"([^"]+\.(?:cpp|cc))"', read_text(main))
         spec["languages"] = {"cpp": {"driver": main.name, "includes": included[1] if included else ""}}

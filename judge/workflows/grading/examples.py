@@ -33,6 +33,7 @@ class Examples:
         for group in problem.groups if self.can_probe else ():
             inputs[group.public].update(fingerprint(context.worker.arguments(case)) for case in group.cases)
         self.hidden = inputs[False] - inputs[True]
+        self.terms = key(self.effort, sorted(self.hidden))
 
     def is_hidden(self, arguments: Arguments) -> bool:
         return fingerprint(arguments) in self.hidden
@@ -49,7 +50,7 @@ class Examples:
             return public
         if not public and not any(case.verdict in ("WA", "RTE", "CE") for case in failed):
             return None
-        item = key("example", public and public.details, self.effort, sorted(self.hidden))[:32]
+        item = key("example", public and public.details, self.terms)[:32]
         if kept := marking.records.recall(marking.run).get(item):
             return kept[0] if kept[0].verdict in FAILURES else public
         found = yield from self._search(marking, public)
