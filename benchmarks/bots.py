@@ -109,5 +109,7 @@ def techniques(games: int) -> None:
 if __name__ == "__main__":
     if sys.argv[1:2] == ["techniques"]:
         techniques(int(sys.argv[2]) if sys.argv[2:] else 10_000)
+    elif sys.argv[1:] == ["times"]:
+        report([*cost_per_game(), large_game()])
     else:
         report([*cost_per_game(), large_game(), *win_rates()])

@@ -15,8 +15,8 @@ from harness import JUDGE, report, timed
 
 ROUNDS = 3
 JOBS = {
-    "arena, 2,500 expert games": "arena champion --games 2500 --fresh",
-    "stress, 8,000 cases": "stress landmines vectorised --cases 8000",
+    "arena, 2,000 expert games": "arena champion --games 2000 --fresh",
+    "stress, 6,000 cases": "stress landmines vectorised --cases 6000",
 }
 
 

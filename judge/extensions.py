@@ -88,12 +88,8 @@ class ProblemHooks:
         """What a bot that is a program reads for `game.start` (`changes` is None) or a `game.move`."""
 
     @hookspec
-    def judge_draw_game(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[str] | None:
-        """A picture of each move of a saved game."""
-
-    @hookspec
-    def judge_draw_moves(self, options: dict[str, str], record: dict[str, Any]) -> Iterable[dict[str, Any]] | None:
-        """The same for a page: each a grid as from `judge_draw_case`, with a `caption` and perhaps `chances`."""
+    def judge_draw_game(self, options: dict[str, str], record: dict[str, Any], grids: bool) -> Iterable[Any] | None:
+        """A picture of each move of a saved game: a text, or if `grids`, perhaps a grid as from `judge_draw_case`."""
 
 
 def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:

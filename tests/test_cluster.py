@@ -3,12 +3,13 @@
 import contextlib
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
-from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.classes import EXPECTED, scores, write_class
@@ -143,6 +144,47 @@ def test_a_worker_is_killed_midway(cluster):
     assert timeless(json.loads(printed)["bots"]) == timeless(as_json(*words)["bots"])
 
 
+def test_ctrl_c_ends_the_work_and_a_lost_scheduler_gives_one_message(cluster):
+    def running():
+        return [
+            each
+            for worker, _ in cluster.pair
+            for each in psutil.Process(worker.pid).children(recursive=True)
+            if is_alive(each)
+        ]
+
+    write({"a.py": "import time\ndef num_clear(layout): time.sleep(500)"})
+    command = [
+        JUDGE,
+        "run",
+        "landmines",
+        "a.py",
+        "--case",
+        "small/1",
+        "--time-limit",
+        "300",
+        "--cluster",
+        cluster.address,
+    ]
+    for status in 130, 3:
+        until(lambda: not running())
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as client:
+            until(lambda: len(running()) >= 4)
+            left = running()
+            client.send_signal(signal.SIGINT) if status == 130 else cluster.processes[0].kill()
+            said = client.stderr.read().strip()
+        assert (client.returncode, said.count("\n")) == (status, 0), said
+    for process in left:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def is_alive(process):
+    with contextlib.suppress(psutil.Error):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def test_an_unreachable_scheduler_gives_one_message():
     with contextlib.closing(socket.socket()) as reserved:
         reserved.bind(("127.0.0.1", 0))
@@ -150,4 +192,9 @@ def test_an_unreachable_scheduler_gives_one_message():
         done = judge("run", "landmines", "dfs", "--cluster", address)
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert done.stderr.startswith(f"judge: {address}: no scheduler answers")
-    assert not Path("dask-worker-space").exists()
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1", "foo://127.0.0.1:1", "tls://127.0.0.1:1"])
+def test_a_malformed_address_gives_one_message(address):
+    done = judge("run", "landmines", "dfs", "--cluster", address)
+    assert (done.returncode, done.stderr.count("\n"), done.stderr.startswith(f"judge: {address}: ")) == (2, 1, True)

@@ -135,3 +135,33 @@ def test_the_class_page_sorts_and_a_students_page_is_theirs_alone(visit, confine
             student["name"]
         ]
         assert "987654" not in path.read_text()
+
+
+def test_a_bots_fault_is_shown_on_its_board(visit):
+    write(
+        {"a.py": "class MinesweeperBot:\n    def __init__(s, *_): pass\n    def next_move(s, b): return 'flag', 0, 0"}
+    )
+    judge("run", "minesweeper", "a.py", "--case", "beginner/1", "--html", "a.html")
+    page = visit("a.html")
+    assert (page.locator(".cells td").all_inner_texts(), "The bot failed" in page.inner_text("main")) == (
+        ["F", *"#" * 80],
+        True,
+    )
+
+
+def test_a_game_that_is_drawn_as_text_is_replayed(visit):
+    guess = ROOT / "examples/extension/judge_extras/guess"
+    judge("arena", "--problem", guess, "--games", 2, "--html", "a.html")
+    page = visit("a.html")
+    first = page.inner_text(".scene pre")
+    page.keyboard.press("End")
+    assert first != page.inner_text(".scene pre") != ""
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("a.py", "is not a report"), ("a.py/b", "a.py is a file"), ("-", "not a file")]
+)
+def test_a_page_never_replaces_other_work(path, cause):
+    write({"a.py": RIGHT})
+    done = judge("run", "landmines", "--html", path)
+    assert (done.returncode, cause in done.stderr, Path("a.py").read_text()) == (2, True, RIGHT)

@@ -28,7 +28,7 @@ from judge.workflows.saved import SAVED
 @shared.cluster_option
 @shared.json_option
 @shared.html_option
-@click.option("--junit", type=click.Path(path_type=Path), metavar="FILE", help="Also write JUnit XML, for CI.")
+@click.option("--junit", type=shared.ReportFile(), metavar="FILE", help="Also write JUnit XML, for CI.")
 @click.option("--report", metavar="NAME", help="Print in a format that an extension adds.")
 def run(
     problem: str | None,
@@ -78,7 +78,7 @@ def run(
     if html and done.results:
         from judge.reports.html.pages import run_page
 
-        shared.write_page(html, run_page(done.results, workflow.drawn_failures(context, done.results)))
+        shared.write_page(html, run_page(done.results, context.drawings))
     if junit:
         from judge.reports.junit import as_xml
 

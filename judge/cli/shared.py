@@ -16,7 +16,7 @@ import click
 
 from judge.execution.system import cores
 from judge.extensions import Extensions
-from judge.model.files import shown, write_file
+from judge.model.files import check_report_path, shown, write_file
 from judge.model.text import printable
 from judge.specs.loading import MAX_MB, MAX_SECONDS
 from judge.workflows.context import Context
@@ -37,6 +37,12 @@ class Amount(click.FloatRange):
         bare: Any = str(value).lower().removesuffix(self.unit)
         amount = super().convert(bare, param, ctx)
         return self.fail("nan is not a number.", param, ctx) if math.isnan(amount) else amount
+
+
+class ReportFile(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        check_report_path(Path(value))
+        return Path(value)
 
 
 class _Option(click.Option):
@@ -68,9 +74,7 @@ cells_option = option(
     "--cells", type=click.IntRange(1, 10**18), metavar="N", help="The largest size; the spec's by default."
 )
 cluster_option = option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-html_option = option(
-    "--html", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Also write a page."
-)
+html_option = option("--html", type=ReportFile(), metavar="FILE", help="Also write a page.")
 move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
 
 

@@ -4,12 +4,14 @@ import contextlib
 import logging
 import pickle
 import queue
+import re
+import secrets
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 
@@ -49,7 +51,7 @@ class Cluster(Pool):
         self.address, self.store, self.notify = address, store, notify
         self.members: dict[str, _Member] = {}
         self.refused: dict[str, str] = {}
-        self.counted, self.latest = 0.0, ""
+        self.counted, self.latest, self.session = 0.0, "", secrets.token_hex(8)
         self.client = _connect(address)
         try:
             self._wait_for_a_worker(FIRST_WORKER_SECONDS, at_start=True)
@@ -60,7 +62,9 @@ class Cluster(Pool):
     def close(self) -> None:
         with contextlib.suppress(Exception):  # the scheduler may have gone
             if self.members and self.client.status == "running":
-                self.client.run(remote.dismiss, workers=list(self.members), on_error="ignore", callback_timeout=5)
+                self.client.run(
+                    remote.dismiss, self.session, workers=list(self.members), on_error="ignore", callback_timeout=5
+                )
         with contextlib.suppress(Exception):
             self.client.close(timeout=CONNECT_SECONDS)
 
@@ -112,7 +116,7 @@ class Cluster(Pool):
         new = {name: long.get(name) or cargo.load(self.store, name) for name in needs if name not in member.sent}
         member.sent.update(new)
         member.load, flight.address, flight.attempts = member.load + 1, address, flight.attempts + 1
-        parcel = pickle.dumps(remote.Parcel(replace(job, cases=[]), cases, needs, new))
+        parcel = pickle.dumps(remote.Parcel(self.session, replace(job, cases=[]), cases, needs, new))
         with self._reachable(), warnings.catch_warnings():
             warnings.simplefilter("ignore")  # of large arguments, which go only once
             return self.client.submit(remote.run_parcel, parcel, workers=[address], pure=False)
@@ -131,7 +135,7 @@ class Cluster(Pool):
         if isinstance(reply, remote.Lacking):
             member.sent.difference_update(reply.names)
             return None
-        return reply
+        return [replace(r, message=f"on {flight.address}: {r.message}") if r.verdict == "JE" else r for r in reply]
 
     def _wait_for_a_worker(self, seconds: float, at_start: bool) -> None:
         deadline = time.monotonic() + seconds
@@ -153,8 +157,9 @@ class Cluster(Pool):
             new = [address for address in present if address not in self.members and address not in self.refused]
             answers = self.client.run(remote.describe, workers=new, on_error="return") if new else {}
         for address in self.members.keys() - present.keys():
-            self.notify(f"the worker {address} has left; others take its jobs")
             del self.members[address]
+            next_step = "others take its jobs" if self.members else f"waiting up to {NO_WORKER_SECONDS} s for another"
+            self.notify(f"the worker {address} has left; {next_step}")
         for address, answer in answers.items():
             if objection := _objection(answer):
                 self.refused[address] = objection
@@ -188,14 +193,18 @@ def _connect(address: str) -> Any:
     except ImportError:
         hint = "Install the judge with the extra, as in: pip install '.[cluster]'"
         raise InputError("--cluster needs dask.distributed", hint=hint) from None
-    for name in "distributed", "tornado", "asyncio":
-        logging.getLogger(name).setLevel(logging.CRITICAL)
+    for name in ("tornado", "asyncio", *(each for each in logging.root.manager.loggerDict if "distributed" in each)):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    # A Client that fails on these complains again as it is collected.
+    written = re.fullmatch(r"(?:(tcp|tls)://)?(?:[\w.-]+|\[[\da-f:]+\]):(\d{1,5})", address)
+    if not written or int(written[2]) > 65535:
+        raise InputError("is not a scheduler's address", hint="Write it like tcp://HOST:8786.", place=address)
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        if written[1] == "tls" and not cast(Any, distributed.Security)().get_connection_args("client")["ssl_context"]:
+            raise ValueError("Dask's configuration names no certificates")
+        return cast(Any, distributed.Client)(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except OSError:
         hint = "Check that 'dask scheduler' runs there, and that both ends agree on TLS."
         raise InputError("no scheduler answers", hint=hint, place=address) from None
-    except (ValueError, TypeError, RuntimeError, AssertionError) as error:
-        raise InputError(
-            f"this address cannot be used: {error}", hint="Write it like tcp://HOST:8786.", place=address
-        ) from None
+    except (ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot be used: {error}", place=address) from None

@@ -22,7 +22,6 @@ _NAMED_CHARACTERS = 100
 def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> CaseResult:
     outcome, fault = tried.outcome, tried.fault
     answer = None if job.check or job.probe else tried.answer
-    keeps_record = job.keep_records or (job.probe and fault)
     return CaseResult(
         case.name,
         case.group,
@@ -34,7 +33,7 @@ def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> Cas
         message=_one_line(fault.message) if fault else "",
         details=details,
         answer=longtext.whole(answer) if isinstance(answer, Path) else answer,
-        played=tried.played if keeps_record else tried.played and replace(tried.played, record={}),
+        played=tried.played,
     )
 
 
@@ -84,6 +83,12 @@ def smallest(results: list[CaseResult]) -> CaseResult | None:
     """The first of the results with the smallest input, among those that have details."""
     detailed = [(result.details.size, index) for index, result in enumerate(results) if result.details]
     return results[min(detailed)[1]] if detailed else None
+
+
+def brief(result: CaseResult, keep_record: bool = False) -> CaseResult:
+    """Without its details, and a game's record."""
+    played = result.played if keep_record else result.played and replace(result.played, record={})
+    return replace(result, details=None, played=played) if result.details or result.played else result
 
 
 def as_text(answer: Any) -> Text:

@@ -3,11 +3,13 @@
 import contextlib
 import os
 import pickle
+import select
 import signal
 import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass
 from typing import IO, Any, cast
 
@@ -24,7 +26,9 @@ from judge.model.jobs import Case, CaseResult, Job
 from judge.model.store import Store, default_root
 
 _ARRIVAL_SECONDS = 2
-_idle: list["_Agent"] = []
+_IDLE_SECONDS = 60  # after which an agent takes its client to have been killed
+_agents: list["_Agent"] = []
+_ended: deque[str] = deque(maxlen=100)
 _lock = threading.Lock()
 
 
@@ -32,6 +36,7 @@ _lock = threading.Lock()
 class Parcel:
     """A Job, with what its worker has not been sent before."""
 
+    session: str
     job: Job
     cases: list[Case | str]  # a long case goes by the digest of its pickle
     needs: list[str]
@@ -64,44 +69,53 @@ def run_parcel(data: bytes) -> bytes:
     if lacking:
         return pickle.dumps(Lacking(lacking))
     cases = [pickle.loads(cargo.load(store, case)) if isinstance(case, str) else case for case in parcel.cases]
-    with _lock:
-        warm = max(reversed(_idle), key=lambda agent: agent.solution == parcel.job.solution, default=None)
-        _idle[:] = [agent for agent in _idle if agent is not warm]
-    agent = warm if warm and warm.process.poll() is None else _Agent()
+    agent = _claim(parcel.session, parcel.job.solution)
     reply = agent.run(replace(parcel.job, cases=cases))
-    with _lock:
-        _idle.append(agent)
+    agent.busy = False
     return reply
 
 
-def dismiss() -> None:
+def dismiss(session: str) -> None:
+    """End a client's agents, with whatever they are running."""
     with _lock:
-        while _idle:
-            _idle.pop().close()
+        _ended.append(session)
+        for agent in (agent for agent in _agents if agent.session == session):
+            agent.process.terminate()
+
+
+def _claim(session: str, solution: str) -> "_Agent":
+    """An idle agent, best of all one that has this solution warm; or else a new one."""
+    with _lock:
+        if session in _ended:
+            raise ConnectionError("its client has left")
+        _agents[:] = [agent for agent in _agents if agent.process.poll() is None]
+        idle = [agent for agent in _agents if agent.session == session and not agent.busy]
+        if not idle:
+            idle = [_Agent(session)]
+            _agents.extend(idle)
+        agent = max(idle, key=lambda agent: agent.solution == solution)
+        agent.busy, agent.solution = True, solution
+        return agent
 
 
 class _Agent:
-    def __init__(self) -> None:
+    def __init__(self, session: str) -> None:
         # With -I, a file in the worker's folder cannot stand in for a module; the paths are handed over instead.
         boot = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
         command = [sys.executable, "-I", "-c", boot, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.requests, self.replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
-        self.solution = ""
+        self.session, self.solution, self.busy = session, "", False
 
     def run(self, job: Job) -> bytes:
-        self.solution = job.solution
         try:
             pickle.dump(job, self.requests)
             self.requests.flush()
             return bytes(pickle.load(self.replies))
         except BaseException:
-            self.close()
+            with contextlib.suppress(OSError), self.process:
+                self.process.terminate()
             raise
-
-    def close(self) -> None:
-        with contextlib.suppress(OSError), self.process:
-            self.process.terminate()
 
 
 def serve() -> None:
@@ -112,7 +126,7 @@ def serve() -> None:
     store = Store(default_root())
     worker = Worker(store, detect(store), Extensions())
     with LocalPool(worker, 1) as pool, contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
-        while True:
+        while select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]:
             try:
                 [(_, reply)] = cast(Any, pool.map([(None, pickle.load(sys.stdin.buffer))]))
             except InputError as error:

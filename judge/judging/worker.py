@@ -35,16 +35,14 @@ class Worker:
             sys.set_int_max_str_digits(100_000)  # room for big answers, though not enough to stall on
 
     def run(self, job: Job) -> list[CaseResult]:
-        """Results in case order. Of the failures, only the smallest keeps its details."""
+        """Results in case order. Of the failures, only the smallest keeps its details and its record."""
         results: list[CaseResult] = []
         for case in job.cases:
             results.append(self._run_guarded(job, case))
             if results[-1].verdict in job.stop_at:
                 break
         kept = outcomes.smallest(results)
-        return [
-            replace(result, details=None) if result.details and result is not kept else result for result in results
-        ]
+        return [result if result is kept else outcomes.brief(result, job.keep_records) for result in results]
 
     def open(self, problem: str) -> Hooks:
         """The problem's code, loaded in this process."""

@@ -67,6 +67,21 @@ def write_file(path: Path, data: bytes) -> None:
         raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
 
 
+def check_report_path(path: Path) -> None:
+    """Before any work is done. A slip such as `--html mine.py` must not cost a file."""
+    place, nearest = shown(path), next(each for each in (path, *path.absolute().parents) if os.path.exists(each))
+    if str(path) == "-" or path.is_dir():
+        raise InputError("is not a file", hint="Name one, such as report.html.", place=str(path))
+    if nearest != path and not nearest.is_dir():
+        raise InputError(f"cannot be written, since {shown(nearest)} is a file", place=place)
+    if not os.access(nearest, os.W_OK):
+        raise InputError("cannot be written: permission denied", place=place)
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(100).lstrip()[:1] not in (b"<", b""):
+                raise InputError("exists, and is not a report", hint="Name another file for the report.", place=place)
+
+
 def is_clutter(path: Path) -> bool:
     """Whether an editor, an archiver or a virtual environment left this behind."""
     return path.name.startswith(".") or path.name in _CLUTTER or os.path.exists(path / "pyvenv.cfg")

@@ -68,8 +68,9 @@ def as_text(done: Stress, commands: dict[str, str]) -> str:
         numbers = ["cases", f"largest {printable('/'.join(names) or 'size')}"]
         return "\n".join([lines[0], table(["family", *numbers], rows, right=numbers), *lines[1:]])
     result, evidence, picture = failure.result, failure.result.evidence, list[str]()
-    if failure.drawing and evidence and result.details and (picture := draw(failure.drawing, evidence)):
-        drawn = dict.fromkeys(panes(failure.drawing, evidence).keys() - {"input"}, "")
+    drawing = failure.drawings[0] if failure.drawings and not result.played else None
+    if drawing and evidence and result.details and (picture := draw(drawing, evidence)):
+        drawn = dict.fromkeys(panes(drawing, evidence).keys() - {"input"}, "")
         result = structs.replace(result, details=structs.replace(result.details, **drawn))
     lines += ["", verdict(result.verdict), *explain(result), *[""] * bool(picture), *picture]
     if done.problem.definition.move and evidence:

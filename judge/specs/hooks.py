@@ -106,12 +106,6 @@ class Hooks:
             drawn = self.hook.judge_draw_case(arguments=_copy(evidence.arguments), expected=expected, actual=actual)
             return _drawing(drawn[0]) if drawn else None
 
-    def draw_moves(self, options: dict[str, str], record: dict[str, Any]) -> list[Drawing]:
-        with self._guard("judge_draw_moves"):
-            return [
-                _drawing(each) for made in self.hook.judge_draw_moves(options=options, record=record) for each in made
-            ]
-
     def play(self, game: Any, progress: Callable[[], int]) -> float:
         """A game may last long, so the referee has hung only if `progress` stands still."""
         with self._guard("the referee", progress=progress):
@@ -125,18 +119,20 @@ class Hooks:
         written = self.hook.judge_write_turn(arguments=arguments, changes=changes)
         return str(written[0]) if written else textform.write_turn(arguments, changes)
 
-    def frames(self, options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
-        """The record comes from a file, so a value that does not fit is the user's mistake."""
+    def frames(self, options: dict[str, str], record: dict[str, Any], grids: bool = False) -> Iterator[Drawing]:
+        """A text is a drawing's caption. The record may come from a file, so a misfit is the user's mistake."""
         refusals = (InputError, ValueError, TypeError, LookupError)
         with self._guard("judge_draw_game", refusals):
-            drawn = self.hook.judge_draw_game(options=options, record=record)
+            drawn = self.hook.judge_draw_game(options=options, record=record, grids=grids)
             pictures = iter(drawn[0] if drawn else [msgspec.json.encode(record).decode()])
         while True:
             with self._guard("judge_draw_game", refusals):
-                picture = next(pictures, None)
-            if picture is None:
-                return
-            yield str(picture)
+                if (picture := next(pictures, None)) is None:
+                    return
+                drawing = (
+                    _drawing(picture) if grids and isinstance(picture, dict) else Drawing([], [], {}, [], str(picture))
+                )
+            yield drawing
 
     def _typed(self, made: Any) -> Arguments:
         wanted = self.signature.arguments

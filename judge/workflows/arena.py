@@ -58,12 +58,16 @@ class Standing:
                 self.stats[name] = self.stats.get(name, 0) + value
         if result.score == 1:
             return
-        how = FAULT if result.verdict != "AC" else (result.played and result.played.loss) or "lost"
+        how = how_lost(result)
         self.losses[how] += 1
         earliest = self.first_loss[how] = min(self.first_loss.get(how, number), number)
         if how == FAULT:
             self.faults[result.verdict] += 1
             self.first_fault = result if earliest == number else self.first_fault
+
+
+def how_lost(result: CaseResult) -> str:
+    return FAULT if result.verdict != "AC" else (result.played and result.played.loss) or "lost"
 
 
 def find_game(context: Context, wanted: str | None) -> Problem:

@@ -12,8 +12,8 @@ from judge.judging.pool import LocalPool, Pool
 from judge.judging.worker import Worker
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import CaseResult, Drawing
+from judge.model.signature import Arguments
 from judge.model.store import Store
-from judge.specs.hooks import Hooks
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
 from judge.specs.vetting import vet
@@ -58,13 +58,17 @@ class Context:
             if name not in sys.stdlib_module_names and locate(name) is None:
                 self.notify(f"{problem.spec.find('imports', index).place}: {name} is allowed, but not installed")
 
-    def drawing(self, hooks: Hooks, result: CaseResult) -> Drawing | None:
-        """A failure as the problem draws it. A fault in that is told, and costs only the picture."""
+    def drawings(self, problem: str, result: CaseResult, options: Arguments | None = None) -> list[Drawing]:
+        """A case as its problem draws it, or each move of a game. A fault in that costs only the picture."""
+        evidence, record = result.evidence, result.played and result.played.record
         try:
-            return hooks.draw(result.evidence) if result.evidence and result.verdict not in ("JE", "CE") else None
-        except JudgeError as error:
-            self.notify(str(error))
-            return None
+            if record and (options := evidence.arguments if evidence else options) is not None:
+                return list(self.worker.open(problem).frames(options, record, grids=True))
+            if evidence and not result.played and result.verdict not in ("JE", "CE"):
+                return list(filter(None, [self.worker.open(problem).draw(evidence)]))
+        except (InputError, JudgeError) as error:
+            self.notify(f"a picture is left out: {error}")
+        return []
 
     def require_confinement(self, unconfined: bool) -> None:
         """Other people's code runs without it only if the user says so."""

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass
 
 from judge.model.jobs import Drawing, Job
-from judge.workflows.arena import Match, Standing
+from judge.workflows.arena import Match, Standing, how_lost
 from judge.workflows.context import Context
 
 _GAMES = 12
@@ -39,14 +39,15 @@ def highlights(context: Context, match: Match, standings: list[Standing], jobs: 
     )
     with context.pool(jobs) as pool:
         results = dict(pool.map(replayed))
-    hooks, found = context.worker.open(problem.digest), []
+    found = []
     for index, (standing, number) in enumerate(chosen):
         [result] = results[index]
-        if result.played and result.played.record:
-            ending = "won" if result.score == 1 else result.message or result.played.loss or "lost"
-            found.append(
-                Highlight(standing.name, number, ending, hooks.draw_moves(match.options, result.played.record))
-            )
+        won = standing.won[match.numbers.index(number)]
+        if not (won if result.score == 1 else standing.first_loss.get(how_lost(result)) == number):
+            context.notify(f"{standing.name} played game {number} differently the second time, so it is not shown")
+            continue
+        ending = "won" if result.score == 1 else result.message or how_lost(result)
+        found.append(Highlight(standing.name, number, ending, context.drawings(problem.digest, result, match.options)))
     return found
 
 

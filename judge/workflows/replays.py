@@ -60,6 +60,6 @@ def frames(context: Context, replay: Replay, problem: str | None, place: str) ->
         raise InputError(error.cause, hint="Name its folder with --problem.", place=place)
     hooks = context.worker.open(context.load(problem or replay.problem).digest)
     try:
-        yield from hooks.frames(replay.options, replay.record) if replay.record else ()
+        yield from (frame.caption for frame in hooks.frames(replay.options, replay.record)) if replay.record else ()
     except InputError as error:
         raise InputError(f"is not a game of {replay.problem}: {error.cause}", place=place) from None

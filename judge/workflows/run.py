@@ -12,7 +12,7 @@ from judge.judging.scoring import SolutionResult, with_needs
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB, existing
-from judge.model.jobs import CaseResult, Drawing, Job, Limits
+from judge.model.jobs import Job, Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Expectation, Group, Problem
 from judge.workflows.context import Context, Progress
@@ -64,16 +64,6 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
         results = _with_shrunk(context, pool, plans)
     statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
     return Run(results, max([status, *statuses]))
-
-
-def drawn_failures(context: Context, results: list[SolutionResult]) -> list[list[tuple[CaseResult, Drawing | None]]]:
-    """For each result, its smallest failure and any shrunk one, with their drawings."""
-
-    def drawn(result: SolutionResult, case: CaseResult) -> Drawing | None:
-        drawable = case.evidence and not result.problem.definition.move
-        return context.drawing(context.worker.open(result.problem.digest), case) if drawable else None
-
-    return [[(case, drawn(result, case)) for case in (result.failure, result.shrunk) if case] for result in results]
 
 
 def _plan(problem: Problem, groups: list[Group], entrant: Entrant, named: bool, options: RunOptions) -> _Plan:

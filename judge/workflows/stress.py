@@ -46,7 +46,7 @@ class Failure:
     shrunk: Shrunk | None
     file: Path | None
     unshrunk_file: Path | None  # kept where no validator vouches for the shrunk input
-    drawing: Drawing | None
+    drawings: list[Drawing]
     position: str  # in a game, the picture before the faulty move
 
 
@@ -103,7 +103,7 @@ def stress(
                 found = run_one(pool, _smaller_case(job, chosen, found, search.effort, pool.size))
             barred = _unsavable(hooks, evidence_of(found.result).arguments)
             shrunk = run_one(pool, shrink(hooks, job, found.result, SHRINK_BUDGET, pool.size, barred))
-    failure = _failure(context, hooks, entrant.solution.name, found, shrunk, search) if found else None
+    failure = _failure(context, job, entrant.solution.name, found, shrunk, search) if found else None
     return Stress(problem, entrant.solution.name, against, done, time.monotonic() - started, failure)
 
 
@@ -154,17 +154,18 @@ def _unsavable(hooks: Hooks, original: Arguments) -> Barred:
     return (lambda arguments: False) if changes(original) else changes
 
 
-def _failure(context: Context, hooks: Hooks, name: str, found: Found, shrunk: Shrunk | None, search: Search) -> Failure:
+def _failure(context: Context, job: Job, name: str, found: Found, shrunk: Shrunk | None, search: Search) -> Failure:
+    hooks = context.worker.open(job.problem)
     result, problem = shrunk.result if shrunk else found.result, hooks.definition
     folder, evidence = search.folder / problem.name, result.evidence
     if not evidence or result.verdict == "CE" or "gets CE" in result.message or (problem.move and not result.played):
-        return Failure(found, result, shrunk, None, None, None, "")
+        return Failure(found, result, shrunk, None, None, [], "")
+    drawings = context.drawings(job.problem, result)
     if result.played:
         case = structs.replace(found.case, arguments=evidence.arguments)
         file = replays.save(folder, problem.name, Path(name).name, search.effort.seed, case, result)
         frames = list(hooks.frames(evidence.arguments, result.played.record)) if result.played.record else []
-        return Failure(found, result, None, file, None, None, frames[-1] if frames else "")
+        return Failure(found, result, None, file, None, drawings, frames[-1].caption if frames else "")
     doubtful = result is not found.result and not hooks.has_validator
     unshrunk = saved.save(folder, hooks, found.result.evidence) if doubtful and found.result.evidence else None
-    drawing = context.drawing(hooks, result)
-    return Failure(found, result, shrunk, saved.save(folder, hooks, evidence), unshrunk, drawing, "")
+    return Failure(found, result, shrunk, saved.save(folder, hooks, evidence), unshrunk, drawings, "")

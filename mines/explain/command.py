@@ -1,7 +1,6 @@
 """The `judge explain` command."""
 
 import json
-import os
 import re
 import sys
 from fractions import Fraction
@@ -10,7 +9,8 @@ from pathlib import Path
 import click
 
 from judge import InputError
-from judge.model.files import existing, read_bytes, read_stream, write_file
+from judge.cli import shared
+from judge.model.files import existing, read_bytes, read_stream
 from judge.model.text import decode
 
 from ..rules.board import BoardError
@@ -55,8 +55,8 @@ def _density(context: click.Context, option: click.Parameter, value: str | None)
 @click.option("--given", multiple=True, callback=_given, metavar="ROW,COL=mine|safe", help="Suppose this is so.")
 @click.option("--arrangements", is_flag=True, help="List each small region's arrangements, with their weights.")
 @click.option("--exact", is_flag=True, help="Give fractions.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON instead.")
-@click.option("--html", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE", help="Also write a page.")
+@shared.json_option
+@shared.html_option
 def explain(
     board: str,
     mines: int | None,
@@ -89,10 +89,10 @@ def explain(
         place = name if error.row is None else f"{name}:{lines[error.row] if lines else error.row}"
         raise InputError(str(error), hint=error.hint, place=place) from None
     if as_json:
-        click.echo(json.dumps({"format": 1, **found}))
+        shared.emit(json.dumps(shared.document(**found)))
     else:
-        click.echo(render(found), color=False if os.environ.get("NO_COLOR") else None)
+        shared.emit(render(found))
     if html:
         from .page import as_page
 
-        write_file(html, as_page(found))
+        shared.write_page(html, as_page(found))

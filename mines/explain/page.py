@@ -19,11 +19,12 @@ def as_page(found: Findings) -> bytes:
     marks = ["".join({"S": "o", "M": "x"}.get(state, " ") for state in row) for row in rows]
     if best:
         marks[best[1]] = marks[best[1]][: best[2]] + "*" + marks[best[1]][best[2] + 1 :]
+    legend = _LEGEND | ({"*": "the best move, which is safe"} if best and rows[best[1]][best[2]] == "S" else {})
     chances = [
         [chance if state == "#" else None for state, chance in zip(*pair, strict=True)]
         for pair in zip(rows, found["probabilities"], strict=True)
     ]
-    drawing = Drawing([row.replace("0", ".") for row in rows], marks, _LEGEND, chances)
+    drawing = Drawing([row.replace("0", ".") for row in rows], marks, legend, chances)
     told = {
         "premises": text.premises(found),
         "move": text.best_move(found),

@@ -34,7 +34,9 @@ def judge_play(game: Any) -> float:
 
 
 @hookimpl
-def judge_draw_moves(options: dict[str, str], record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def judge_draw_game(options: dict[str, str], record: dict[str, Any], grids: bool) -> Iterator[Any]:
+    if not grids:
+        return kit.judge_draw_game(options, record)
     rules = kit.rules_of(options)
     return moves.pictures(rules, rules.mines if options["total"] == "shown" else None, record)
 

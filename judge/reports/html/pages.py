@@ -1,5 +1,7 @@
 """The pages of `run`, `stress`, `scale` and `arena`."""
 
+from collections.abc import Callable
+
 from judge.judging.scoring import SolutionResult
 from judge.model.jobs import CaseResult, Drawing
 from judge.reports import arena as arena_report
@@ -13,12 +15,19 @@ from judge.workflows.scale import Scale
 from judge.workflows.stress import Stress
 
 
-def run_page(judged: list[SolutionResult], drawings: list[list[tuple[CaseResult, Drawing | None]]]) -> bytes:
-    """`drawings` has each solution's failures."""
+def run_page(judged: list[SolutionResult], draw: Callable[[str, CaseResult], list[Drawing]]) -> bytes:
+    """`draw` takes a problem's digest and a failure."""
     problems: dict[str, list[tuple[int, SolutionResult]]] = {}
     for index, result in enumerate(judged):
         problems.setdefault(result.problem.digest, []).append((index, result))
-    failures = [[(case, scenes.of_case(drawing, case.evidence)) for case, drawing in own] for own in drawings]
+    failures = [
+        [
+            (case, scenes.of_failure(draw(each.problem.digest, case), case))
+            for case in (each.failure, each.shrunk)
+            if case
+        ]
+        for each in judged
+    ]
     return render("run.html", problems=list(problems.values()), failures=failures, summary=results.summary(judged))
 
 
@@ -26,7 +35,7 @@ def stress_page(done: Stress, commands: dict[str, str]) -> bytes:
     failure = done.failure
     digits = sorted({length for each in done.hunt.ranges for length in each.by_digits})
     digits = sorted({*digits, failure.found.digits}) if failure else digits
-    scene = scenes.of_case(failure.drawing, failure.result.evidence) if failure else None
+    scene = scenes.of_failure(failure.drawings, failure.result) if failure else None
     told = {"headline": stress.headline(done), "story": stress.story(done)}
     return render("stress.html", done=done, failure=failure, digits=digits, scene=scene, commands=commands, **told)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from judge.model.jobs import Drawing, Evidence
+from judge.model.jobs import CaseResult, Drawing, Evidence
 from judge.model.text import clip, printable
 from judge.reports.drawing import panes
 
@@ -12,8 +12,15 @@ Scene = dict[str, Any]
 _USUAL = -1  # stands for a frame's most common chance, which would otherwise change in most cells on every move
 
 
-def of_case(drawing: Drawing | None, evidence: Evidence | None = None) -> Scene | None:
-    if not (drawing and any(drawing.cells)):
+def of_failure(drawings: list[Drawing], result: CaseResult) -> Scene | None:
+    """A game opens at its end."""
+    if not drawings:
+        return None
+    return of_game(drawings) | {"start": len(drawings) - 1} if result.played else of_case(drawings[0], result.evidence)
+
+
+def of_case(drawing: Drawing, evidence: Evidence | None = None) -> Scene | None:
+    if not any(drawing.cells):
         return None
     grids = panes(drawing, evidence) if evidence else {"": [list(row) for row in drawing.cells]}
     return _scene(drawing, grids) | {"frames": [_frame(drawing, None)]}
@@ -27,7 +34,7 @@ def of_game(drawings: Sequence[Drawing]) -> Scene:
 
 
 def _scene(drawing: Drawing, grids: dict[str, list[list[str]]]) -> Scene:
-    width = max(map(len, drawing.cells))
+    width = max(map(len, drawing.cells), default=0)
     used = {*"".join(drawing.marks), *"%" * any(chance is not None for row in drawing.chances for chance in row)}
     return {
         "rows": len(drawing.cells),
@@ -49,7 +56,7 @@ def _flat(rows: Sequence[Sequence[Any]], width: int, padding: Any) -> list[Any]:
 
 def _cells(drawing: Drawing) -> tuple[list[tuple[str, str, int | None]], int | None]:
     """Each cell's text, mark and chance in percent; and the usual chance."""
-    width = max(map(len, drawing.cells))
+    width = max(map(len, drawing.cells), default=0)
     texts, marks = _flat(drawing.cells, width, ""), _flat(drawing.marks, width, " ")
     chances = [_percent(chance) for chance in _flat(drawing.chances, width, None)] or [None] * len(texts)
     usual = next((chance for chance, _ in Counter(chances).most_common(2) if chance is not None), None)

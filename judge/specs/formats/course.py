@@ -57,7 +57,7 @@ def load(folder: Path) -> dict[str, Any] | None:
             raise InputError(
                 f"this line cannot be judged: {error}", hint=hint, place=f"{shown(tests)}:{test.line}"
             ) from None
-    spec = plain_spec(folder, cases) | {"checker": "exact"}
+    spec: dict[str, Any] = {**plain_spec(folder, cases), "checker": "exact"}
     spec["groups"]["tests"]["public"] = True  # students are given tests.sh
     if main := existing(folder / "main.cpp"):
         included = re.search(r'#\s*include\s*"([^"]+\.(?:cpp|cc))"', read_text(main))

@@ -16,6 +16,7 @@ from judge.specs.families import small_families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context
 from judge.workflows.grading.marking import Marking
+from judge.workflows.grading.records import lean
 
 FRESH_CASES, FRESH_SIZE = 100, 2000
 _BUDGET = Budget(runs=150, seconds=5)
@@ -55,7 +56,7 @@ class Examples:
             return kept[0] if kept[0].verdict in FAILURES else public
         found = yield from self._search(marking, public)
         marking.records.remember(marking.run, [(item, found or CaseResult("", "", "AC"))])
-        return replace(found, details=found.details and replace(found.details, evidence=None)) if found else public
+        return lean(found) if found else public
 
     def _search(self, marking: Marking, public: CaseResult | None) -> Errand[CaseResult | None]:
         job, found = Job(self.problem.digest, marking.tasks[0].solution, [], marking.limits), None

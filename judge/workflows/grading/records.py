@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from judge.judging.outcomes import brief
 from judge.model.errors import InputError
 from judge.model.files import shown
 from judge.model.jobs import CaseResult
@@ -67,8 +68,8 @@ class Records:
 
 
 def lean(result: CaseResult) -> CaseResult:
-    """Without the whole input, which may be large."""
-    return replace(result, details=replace(result.details, evidence=None)) if result.details else result
+    """Without the whole input or a game's record, which may be large."""
+    return replace(brief(result), details=result.details and replace(result.details, evidence=None))
 
 
 @contextlib.contextmanager

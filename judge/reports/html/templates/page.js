@@ -32,11 +32,11 @@ class Scene {
     this.figure = figure;
     this.window = { rows: Math.min(this.rows, WINDOW.rows), cols: Math.min(this.cols, WINDOW.cols) };
     if (this.frames.length > 1) this.addControls();
-    this.caption = make("p", figure, { ariaLive: "polite" });
+    this.caption = make(this.rows ? "p" : "pre", figure, { ariaLive: "polite" });
     if (this.rows > WINDOW.rows || this.cols > WINDOW.cols) this.addOverview();
     this.holder = make("div", figure, { className: "panes" });
     this.addLegend();
-    this.seek(0);
+    this.seek(this.start ?? 0);
   }
 
   addControls() {
@@ -93,10 +93,11 @@ class Scene {
     for (const { changes } of this.frames.slice(1, this.at + 1)) {
       for (const [cell, ...now] of changes) [this.texts[0][cell], this.marks[cell], this.chances[cell]] = now;
     }
-    this.usualText ??= commonest(this.texts[0]);
     this.caption.textContent = this.frames[this.at].caption;
     this.caption.hidden = !this.caption.textContent;
     if (this.slider) this.slider.value = this.at;
+    if (!this.rows) return;
+    this.usualText ??= commonest(this.panes[0].text);
     const focus = ["*", "x"].map((mark) => this.marks.indexOf(mark)).find((cell) => cell >= 0) ?? 0;
     this.look(focus / this.cols, focus % this.cols);
   }
