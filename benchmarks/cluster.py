@@ -1,4 +1,4 @@
-"""The same long jobs on local workers, and on as many Dask workers on loopback."""
+"""The same long jobs on local workers, and on as many Dask workers on loopback. Arguments pick commands."""
 
 import contextlib
 import json
@@ -48,6 +48,8 @@ def dask(workers: int) -> Iterator[str]:
 def main() -> None:
     rows, cores = [], len(os.sched_getaffinity(0))
     for name, words in JOBS.items():
+        if sys.argv[1:] and words.split()[0] not in sys.argv[1:]:
+            continue
         local, remote = [], []
         for _ in range(ROUNDS):  # the cluster is down during the local run, since even an idle one uses CPU time
             local.append(timed([JUDGE, *words.split()]))

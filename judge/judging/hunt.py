@@ -16,6 +16,7 @@ from judge.specs.families import Family
 _SMALLEST = 2
 _JOB_CASES, _JOB_SIZE = 25, 20_000
 _JOBS_PER_WORKER = 4
+_CASES_PER_GROWTH, _MOST_GROWTH = 300, 8
 _HOPELESS = 30  # unusable cases, with none usable yet
 
 
@@ -89,11 +90,12 @@ def hunt(
     state = Hunt([Range(family, min(1, family.most), family.most) for family in families])
     job, plan = replace(job, probe=True, stop_at=FAILURES), _plan(state, effort)
     for round_number in itertools.count():
-        # Short at first: most faults show at once, and a family's least size has yet to be learnt.
-        length = min(_JOB_CASES, 2 << min(round_number, 8))
-        if effort.seconds:
-            length = min(length, 5)
-        chunks = [chunk for _ in range(_JOBS_PER_WORKER * workers) if (chunk := _chunk(plan, length))]
+        # Short at first, since most faults show at once. Long in a long search, where each job costs a cluster time.
+        growth = min(_MOST_GROWTH, 1 + state.tried // (_CASES_PER_GROWTH * workers))
+        length = min(5 if effort.seconds else _JOB_CASES, 2 << min(round_number, 8)) * growth
+        chunks = [
+            chunk for _ in range(_JOBS_PER_WORKER * workers) if (chunk := _chunk(plan, length, _JOB_SIZE * growth))
+        ]
         if not chunks or (state.unusable >= _HOPELESS * len(families) and not state.tried):
             break
         replies = yield [replace(job, cases=[case for _, _, case in chunk]) for chunk in chunks]
@@ -114,11 +116,11 @@ def _digits(size: int) -> int:
     return len(str(size)) if size else 0
 
 
-def _chunk(plan: Iterator[tuple[Range, int, Case]], length: int) -> list[tuple[Range, int, Case]]:
+def _chunk(plan: Iterator[tuple[Range, int, Case]], length: int, size: int) -> list[tuple[Range, int, Case]]:
     chunk, total = [], 0
     for item in itertools.islice(plan, length):
         chunk.append(item)
-        if (total := total + item[1]) >= _JOB_SIZE:
+        if (total := total + item[1]) >= size:
             break
     return chunk
 

@@ -20,7 +20,8 @@ from judge.workflows.selection import check_names
 
 _SIZES, _LEAST_SIZE, _LEAST_MOST = 11, 3, 64
 _FITTED, _LEAST_FITTED = 4, 3
-_LEAST_MS = 2
+_LEAST_MS = 4
+_RUNS, _RUNS_OF_THE_STEEPEST, _ROUNDS = 3, 9, 25
 _REPEATED_BELOW_MS = 300
 _NOISY = 0.2  # a standard error of the exponent
 
@@ -46,6 +47,7 @@ class Curve:
     points: dict[int, Point] = field(default_factory=dict)  # the least that each size took
     stopped: tuple[int, CaseResult] | None = None  # the size at which it failed
 
+    runs: int = 0
     refused: dict[int, str] = field(default_factory=dict)  # why no case could be made at a size
 
     def add(self, size: int, result: CaseResult) -> None:
@@ -125,8 +127,10 @@ def scale(
         job = Job(problem.digest, entrant.digest, [], limits, FAILURES, check=False, probe=True)
         done = Scale(problem, entrant.solution.name, limits, curves)
         # Noise only adds time, so the least of several runs is kept. The steepest are the likeliest to be flukes.
-        for most in len(curves), len(curves), len(curves), 5, 3:
-            run_all(pool, (_measure(job, curve, options.seed, advance) for curve in done.ranked()[:most]))
+        for _ in range(_ROUNDS):
+            due = [curve for curve in curves if curve.runs < _RUNS]
+            due = due or [curve for curve in done.ranked()[:2] if curve.runs < _RUNS_OF_THE_STEEPEST]
+            run_all(pool, (_measure(job, curve, options.seed, advance) for curve in due))
     return done
 
 
@@ -135,7 +139,8 @@ def _sizes(family: Family) -> list[int]:
 
 
 def _measure(job: Job, curve: Curve, seed: int, advance: Callable[[int], object]) -> Errand[None]:
-    if curve.points or curve.stopped:
+    curve.runs += 1
+    if curve.runs > 1:
         sizes = sorted(curve.points)
         sizes = [size for size in sizes[:1] + sizes[1:][-_FITTED:] if curve.points[size].cpu_ms < _REPEATED_BELOW_MS]
     else:
