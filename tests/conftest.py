@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -83,6 +84,21 @@ def run_cases(source, spec=ADD, name="mine.py", seconds=None):
 def run_case(source, *arguments, **options):
     [result] = run_cases(source, *arguments, **options)
     return result
+
+
+def heed_ctrl_c():
+    """For `preexec_fn`. A suite that was started in the background ignores SIGINT, and its children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """A laptop may lack a toolchain or a layer of confinement. CI may not."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"CI skips nothing. {report.longrepr[-1]}"
+    return report
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from judge.judging.statistics import mcnemar, paired_interval, wilson
-from tests.conftest import JUDGE, ROOT, judge, results, write
+from tests.conftest import JUDGE, ROOT, heed_ctrl_c, judge, results, write
 from tests.test_cleanup import eventually
 
 GUESS = ROOT / "examples/extension/judge_extras/guess"
@@ -116,7 +116,6 @@ def test_rule_options_reach_the_game(options, check):
     assert arena("b.py", "--board", "beginner", "--games", 20)[0]["faults"] != {}
 
 
-@pytest.mark.slow
 def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
     match = "champion", "single-point", "random", "--board", "beginner", "--games", 100, "--fresh"
     bots = arena(*match, "--jobs", 3)
@@ -131,12 +130,13 @@ def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
         assert each["interval"][0] <= each["win_rate"] <= each["interval"][1] and each["cpu_ms_per_game"] > 0
 
 
-@pytest.mark.slow
 def test_a_run_resumes_after_ctrl_c(tmp_path):
     match, cache = ("single-point", "--board", "beginner", "--games", "200"), {"JUDGE_CACHE": str(tmp_path / "cache")}
     arena("single-point", "--games", 1, env=cache)
     before = len(list(tmp_path.glob("cache/*/??/*")))
-    with subprocess.Popen([JUDGE, "arena", *match], env=os.environ | cache, stderr=subprocess.PIPE, text=True) as first:
+    with subprocess.Popen(
+        [JUDGE, "arena", *match], env=os.environ | cache, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c
+    ) as first:
         eventually(lambda: len(list(tmp_path.glob("cache/*/??/*"))) > before + 1)
         first.send_signal(signal.SIGINT)
         assert "the same command resumes" in first.stderr.read()
@@ -208,7 +208,6 @@ def test_bad_usage(arguments, words):
     assert (done.returncode, words in done.stderr) == (2, True), done.stderr
 
 
-@pytest.mark.slow
 def test_the_ladder_tells_the_bots_apart():
     found = results("minesweeper", "champion", "simple.cpp", "random", "--group", "beginner")
     assert {r["solution"]: (r["verdict"], r["score"], r["score_range"]) for r in found} == {

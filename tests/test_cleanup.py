@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from tests.conftest import ADD, JUDGE, run_case, write
+from tests.conftest import ADD, JUDGE, heed_ctrl_c, run_case, write
 
 SPINNER = "def add(a, b):\n    open('started', 'w').close()\n    while True: pass\n"
 
@@ -36,7 +36,7 @@ def end_and_watch(arguments, started, how, temporary):
     pipe = subprocess.PIPE
     environment = os.environ | {"TMPDIR": temporary}
     with subprocess.Popen(
-        [JUDGE, *arguments], stdin=pipe, stderr=pipe, env=environment, start_new_session=True
+        [JUDGE, *arguments], stdin=pipe, stderr=pipe, env=environment, start_new_session=True, preexec_fn=heed_ctrl_c
     ) as judge:
         judge.stdin.write(b"1 2")
         judge.stdin.close()

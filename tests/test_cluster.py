@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.classes import EXPECTED, scores, write_class
-from tests.conftest import JUDGE, as_json, judge, write
+from tests.conftest import JUDGE, as_json, heed_ctrl_c, judge, write
 
 pytestmark = pytest.mark.usefixtures("confined")
 TIMES = "cpu_ms", "wall_ms", "memory_kb", "cpu_ms_per_game", "slowest_move_ms"
@@ -89,7 +89,6 @@ def test_a_class_is_graded(cluster):
     assert scores(as_json("grade", "top", "class.zip", "--out", "out", "--cluster", cluster.address)) == EXPECTED
 
 
-@pytest.mark.slow
 def test_a_long_case_travels_once_and_again_if_it_is_lost(cluster):
     write({"p/1.in": "7 " * 9000, "p/1.ans": "9000", "p/2.in": "7 " * 900, "p/2.ans": "900"})
     write({f"{name}.py": f"print(len(input().split()))  # {name}" for name in "abcdef"})
@@ -168,7 +167,7 @@ def test_ctrl_c_ends_the_work_and_a_lost_scheduler_gives_one_message(cluster):
     ]
     for status in 130, 3:
         until(lambda: not running())
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as client:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed_ctrl_c) as client:
             until(lambda: len(running()) >= 4)
             left = running()
             client.send_signal(signal.SIGINT) if status == 130 else cluster.processes[0].kill()

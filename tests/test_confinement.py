@@ -13,22 +13,27 @@ import pytest
 from tests.conftest import ADD, JUDGE, ROOT, judge, new_context, run_case, run_cases, write
 
 TWO_CASES = ADD + "      - {a: 4, b: 5, answer: 9}\n"
+REFUSALS = (
+    "PermissionError",
+    "OSError: [Errno 18]",  # Landlock, of a link or a move between folders
+    "ValueError: not allowed to raise maximum limit",  # how Python words EPERM from setrlimit
+)
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can change its uid")
 
 
-def trying(statement):
-    """A solution that is accepted only if the statement is refused."""
-    return (
-        "import ctypes, fcntl, mmap, os, resource, signal, socket, subprocess, sys\n"
-        f"def add(a, b):\n    try:\n        {statement}\n"
-        "    except (OSError, ImportError, ValueError):\n        return 9\n    return 0\n"
-    )
+def error_from(statement):
+    """The error that the statement raises in a solution, such as "PermissionError: ..."; or nothing."""
+    imports = "import ctypes, fcntl, mmap, os, resource, signal, socket, subprocess, sys"
+    result = run_case(f"{imports}\ndef add(a, b):\n    {statement}\n    return 9\n")
+    assert result.verdict in ("AC", "RTE"), result
+    return result.message
 
 
 def refused(statement):
-    result = run_case(trying(statement))
-    assert result.verdict == "AC" or result.message == "expected 9, got 0", result
-    return result.verdict == "AC"
+    """Only confinement's own answer counts. Any other error means that the statement tried nothing."""
+    error = error_from(statement)
+    assert not error or error.startswith(REFUSALS), error
+    return bool(error)
 
 
 @pytest.fixture
@@ -46,6 +51,12 @@ def test_the_probe_can_tell_when_nothing_refuses(canary, monkeypatch):
     monkeypatch.setenv("JUDGE_WITHOUT", "landlock,seccomp")
     assert not refused(f"open('{canary}').read()")
     assert not refused("socket.socket()")
+
+
+@pytest.mark.parametrize("statement", ["open('no-such-file')", "import no_such_module"])
+def test_the_probe_takes_no_other_error_for_a_refusal(statement):
+    with pytest.raises(AssertionError, match=r"no.such"):
+        refused(statement)
 
 
 @pytest.mark.parametrize(
@@ -83,26 +94,32 @@ def test_answers_cache_and_neighbours_are_out_of_reach(confined, cache, tmp_path
     assert refused("open(f'/proc/{os.getppid()}/environ').read()")
 
 
+def test_the_reference_cannot_be_read(confined):
+    assert refused(f"open('{ROOT}/solutions/landmines/dfs.py').read()")
+    assert refused(f"open('{pytest.__file__}').read()")
+
+
 @pytest.mark.parametrize(
     "statement",
     [
-        "import judge.bundled.solutions.landmines.dfs",
         f"import judge; judge.__path__ = ['{ROOT}/judge']; import judge.bundled.solutions.landmines.dfs",
         f"sys.path.append('{ROOT}/solutions/landmines'); import dfs",
-        f"open('{ROOT}/solutions/landmines/dfs.py').read()",
-        "import numpy; open(numpy.__path__[0] + '/../pytest/__init__.py').read()",
     ],
-    ids=range(5),
+    ids=["in the package", "on the path"],
 )
-def test_the_reference_is_out_of_reach(confined, statement):
-    assert refused(statement)
+def test_the_reference_cannot_be_imported(confined, monkeypatch, statement):
+    # Python takes a folder that it may not list for an empty one, so the error alone proves nothing.
+    assert error_from(statement).startswith(("PermissionError", "ModuleNotFoundError"))
+    monkeypatch.setenv("JUDGE_WITHOUT", "landlock")
+    monkeypatch.setattr("judge.execution.system._can_drop_uid", lambda: False)
+    assert error_from(statement) == ""
 
 
 def test_a_link_in_a_solutions_folder_brings_nothing_in(canary):
-    os.mkdir("mine")
-    os.symlink(canary, "mine/data")
-    source = trying("open(os.path.dirname(__file__) + '/data').read()")
-    assert run_case({"work.py": source}, name="mine").verdict == "AC"
+    write({"mine/plain": "its own"})
+    os.symlink(canary, "mine/linked")
+    source = "import os\ndef add(a, b): raise Exception(*sorted(os.listdir(os.path.dirname(__file__))))"
+    assert run_case({"work.py": source}, name="mine").message.startswith("Exception: ('plain', 'work.py')")
 
 
 @pytest.mark.parametrize("kind", ["SOCK_STREAM", "SOCK_DGRAM"])

@@ -40,7 +40,6 @@ def test_a_student_works_from_the_kit_alone():
     assert "unknown problem" in shell("sh judge show landmines", "kit").stderr
 
 
-@pytest.mark.slow
 def test_a_kit_keeps_the_text_form_and_the_checker_but_not_the_solver():
     judge("export", "probability", "kit")
     assert not [path for path in Path("kit").rglob("*") if path.name in ("solver", "problem.py", "positions.py")]

@@ -1,5 +1,4 @@
 import csv
-import json
 import os
 import signal
 import sqlite3
@@ -187,7 +186,6 @@ def test_names_stay_text_and_namesakes_stay_apart():
     assert "\x1b" not in judge("grade", "top", "class", "--out", "out").stdout
 
 
-@pytest.mark.slow
 def test_the_example_class_with_a_copy_of_a_bundled_solution():
     example = ROOT / "examples/class"
     files = {path.name: path.read_bytes() for path in (example / "submissions").iterdir()}
@@ -230,10 +228,11 @@ def test_a_store_of_a_later_format_is_refused_and_kept():
     grade({"a.py": RIGHT})
     store = sqlite3.connect("out/results.sqlite")
     store.execute("PRAGMA user_version = 2")
-    [(result,), *_] = store.execute("SELECT result FROM results").fetchall()
     store.close()
+    before = Path("out/results.sqlite").read_bytes()
     done = judge("grade", "top", "class", "--out", "out")
-    assert (done.returncode, "has format 2" in done.stderr, json.loads(result)["verdict"]) == (2, True, "AC")
+    assert (done.returncode, "has format 2" in done.stderr) == (2, True)
+    assert Path("out/results.sqlite").read_bytes() == before
 
 
 def test_what_might_be_a_wrong_grade_is_brought_to_notice():

@@ -89,7 +89,6 @@ def ordinary_user(wheel):
         }
 
 
-@pytest.mark.slow
 def test_an_ordinary_user_gets_every_verdict(ordinary_user, any_layers):
     sources = {
         "AC": ORDINARY,
@@ -105,7 +104,6 @@ def test_an_ordinary_user_gets_every_verdict(ordinary_user, any_layers):
     assert [result["verdict"] for result in found] == list(sources), found[0]
 
 
-@pytest.mark.slow
 def test_an_ordinary_user_is_confined(confined, ordinary_user):
     facts = json.loads(judge("doctor", "--json", **ordinary_user).stdout)
     assert (facts["root"], facts["confinement"]["missing"]) == (False, [])

@@ -203,7 +203,6 @@ def test_flags_come_from_the_spec_and_builds_are_cached(tmp_path):
         ("int *volatile row = nullptr;\nreturn *row;", "RTE", "null pointer"),
     ],
 )
-@pytest.mark.slow
 def test_sanitizers_show_the_line_and_leave_the_verdict(body, verdict, words):
     needs("cpp")
     write(
@@ -243,7 +242,6 @@ BODIES = {
 
 
 @pytest.mark.parametrize("problem", BODIES)
-@pytest.mark.slow
 def test_starters_do_the_input_and_output(problem):
     case, *bodies = BODIES[problem]
     for suffix, body in zip(("cpp", "java"), bodies, strict=True):

@@ -19,7 +19,6 @@ def test_the_fit_says_when_it_cannot_tell():
     assert fit([(10, 50), (20, 100)], least=2).doubt == "too few sizes finish"
 
 
-@pytest.mark.slow
 def test_rescanning_is_told_from_the_reference_by_the_sizes_that_finish():
     slow, fast = (
         as_json("scale", "landmines", name, "--group", "sparse", "--time-limit", 0.2) for name in ("rescan", "dfs")

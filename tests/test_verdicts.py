@@ -137,7 +137,6 @@ def test_a_large_judge_does_not_show_in_the_solutions_memory():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="pins processes to a core")
-@pytest.mark.slow
 def test_waiting_for_a_core_is_not_held_against_a_solution():
     # The solution needs 0.15 s of CPU, and gets it only after the idle limit of 1.6 s has passed.
     cores, rivals = os.sched_getaffinity(0), []

@@ -101,7 +101,6 @@ def test_the_game_is_verified():
     assert (done["status"], statuses(done), len(done["results"])) == (0, {}, 5)
 
 
-@pytest.mark.slow
 def test_mutation_finds_a_case_worth_adding_and_that_case_kills_the_mutant():
     right = "def top(values):\n    return max(values) if values[1:] else sum(values)"
     write(SOUND | {"p/solutions/right.py": right, "p/problem.py": CODE.replace("range(n)", "range(n if n > 5 else 2)")})
