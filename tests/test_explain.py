@@ -113,11 +113,64 @@ def test_the_numbers_in_each_reason_really_settle_the_cell(step):
         '["#####", "112F1", "00000"]',
         "[['#','#','#','#','#'], ['1','1','2','F','1'], ['0','0','0','0','0']]",
         "#\t#\t#\t#\t#\n1\t1\t2\tF\t1\n0\t0\t0\t0\t0",
+        ",0,1,2,3,4\n0,#,#,#,#,#\n1,1,1,2,F,1\n2,0,0,0,0,0",
+        ",col 0,col 1,col 2,col 3,col 4\nrow 0,#,#,#,#,#\nrow 1,1,1,2,F,1\nrow 2,0,0,0,0,0",
+        "| | | | | |\n|-|-|-|-|-|\n|#|#|#|#|#|\n|1|1|2|F|1|\n|0|0|0|0|0|",
+        "#,#,#,#,#,\n1,1,2,F,1,\n0,0,0,0,0",
+        "#####,,\n112F1,,\n00000,,",
+        "\t# # # # #\n\t1 1 2 F 1\n\t0 0  0 0 0\n\t",
+        "# # # # #; 1 1 2 F 1; 0 0 0 0 0",
+        "#,#,#,#,# 1,1,2,F,1 0,0,0,0,0",
+        '["#####", "112F1",\n "00000"]',
+        "{{'#','#','#','#','#'}, {'1','1','2','F','1'}, {'0','0','0','0','0'}};",
+        "[#][#][#][#][#]\n[1][1][2][F][1]\n[0][0][0][0][0]",
+        json.dumps([list("#####"), list("112F1"), list("00000")], indent=2),
     ],
-    ids=range(10),
+    ids=range(22),
 )
 def test_boards_as_people_type_them(typed):
     assert read_rows(typed)[0] == ["#####", "112F1", "00000"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "cell"),
+    [
+        ("#,1,,1,#\n1,1,,1,1", 1, "(0,2)"),
+        ("\n#;1; ;1;#\n1;1; ;1;1", 2, "(0,2)"),
+        ("#\t1\t\t1\t#\n1\t1\t\t1\t1", 1, "(0,2)"),
+        ('"#","1",""\n"1","1",""', 1, "(0,2)"),
+        (",1,#\n,1,1", 1, "(0,0)"),
+        ("#,1,,\n1,1,,", 1, "(0,2)"),
+        ("#,1,0\n1,1,", 2, "(1,2)"),
+        ("#,1\n1,1\n,\n", 3, "(2,0)"),
+        ("#1 1#\n11 11", 1, "(0,2)"),
+        ("# 1   1 #\n1 1   1 1", 1, "(0,2)"),
+        ("#1 \n 1#", 2, "(1,0)"),
+        ('["#1 1#", "11 11"]', 1, "(0,2)"),
+        ("[['#' '1' ' ']\n ['1' '1' ' ']]", 1, "(0,2)"),
+        ("| # | 1 |   |\n| 1 | 1 |   |", 1, "(0,2)"),
+        (",0,1,2\n0,#,1,\n1,1,1,", 2, "(0,2)"),
+        ("row 0,,1,#\nrow 1,,1,1", 1, "(0,0)"),
+        ("#1,,11", 1, "(1,0)"),
+    ],
+    ids=range(17),
+)
+def test_an_empty_cell_is_named(typed, line, cell):
+    done = judge("explain", "-", stdin=typed)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith(f"judge: stdin:{line}: cell {cell} is empty. Write 0")
+
+
+def test_a_separator_after_every_row_is_read_with_a_warning():
+    done = judge("explain", "-", "--json", stdin="#,1,\n1,1,\n")
+    assert json.loads(done.stdout)["board"] == ["#1", "11"]
+    assert "stdin:1: every row ends with a separator, and the empty cell (0,2)" in done.stderr
+
+
+def test_column_numbers_are_not_taken_for_a_row_when_a_column_is_empty():
+    done = judge("explain", "-", stdin="  0 1 2\n0 # 1\n1 1 1")
+    assert done.returncode == 2
+    assert "stdin:2: row 0 has length 2, but 3 columns are numbered" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -89,12 +89,22 @@ def test_verify_passes_and_the_bundled_solutions_get_their_verdicts():
         "--M-\n-MM-\n----\n----".encode("utf-16"),
         '{ "--M-", "-MM-", "----", "----" }',
         "['--m-',\t'-mm-','----','----']",
+        '"--M- -MM- ---- ----"',
+        "--M-,\n-MM-,\n----,\n----,\n",
+        "-,-,M,-\n-,M,M,-\n-,-,-,-\n-,-,-,-\n",
+        "- - M -\n- M M -\n- - - -\n- - - -\n",
+        "-\t-\tM\t-\n-\tM\tM\t-\n-\t-\t-\t-\n-\t-\t-\t-\n",
+        json.dumps([list(row) for row in ("--M-", "-MM-", "----", "----")], indent=1),
     ],
-    ids=range(5),
+    ids=range(11),
 )
 def test_solve_reads_a_grid_as_people_type_it(typed):
     done = judge("solve", "landmines", stdin=typed)
     assert (done.returncode, done.stdout) == (0, "12\n")
+
+
+def test_single_cells_on_one_line_are_a_column():
+    assert kit.judge_read_input("- - M\n") == {"layout": ["-", "-", "M"]}
 
 
 @pytest.mark.parametrize(
@@ -105,8 +115,15 @@ def test_solve_reads_a_grid_as_people_type_it(typed):
         ("-" * 50_001, "stdin:1: the grid has 50,001 cells"),
         ("", "stdin:1: the grid is empty"),
         ("-" * (17 << 20), "stdin: is larger than the limit of 16 MB"),
+        ("-,-,M\n-,,M\n", "stdin:2: cell (1,1) is empty"),
+        ("-;M;\n-;-;\n", "stdin:1: cell (0,2) is empty"),
+        ("-\t\tM\n-\t\t-\n", "stdin:1: cell (0,1) is empty"),
+        ("- -   M\n- M   -\n", "stdin:1: cell (0,2) is empty"),
+        ('{"-- -",\n "-M -"}', "stdin:1: cell (0,2) is empty"),
+        ('{"--",\n "", "-M"}', "stdin:2: cell (1,0) is empty"),
+        ("-,-\n-,-\n-,-,M", "stdin:3: row 2 has length 3"),
     ],
-    ids=range(5),
+    ids=range(12),
 )
 def test_solve_refuses_a_bad_grid(typed, message):
     done = judge("solve", "landmines", stdin=typed)

@@ -74,6 +74,8 @@ def test_what_a_student_is_told(problem, source, message):
         ("deduction", "5\n#1#\n", "no layout has a total of 5: the board has room for at most 1"),
         ("deduction", "#1#\n", "stdin:1: total_mines cannot be '#1#'"),
         ("deduction", "1\n#1#\n\n#x#", "stdin:4: cell (1,1) is 'X'"),
+        ("deduction", "2\n#,1,,1,#\n1,1,,1,1", "stdin:2: cell (0,2) is empty"),
+        ("probability", "1,-1,\n#,1,\n1,1,", "stdin:2: cell (0,2) is empty"),
         ("probability", "1 0.2 #1#", "exactly one of"),
         ("probability", "-1 1.5 #1#", "between 0 and 1"),
     ],
@@ -82,6 +84,11 @@ def test_a_bad_board_is_refused(problem, typed, message):
     done = judge("solve", problem, stdin=typed)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("typed", ["1,,\n#,1,0\n1,1,0", "1\t\t\n#\t1\t0\n1\t1\t0", "1, #10, 110", "1 #10 110"])
+def test_what_pads_the_total_is_no_cell(typed):
+    assert judge("solve", "deduction", stdin=typed).stdout.split() == ["M10", "110"]
 
 
 def test_an_estimate_is_never_an_answer():

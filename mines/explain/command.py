@@ -81,9 +81,13 @@ def explain(
         raise click.UsageError("Give --mines or --density, not both.")
     name = "stdin" if board == "-" else board
     data = read_stream(sys.stdin.buffer, name) if board == "-" else read_bytes(existing(Path(board)) or Path(board))
+
+    def warn(line: int, message: str) -> None:
+        shared.notify(f"{name}:{line}: {message}")
+
     lines: list[int] = []
     try:
-        rows, lines = read_rows(decode(data))
+        rows, lines = read_rows(decode(data), warn)
         found = investigate(rows, Question(mines, density, cells, given, arrangements, exact))
     except BoardError as error:
         place = name if error.row is None else f"{name}:{lines[error.row] if lines else error.row}"

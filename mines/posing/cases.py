@@ -30,6 +30,8 @@ def read(text: str, **numbers: Callable[[str], float]) -> dict[str, Any]:
             line = text.count("\n", 0, word.end()) + 1
             raise InputError(f"{name} cannot be {word[1][:20]!r}", hint=hint, place=str(line)) from None
         text = "\n" * word[0].count("\n") + text[word.end() :]
+    # What follows the last number is no cell: a spreadsheet's padding of that line, or else one separator.
+    text = re.sub(r"\A(?:[ \t,;]*(?=\n)| *[\t,;])", "", text)
     try:
         return {"board": read_rows(text)[0], **arguments}
     except BoardError as error:

@@ -1,9 +1,10 @@
 """What a valid grid is, and how people type one. Students get this file."""
 
-import re
 from typing import Any
 
 from judge import InputError, hookimpl
+
+from .notation import read_layout
 
 MAX_CELLS = 50_000
 
@@ -16,8 +17,7 @@ def check_size(cells: int) -> None:
 
 @hookimpl
 def judge_read_input(text: str) -> dict[str, list[str]]:
-    """Rows between whitespace, or pasted from code with quotes, commas and brackets."""
-    return {"layout": re.findall(r"""[^\s,;"'{}\[\]]+""", text.replace("m", "M"))}
+    return {"layout": read_layout(text)}
 
 
 @hookimpl
