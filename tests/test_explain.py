@@ -15,6 +15,8 @@ from tests.test_commands import on_a_terminal
 from tests.test_engine import scattered
 
 WALL = ["#####", "11211", "00000"]
+# A 50/50 on the left, which is best guessed at once, and a cell that touches no number on the right.
+FAR_APART = ["#1#" + "F" * 56 + "#"]
 
 
 def explain(rows, *options):
@@ -38,6 +40,40 @@ def test_the_champions_move_comes_with_the_chance_of_winning():
     assert re.search(r"reveal \(0,[02]\), with a 33.33%.*\n.*winning is 2/3 = 66.67%", explain(["###"], "--mines", 1))
     fresh = explain(["#" * 30] * 16, "--mines", 99, "--json")
     assert (fresh["best_move"], fresh["win"]) == (["reveal", 0, 0], None)
+
+
+def test_a_safe_move_has_its_reason_and_the_steps_that_lead_to_it():
+    # The rules work from the right, so seventy other mines are found before the two cells on the left.
+    rows = ["#1#1" + "001#1" * 70]
+    found = explain(rows, "--json")
+    assert found["best_move"] == ["reveal", 0, 0]
+    assert found["why"] == "it is safe, since the 1 at (0,1) has all its mines"
+    assert [item["cell"] for item in found["certain"][60:]] == [[0, 2], [0, 0]]
+    assert explain(rows).endswith(f"Best move: reveal (0,0): {found['why']}.\n")
+    assert explain(["###"], "--given", "0,1=safe", "--json")["why"] == "it is safe, as given"
+
+
+def test_the_safest_cell_is_named_and_marked_when_the_advice_is_another():
+    rows = ["#3###", "FF###", "#3###"]
+    chances, _ = count_layouts(rows, 6)
+    found = explain(rows, "--mines", 6, "--exact", "--json")
+    assert chances[tuple(found["safest"]["cell"])] == min(chances.values()) < chances[tuple(found["best_move"][1:])]
+    assert found["safest"]["fraction"] == str(min(chances.values()))
+    text = explain(rows, "--mines", 6)
+    assert "Safest cell: (1,2), with a 25.00% chance of a mine." in text
+    assert re.findall(r"(?m)^(\d) \|.* ([*+]\d+%)", text) == [("0", "*38%"), ("1", "+25%")]
+
+
+def test_a_tie_names_no_other_cell_as_the_safest():
+    found = explain(["###"], "--mines", 1, "--json")
+    assert found["safest"]["cell"] == found["best_move"][1:]
+    assert "afest cell" not in explain(["###"], "--mines", 1)
+
+
+def test_a_large_map_also_shows_a_safest_cell_that_is_far_away():
+    text = explain(FAR_APART, "--density", "0.2")
+    assert "only the part around (0,0)" in text
+    assert re.search(r"around the safest cell, \(0,59\):\n.* 59\n.*\n0 \|.* \+20%\n", text)
 
 
 def test_the_map_reads_without_colour_and_has_it_on_a_terminal():
@@ -210,3 +246,6 @@ def test_an_estimate_is_labelled():
     rows = scattered(Random(1), 56, 56, 0.4, 0.4).rows()
     assert "ESTIMATE" in explain(rows, "--exact")
     assert explain(rows, "--json")["exact"] is False
+    done = judge("explain", "-", "--exact", "--arrangements", "--json", stdin="\n".join(rows))
+    assert "--exact gives no fractions" in done.stderr
+    assert "--arrangements leaves out" in done.stderr

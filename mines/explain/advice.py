@@ -1,16 +1,43 @@
-"""The move that the champion would make."""
+"""The move that the champion would make, and the safest one."""
 
+import math
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from ..play import strategy
 from ..play.knowledge import Knowledge
 from ..rules.board import KNOWN_SAFE
 from ..solver.analysis import Analysis
+from .reasons import Reasons
 
 
-def advise(analysis: Analysis, safe: list[int], density: Fraction | None) -> dict[str, Any]:
-    """`safe` are the cells known to be safe, the easiest to see first."""
+@dataclass(frozen=True)
+class Advice:
+    cell: int
+    why: str
+    safest: int  # the same cell, unless another is less likely to be a mine
+    win: Fraction | None  # with perfect play, if the search reaches the end
+
+
+def advise(analysis: Analysis, reasons: Reasons, density: Fraction | None) -> Advice | None:
+    """None if there is nothing left to reveal."""
+    knowledge = _knowledge(analysis, density)
+    if not (knowledge.safe or knowledge.unsettled.count(1)):
+        return None
+    count = knowledge.odds().weighing.layouts
+    perfect = strategy.search_to_the_end(knowledge, count() if count else None)
+    win = Fraction(*perfect.wins) if perfect and perfect.wins else None
+    if knowledge.safe:
+        choice = _safe_move(reasons)
+        return Advice(choice.cell, choice.why, choice.cell, win)
+    if knowledge.untouched and not (perfect or knowledge.mines_known):
+        choice = strategy.Guess(strategy.opening(knowledge, "safe"), "a corner is the likeliest cell to open an area")
+    else:
+        choice = strategy.guess(knowledge)
+    return Advice(choice.cell, choice.why, _safest_near(analysis, choice.cell), win)
+
+
+def _knowledge(analysis: Analysis, density: Fraction | None) -> Knowledge:
     board = analysis.board
     knowledge = Knowledge(board.height, board.width, analysis.total, density)
     marks = board.flatten(analysis.deductions())
@@ -18,20 +45,23 @@ def advise(analysis: Analysis, safe: list[int], density: Fraction | None) -> dic
     knowledge.settle([cell for cell, mark in enumerate(marks) if mark == "S"], mine=False)
     knowledge.learn([(cell, int(mark)) for cell, mark in enumerate(marks) if mark.isdigit()])
     knowledge.logic.apply_singles()
-    supposed = [cell for cell, symbol in enumerate(board.text) if symbol == KNOWN_SAFE]
-    if not (knowledge.safe or knowledge.unsettled.count(1)):
-        return {"best_move": None, "why": None, "win": None}
-    count = knowledge.odds().weighing.layouts
-    perfect = strategy.search_to_the_end(knowledge, count() if count else None)
-    if knowledge.safe:
-        choice = strategy.Guess((safe or supposed)[0], "it is safe")
-    elif knowledge.untouched and not (perfect or knowledge.mines_known):
-        choice = strategy.Guess(strategy.opening(knowledge, "safe"), "a corner is the likeliest cell to open an area")
-    else:
-        choice = strategy.guess(knowledge)
-    win = Fraction(*perfect.wins) if perfect and perfect.wins else None
-    return {
-        "best_move": ["reveal", *board.position(choice.cell)],
-        "why": choice.why,
-        "win": win and {"probability": float(win), "fraction": str(win)},
-    }
+    return knowledge
+
+
+def _safe_move(reasons: Reasons) -> strategy.Guess:
+    """The safe cell that is the easiest to see, or else one that the user supposed to be safe."""
+    for cell in reasons.certain():
+        if reasons.marks[cell] == "S":
+            return strategy.Guess(cell, f"it is safe, since {reasons.of(cell)}")
+    return strategy.Guess(reasons.board.text.index(KNOWN_SAFE), "it is safe, as given")
+
+
+def _safest_near(analysis: Analysis, advised: int) -> int:
+    """Of the cells with the least chance of a mine, the nearest to the advised one, which may be itself."""
+    board = analysis.board
+    probabilities = analysis.probabilities()
+    hidden = [board.position(cell) for cell, symbol in enumerate(board.text) if symbol == "#"]
+    least = min(probabilities[row][col] for row, col in hidden)
+    safest = [(row, col) for row, col in hidden if math.isclose(probabilities[row][col], least)]
+    centre = board.position(advised)
+    return board.cell(*min(safest, key=lambda position: math.dist(position, centre)))

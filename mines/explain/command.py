@@ -94,6 +94,8 @@ def explain(
         raise InputError(str(error), hint=error.hint, place=place) from None
     if as_json:
         shared.emit(json.dumps(shared.document(**found)))
+        for warning in found["warnings"]:
+            shared.notify(warning)
     else:
         shared.emit(render(found))
     if html:

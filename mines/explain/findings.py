@@ -7,7 +7,7 @@ from typing import Any
 from ..rules.board import KNOWN_SAFE, Board, BoardError
 from ..solver.analysis import Analysis, analyse
 from ..solver.regions import Region
-from .advice import advise
+from .advice import Advice, advise
 from .reasons import Reasons
 
 DEFAULT_DENSITY = Fraction(1, 5)
@@ -59,6 +59,10 @@ def investigate(rows: list[str], question: Question) -> dict[str, Any]:
         }
 
     settled = set(certain)
+    advice = advise(analysis, reasons, density)
+    listed = set(certain[:MAX_REASONS])
+    if advice and advice.cell in settled:
+        listed.update(reasons.leading_to(advice.cell, MAX_REASONS))
     return {
         "board": rows,
         "total_mines": question.total,
@@ -71,12 +75,31 @@ def investigate(rows: list[str], question: Question) -> dict[str, Any]:
         "fractions": _fractions(analysis) if fractions else None,
         "deductions": deductions,
         "off_frontier": {"cells": analysis.odds.outside, "probability": analysis.odds.off_risk},
-        "certain": [about(cell) for cell in certain[:MAX_REASONS]],
+        "certain": [about(cell) for cell in certain if cell in listed],
         "certain_count": len(certain),
-        **advise(analysis, [cell for cell in certain if reasons.marks[cell] == "S"], density),
+        **_advice_fields(advice, board),
+        "safest": about(advice.safest) if advice else None,
         "cells": [about(board.cell(*position)) for position in question.cells],
         "regions": _regions(analysis, layouts, fractions) if question.arrangements else None,
+        "warnings": _warnings(analysis, question),
     }
+
+
+def _advice_fields(advice: Advice | None, board: Board) -> dict[str, Any]:
+    if advice is None:
+        return {"best_move": None, "why": None, "win": None}
+    win = None if advice.win is None else {"probability": float(advice.win), "fraction": str(advice.win)}
+    return {"best_move": ["reveal", *board.position(advice.cell)], "why": advice.why, "win": win}
+
+
+def _warnings(analysis: Analysis, question: Question) -> list[str]:
+    """What was asked for and cannot be given."""
+    warnings = []
+    if question.fractions and not analysis.exact:
+        warnings.append("--exact gives no fractions here, since the chances are estimates.")
+    if question.arrangements and not analysis.exact:
+        warnings.append("--arrangements leaves out the regions that are too tangled to count.")
+    return warnings
 
 
 def _supposing(plain: Analysis, question: Question, density: Fraction | None) -> Analysis:

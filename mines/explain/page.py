@@ -11,30 +11,35 @@ from judge.reports.html.scenes import of_case
 from . import render as text
 from .render import Findings
 
-_LEGEND = {"%": "the chance of a mine", "o": "S: certainly safe", "x": "M: a certain mine", "*": "the best move"}
-
 
 def as_page(found: Findings) -> bytes:
-    rows, best = found["deductions"], found["best_move"]
-    marks = ["".join({"S": "o", "M": "x"}.get(state, " ") for state in row) for row in rows]
-    if best:
-        marks[best[1]] = marks[best[1]][: best[2]] + "*" + marks[best[1]][best[2] + 1 :]
-    legend = _LEGEND | ({"*": "the best move, which is safe"} if best and rows[best[1]][best[2]] == "S" else {})
-    chances = [
-        [chance if state == "#" else None for state, chance in zip(*pair, strict=True)]
-        for pair in zip(rows, found["probabilities"], strict=True)
-    ]
-    drawing = Drawing([row.replace("0", ".") for row in rows], marks, legend, chances)
-    told = {
-        "premises": text.premises(found),
-        "move": text.best_move(found),
-        "regions": "\n\n".join(text.regions(found)),
-    }
     return render(
         Path(__file__).with_name("explain.html"),
         found=found,
-        scene=of_case(drawing),
-        steps=text.steps(found),
+        scene=of_case(_heat_map(found)),
+        premises=click.unstyle(text.premises(found)),
         answers=list(map(text.answer, found["cells"])),
-        **{name: click.unstyle(words) for name, words in told.items()},
+        move=click.unstyle(text.best_move(found)),
+        steps=text.steps(found),
+        fractions=text.cells_by_fraction(found),
+        regions=click.unstyle("\n\n".join(text.regions(found))),
     )
+
+
+def _heat_map(found: Findings) -> Drawing:
+    rows = found["deductions"]
+    legend = {"%": "the chance of a mine", "o": "S: certainly safe", "x": "M: a certain mine"}
+    marks = [[{"S": "o", "M": "x"}.get(state, " ") for state in row] for row in rows]
+    if found["best_move"]:
+        _, row, col = found["best_move"]
+        marks[row][col] = text.BEST_MARK
+        legend[text.BEST_MARK] = "the best move, which is safe" if rows[row][col] == "S" else "the best move"
+    if safer := text.safer_cell(found):
+        row, col = safer
+        marks[row][col] = text.SAFEST_MARK
+        legend[text.SAFEST_MARK] = "the safest cell"
+    chances = [
+        [chance if state == "#" else None for state, chance in zip(states, row_chances, strict=True)]
+        for states, row_chances in zip(rows, found["probabilities"], strict=True)
+    ]
+    return Drawing([row.replace("0", ".") for row in rows], ["".join(row) for row in marks], legend, chances)

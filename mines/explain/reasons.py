@@ -27,12 +27,34 @@ class Reasons:
     def of(self, cell: int) -> str:
         if cell in self.logic.reasons:
             return self._by_rule(cell)
+        if self._needs_total(cell):
+            return self._by_total(cell)
+        return f"no other way fits {self._list(self._fewest_numbers(cell))}"
+
+    def leading_to(self, cell: int, most: int) -> list[int]:
+        """A certain cell and the earlier ones that its reason rests on, the nearest first."""
+        order = {settled: index for index, settled in enumerate(self.certain())}
+        chain = [cell]
+        for later in chain:
+            neighbours = {number + offset for number in self._numbers_behind(later) for offset in self.board.around}
+            earlier = {other for other in neighbours if other in self.logic.reasons and order[other] < order[later]}
+            chain += sorted(earlier.difference(chain))
+            if len(chain) >= most:
+                break
+        return chain[:most]
+
+    def _numbers_behind(self, cell: int) -> Sequence[int]:
+        if cell in self.logic.reasons:
+            return self.logic.reasons[cell]
+        if self._needs_total(cell):
+            return self.logic.touching.get(cell, ())
+        return self._fewest_numbers(cell)
+
+    def _needs_total(self, cell: int) -> bool:
         if self._without_total is None:
             plain = self.analysis if self.analysis.total is None else analyse(self.board.rows)
             self._without_total = self.board.flatten(plain.deductions())
-        if self._without_total[cell] == "#":
-            return self._by_total(cell)
-        return f"no other way fits {self._list(self._fewest_numbers(cell))}"
+        return self._without_total[cell] == "#"
 
     def _by_rule(self, cell: int) -> str:
         numbers, is_mine = self.logic.reasons[cell], cell in self.logic.mines

@@ -1,15 +1,19 @@
 """The findings as text. Every colour repeats something that the characters say too."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
 from tabulate import tabulate
 
 from ..rules.board import window
-from .findings import MAX_ARRANGEMENTS, MAX_REGIONS
+from .findings import MAX_ARRANGEMENTS, MAX_REGIONS, Position
 
 MAP_ROWS, MAP_COLUMNS = 50, 36
+BEST_MARK = "*"
+SAFEST_MARK = "+"
 _WINDOW = 16, 20
+_SAFEST_WINDOW = 7, 20
 _FRACTION_WIDTH = 9
 Findings = dict[str, Any]
 
@@ -22,7 +26,7 @@ def render(found: Findings) -> str:
     return "\n\n".join(filter(None, [*blocks, *regions(found)]))
 
 
-def _at(position: list[int]) -> str:
+def _at(position: Sequence[int]) -> str:
     return f"({position[0]},{position[1]})"
 
 
@@ -58,32 +62,58 @@ def premises(found: Findings) -> str:
     if not found["exact"]:
         warning = "ESTIMATE: part of the board is too tangled to count. M and S are certain, but others may be too."
         lines.append(click.style(warning, fg="yellow", bold=True))
-    return "\n".join(lines)
+    return "\n".join([*lines, *found["warnings"]])
+
+
+def safer_cell(found: Findings) -> Position | None:
+    """The safest cell, if the best move is another."""
+    if found["safest"] is None or found["safest"]["cell"] == found["best_move"][1:]:
+        return None
+    row, col = found["safest"]["cell"]
+    return row, col
 
 
 def _map(found: Findings) -> str:
-    board = found["board"]
-    rows, cols, note = range(len(board)), range(len(board[0])), []
-    if len(rows) > MAP_ROWS or len(cols) > MAP_COLUMNS:
-        centre = found["best_move"][1:] if found["best_move"] else (0, 0)
-        rows, cols = window((len(rows), len(cols)), centre, _WINDOW)
-        note = [f"The board is large, so this is only the part around {_at(list(centre))}; --json has every cell."]
-    cells = [[_cell(found, row, col) for col in cols] for row in rows]
-    width = max(len(str(cols[-1])), *(len(text) for line in cells for text, _ in line))
-    label = len(str(rows[-1]))
-    lines = [
-        " " * (label + 2) + "".join(f" {col:>{width}}" for col in cols),
-        " " * (label + 1) + "+" + "-" * (len(cols) * (width + 1)),
-    ]
-    for row, line in zip(rows, cells, strict=True):
-        lines.append(
-            f"{row:>{label}} |" + "".join(" " + click.style(f"{text:>{width}}", **style) for text, style in line)
-        )
-    outside = found["off_frontier"]
+    best = (found["best_move"][1], found["best_move"][2]) if found["best_move"] else (0, 0)
+    safer = safer_cell(found)
+    marks = {best: BEST_MARK, safer: SAFEST_MARK} if safer else {}
+    shape = len(found["board"]), len(found["board"][0])
+    if shape[0] <= MAP_ROWS and shape[1] <= MAP_COLUMNS:
+        lines = _grid(found, range(shape[0]), range(shape[1]), marks)
+    else:
+        rows, cols = window(shape, best, _WINDOW)
+        lines = [f"The board is large, so this is only the part around {_at(best)}; --json has every cell."]
+        lines += _grid(found, rows, cols, marks)
+        if safer and not (safer[0] in rows and safer[1] in cols):
+            rows, cols = window(shape, safer, _SAFEST_WINDOW)
+            lines += ["", f"The part around the safest cell, {_at(safer)}:", *_grid(found, rows, cols, marks)]
     key = ["M: a certain mine. S: certainly safe. F: a flag. Other hidden cells show their chance of a mine."]
+    if marks:
+        key.append(f"{BEST_MARK} marks the best move, and {SAFEST_MARK} the safest cell.")
+    outside = found["off_frontier"]
     if outside["cells"]:
         key.append(f"Cells that touch no number ({outside['cells']:,}): {_percent(outside['probability'])} each.")
-    return "\n".join([*note, *lines, "", *key])
+    return "\n".join([*lines, "", *key])
+
+
+def _grid(found: Findings, rows: range, cols: range, marks: dict[Position, str]) -> list[str]:
+    cells = {(row, col): _cell(found, row, col) for row in rows for col in cols}
+    width = max(len(str(cols[-1])), *(len(text) for text, _ in cells.values()))
+    marked_cols = {col for row, col in marks if row in rows}
+    widths = {col: width + 1 if col in marked_cols else width for col in cols}
+    label = len(str(rows[-1]))
+    header = "".join(f" {col:>{widths[col]}}" for col in cols)
+    lines = [" " * (label + 2) + header, " " * (label + 1) + "+" + "-" * len(header)]
+    for row in rows:
+        line = f"{row:>{label}} |"
+        for col in cols:
+            text, style = cells[row, col]
+            if mark := marks.get((row, col)):
+                text = mark + text
+                style = style | {"reverse": True}
+            line += " " + click.style(f"{text:>{widths[col]}}", **style)
+        lines.append(line)
+    return lines
 
 
 def _cell(found: Findings, row: int, col: int) -> tuple[str, dict[str, Any]]:
@@ -96,13 +126,19 @@ def _cell(found: Findings, row: int, col: int) -> tuple[str, dict[str, Any]]:
     return text, {"fg": "green" if chance < 0.2 else "yellow" if chance < 0.5 else "red"}
 
 
-def _long_fractions(found: Findings) -> str:
+def cells_by_fraction(found: Findings) -> dict[str, str]:
+    """Each fraction that --exact found, with the uncertain cells that have it."""
     cells: dict[str, list[str]] = {}
     for row, line in enumerate(found["fractions"] or ()):
         for col, fraction in enumerate(line):
-            if len(fraction) > _FRACTION_WIDTH:
+            if found["deductions"][row][col] == "#":
                 cells.setdefault(fraction, []).append(_at([row, col]))
-    lines = [f"  {_some(named)}: {fraction}" for fraction, named in cells.items()]
+    return {fraction: _some(names) for fraction, names in cells.items()}
+
+
+def _long_fractions(found: Findings) -> str:
+    fractions = cells_by_fraction(found)
+    lines = [f"  {cells}: {fraction}" for fraction, cells in fractions.items() if len(fraction) > _FRACTION_WIDTH]
     return "\n".join(["Fractions too long for the map:", *lines]) if lines else ""
 
 
@@ -135,6 +171,12 @@ def best_move(found: Findings) -> str:
     chance = found["probabilities"][row][col]
     risk = "" if found["deductions"][row][col] == "S" else f", with a {_percent(chance)} chance of a mine"
     lines = [f"{click.style('Best move:', bold=True)} {action} {_at([row, col])}{risk}: {found['why']}."]
+    if safer := safer_cell(found):
+        least = found["safest"]["probability"]
+        safest = f"Safest cell: {_at(safer)}, with a {_percent(least)} chance of a mine"
+        if _percent(least) == _percent(chance):
+            safest += f", which is less by {100 * (chance - least):.1g} of a point"
+        lines.append(f"{safest}.")
     if found["win"]:
         lines.append(f"With perfect play, the chance of winning is {_chance(found['win'])}.")
     return "\n".join(lines)
