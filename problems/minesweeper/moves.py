@@ -3,50 +3,75 @@
 from collections.abc import Iterator
 from typing import Any
 
+from mines.rules.board import Grid
 from mines.rules.field import MINE
 from mines.rules.game import Game, Rules
-from mines.solver.analysis import analyse
+from mines.solver.analysis import Analysis, analyse
 
-_CELLS_IN_ALL, _LEAST_MOVES = 300_000, 6
-_LEGEND = {"%": "the chance of a mine", "*": "the move", "x": "a mine"}
+_CELLS_IN_ALL = 300_000
+_LEAST_MOVES = 6
+_LEGEND = {"%": "the chance of a mine", "*": "the move", "F": "a flag, which may be wrong", "x": "a mine"}
+_WITH_HIDDEN_TOTAL = {"%": "the chance of a mine, from the board's density and not from its hidden total"}
 
 
 def pictures(rules: Rules, total: int | None, record: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """Each position just before its move, and then the end. Of a long game on a large board, only the last."""
-    mines: list[int] = []
-    state, moves = Game(rules, mines), record["moves"]
-    mines += [state.cell(row, col) for row, col in record["mines"]]
-    first = len(moves) - max(_LEAST_MOVES, _CELLS_IN_ALL // (rules.height * rules.width))
-    for number, (action, row, col) in enumerate(moves):
-        if number >= first:
-            chances = _chances(state, total)
-            spared = state.mines is None and rules.first_click != "unsafe"
-            risk = "which the rules make safe" if spared else f"with a {chances[row][col] or 0:.1%} chance of a mine"
-            caption = f"Move {number + 1:,} of {len(moves):,}: {action} ({row},{col})" + f", {risk}" * (
-                action == "reveal" or not spared
-            )
-            yield _picture(state, {state.cell(row, col): "*"}, caption) | {"chances": chances}
-        state.play(action, state.cell(row, col))
-    marks = dict.fromkeys(mines, "x") | ({state.exploded: "*"} if state.exploded else {})
+    grid = Grid(rules.height, rules.width)
+    mines = [grid.cell(row, col) for row, col in record["mines"]]
+    state = Game(rules, mines)
+    moves = record["moves"]
+    legend = _LEGEND if total is not None else _LEGEND | _WITH_HIDDEN_TOTAL
+    skipped = len(moves) - max(_LEAST_MOVES, _CELLS_IN_ALL // (rules.height * rules.width))
+    for number, (action, row, col) in enumerate(moves, start=1):
+        cell = state.cell(row, col)
+        if number > skipped:
+            analysis = _analyse(state, total)
+            caption = f"Move {number:,} of {len(moves):,}: {_describe(state, action, cell, analysis)}"
+            flags = {flag: "F" for flag, seen in enumerate(state.field.seen) if seen == "F"}
+            yield _picture(state, flags | {cell: "*"}, legend, caption) | {"chances": _chances(analysis)}
+        state.play(action, cell)
+    marks = dict.fromkeys(mines, "x")
     for cell in mines:
         state.field.seen[cell] = MINE
-    yield _picture(
-        state, marks, "Won." if state.won else "Lost, on a mine." if state.exploded else "The bot failed here."
-    )
+    if state.exploded:
+        yield _picture(state, marks | {state.exploded: "*"}, legend, "Lost, on a mine.")
+    else:
+        yield _picture(state, marks, legend, "Won." if state.won else "The bot failed here.")
 
 
-def _chances(state: Game, total: int | None) -> list[list[float | None]]:
-    """Flags are ignored, since a bot's may be wrong."""
-    rows, rules = state.field.rows(), state.rules
+def _analyse(state: Game, total: int | None) -> Analysis:
+    """A flagged cell counts as any hidden one, since a bot's flags may be wrong."""
+    rules = state.rules
     density = None if total is not None else min(max(rules.mines / (rules.height * rules.width), 0.001), 0.999)
-    known = analyse([row.replace("F", "#") for row in rows], total, density).probabilities()
+    return analyse([row.replace("F", "#") for row in state.field.rows()], total, density)
+
+
+def _chances(analysis: Analysis) -> list[list[float | None]]:
     return [
-        [chance if seen == "#" else None for seen, chance in zip(*pair, strict=True)]
-        for pair in zip(rows, known, strict=True)
+        [chance if seen == "#" else None for seen, chance in zip(row, chances, strict=True)]
+        for row, chances in zip(analysis.board.rows, analysis.probabilities(), strict=True)
     ]
 
 
-def _picture(state: Game, marks: dict[int, str], caption: str) -> dict[str, Any]:
+def _describe(state: Game, action: str, cell: int, analysis: Analysis) -> str:
+    move = f"{action} {state.name(cell)}"
+    if state.field.seen[cell] == "F":
+        move += " despite its flag"
+    if state.mines is None and state.rules.first_click != "unsafe":
+        return f"{move}, which the rules make safe" if action == "reveal" else move
+    row, col = state.position(cell)
+    risk = f"{move}, with a {_percent(analysis.probabilities()[row][col])} chance of a mine"
+    return risk if analysis.exact else f"{risk}, by an estimate"
+
+
+def _percent(chance: float) -> str:
+    """Only certainty rounds to 0 or 100."""
+    if chance not in (0, 1):
+        chance = min(max(chance, 0.001), 0.999)
+    return f"{chance:.1%}"
+
+
+def _picture(state: Game, marks: dict[int, str], legend: dict[str, str], caption: str) -> dict[str, Any]:
     marked = state.unflatten("".join(marks.get(cell, " ") for cell in range(state.size)))
     cells = [row.replace("0", ".") for row in state.field.rows()]
-    return {"cells": cells, "marks": marked, "legend": _LEGEND, "caption": caption}
+    return {"cells": cells, "marks": marked, "legend": legend, "caption": caption}
