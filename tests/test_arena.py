@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -157,6 +159,30 @@ def test_any_game_can_be_saved_and_replayed():
     assert "*" not in judge("replay", file, "--move", 1).stdout
 
 
+def test_each_kind_of_loss_has_a_command_that_saves_one():
+    match = "safest", "random", "--board", "9x9x20", "--seed", 5, "--total", "hidden", "--games", 10
+    commands = dict(re.findall(r"(?m)^  (.+): +judge (arena .*)", judge("arena", *match).stdout))
+    assert set(commands) == {how for each in arena(*match) for how in each["losses"]}
+    assert len(commands) > 2
+    for how, command in commands.items():
+        watch = judge(*shlex.split(command)).stderr.partition("To watch: judge ")[2]
+        assert judge(*shlex.split(watch)).stdout.endswith(f"Lost: {how}.\n")
+
+
+def test_bots_with_like_names_keep_their_own_saved_games():
+    write({"a/b.py": bot(FIRST_HIDDEN), "a_b.py": bot(FIRST_HIDDEN)})
+    arena("a/b.py", "a_b.py", "--game", 3, "--save", "out")
+    saved = {path.name: json.loads(path.read_text())["bot"] for path in Path("out").iterdir()}
+    assert saved == {"a_b-3.json": "a/b.py", "a_b_2-3.json": "a_b.py"}
+
+
+def test_a_flag_that_another_overrides_is_reported():
+    done = judge("arena", "random", "--game", 2, "--games", 200, "--save", ".")
+    assert "--games is ignored" in done.stderr
+    assert "--last is ignored" in judge("replay", "random-2.json", "--move", 1, "--last").stderr
+    assert "ignored" not in judge("arena", "random", "--game", 2).stderr
+
+
 SAVED = {
     "format": 1,
     "problem": "minesweeper",
@@ -177,6 +203,33 @@ def test_a_saved_game_of_format_1_opens():
     assert judge("replay", "g.json", "--last").stdout.endswith("0 [.] 1  F\n\nWon.\n")
 
 
+def test_a_saved_games_options_are_read_as_the_command_lines_are():
+    options = {"board": "1x3x1", "first_click": "Safe", "zeros": "OPEN", "colour": "red"}
+    write({"g.json": json.dumps(SAVED | {"options": options, "strickt": True})})
+    done = judge("replay", "g.json", "--last")
+    assert done.stdout.endswith("0 [.] 1  F\n\nWon.\n")
+    assert done.stderr.splitlines() == [
+        "judge: g.json: the unknown field 'strickt' is ignored",
+        "judge: g.json: minesweeper has no option 'colour', so it is ignored",
+        "judge: g.json: the option 'total' is missing, so it is taken to be shown",
+    ]
+
+
+def test_a_part_score_is_not_called_a_loss():
+    write({"g.json": json.dumps(SAVED | {"score": 0.5})})
+    assert judge("replay", "g.json").stdout.endswith("Scored 0.5 of 1.\n")
+
+
+def test_broken_json_is_refused_with_its_line():
+    write({"g.json": '{\n "format": 1,\n "bot" "b"\n}'})
+    assert judge("replay", "g.json").stderr.startswith("judge: g.json:3: is not a saved game")
+
+
+def test_an_empty_problem_flag_does_not_let_the_file_choose_a_folder():
+    write({"g.json": json.dumps(SAVED | {"problem": str(GUESS)})})
+    assert "Name its folder with --problem" in judge("replay", "g.json", "--problem", "").stderr
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -184,6 +237,12 @@ def test_a_saved_game_of_format_1_opens():
         ({"record": 5}, "is not a saved game"),
         ({"record": {"mines": [[9, 9]], "moves": []}}, "off the 1x3 board"),
         ({"record": {"mines": [], "moves": [7]}}, "is not a game of minesweeper"),
+        ({"record": {"mines": [[0, 1], [0, 2]], "moves": [["reveal", 0, 0]]}}, "2 in its record, but 1 on its board"),
+        ({"record": {"mines": [[0, 0]], "moves": [["reveal", 0, 0]]}}, "move 1: (0,0) is a mine, but the first click"),
+        ({"options": SAVED["options"] | {"zeros": "opne"}}, "Did you mean 'open'?"),
+        ({"score": 7}, "$.score"),
+        ({"verdict": "won"}, "$.verdict"),
+        ({"problem": "landmines"}, "landmines is not a game"),
         ({"problem": str(GUESS)}, "Name its folder with --problem"),
     ],
 )
@@ -200,6 +259,7 @@ def test_a_bad_saved_game_is_refused(change, words):
         ("arena champion --first-click sfae", "Did you mean 'safe'?"),
         ("arena champoin", "Did you mean 'champion'?"),
         ("arena --problem landmines", "not a game"),
+        ("arena --problem=", "--problem: it is empty"),
         ("solve minesweeper", "is a game"),
     ],
 )

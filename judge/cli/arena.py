@@ -1,15 +1,17 @@
 """`judge arena` and `judge replay`."""
 
 import sys
+from collections import deque
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from judge.cli import shared
 from judge.model.errors import InputError
 from judge.model.files import existing, shown
-from judge.model.jobs import Case, CaseResult
 from judge.model.text import count, printable
 from judge.reports import arena as report
 from judge.specs.games import choose_options
@@ -32,6 +34,8 @@ class WithGameOptions(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         words = [word for arg in args for word in (arg.split("=", 1) if arg.startswith("--problem=") else [arg])]
         named = [value for flag, value in pairwise(words) if flag == "--problem"]
+        if named[-1:] == [""]:
+            raise click.BadParameter("it is empty.", param_hint="--problem")
         problem = ctx.obj = workflow.find_game(shared.new_context(), named[-1] if named else None)
         taken = {flag for parameter in self.get_params(ctx) for flag in parameter.opts}
         for name, option in problem.options.items():
@@ -94,11 +98,10 @@ def arena(
     numbers = range(game, game + 1) if game else range(1, games + 1)
     limits = time_limit, memory_limit, move_limit
     match = workflow.Match(loaded, choose_options(loaded.options, given), numbers, seed, limits)
-    saved: list[Path] = []
-
-    def keep(bot: str, case: Case, result: CaseResult) -> None:
-        assert save
-        saved[:] = [min([*saved, replays.save(save, loaded.name, bot, seed, case, result)])]
+    if game and ctx.get_parameter_source("games") is not ParameterSource.DEFAULT:
+        shared.notify(f"--games is ignored, since --game plays only game {game}")
+    if cluster and jobs:
+        shared.notify("--jobs is ignored, since the cluster's workers decide how many games run at once")
 
     def command(bot: str, number: int) -> str:
         flags = {"problem": problem, **given, "seed": seed, "time_limit": time_limit, "move_limit": move_limit}
@@ -106,21 +109,20 @@ def arena(
         return shared.command_line("arena", bot, **flags)
 
     workers = shared.jobs_or_cores(jobs)
-    standings = workflow.play_match(
-        context, match, bots, workers, lambda n: shared.progress(n, "game"), fresh, keep if save else None
-    )
+    standings = workflow.play_match(context, match, bots, workers, lambda n: shared.progress(n, "game"), fresh, save)
     if as_json:
         about = {"problem": loaded.name, "options": match.options, "seed": seed}
-        shared.emit_json(**about, confinement=shared.confinement(context), bots=report.as_data(standings))
+        shared.emit_json(**about, confinement=shared.confinement(context), bots=report.as_data(standings, command))
     else:
         shared.emit(report.as_text(match, standings, command))
     if html:
         from judge.reports.html.pages import arena_page
 
-        shared.write_page(html, arena_page(match, standings, highlights(context, match, standings, workers)))
-    for path in saved:
-        watch = shared.command_line("replay", shown(path), problem=problem)
-        shared.notify(f"saved {count(len(numbers) * len(standings), 'game')} in {save}. To watch: {watch}")
+        replayed = highlights(context, match, standings, workers)
+        shared.write_page(html, arena_page(match, standings, replayed, command))
+    if first_files := {standing.first_saved for standing in standings if standing.first_saved}:
+        watch = shared.command_line("replay", shown(min(first_files)), problem=problem)
+        shared.notify(f"saved {count(len(numbers) * len(first_files), 'game')} in {save}. To watch: {watch}")
 
 
 @click.command()
@@ -137,22 +139,60 @@ def replay(file: Path, move: int | None, last: bool, problem: str | None) -> Non
     Example:
       judge replay games/champion-3.json
     """
+    if move and last:
+        shared.notify(f"--last is ignored, since --move shows only move {move}")
     file = existing(file) or file
-    saved = replays.load(file)
-    stepping = sys.stdin.isatty() and sys.stdout.isatty() and not (move or last)
+    saved = replays.load(file, shared.notify)
     title = printable(f"{saved.problem}: {saved.bot}, game {saved.game}")
-    number, picture = 0, ""
-    for number, frame in enumerate(replays.frames(shared.new_context(), saved, problem, shown(file)), start=1):
-        picture = f"{title}, move {number}\n{printable(frame)}\n"
-        if move == number or not (move or last):
-            if stepping:
-                click.clear()
-            shared.emit(picture + "Any key: next move. e: the end. q: quit." * stepping)
-            key = click.getchar().lower() if stepping else ""
-            if key == "q" or move:
-                return
-            last = key == "e"
+    frames = replays.frames(shared.new_context(), saved, problem, shown(file))
+    pictures = (f"{title}, move {number}\n{printable(frame)}\n" for number, frame in enumerate(frames, start=1))
     if move:
-        raise InputError(f"the game has only {count(number, 'move')}", place=shown(file))
-    outcome = "Won" if saved.score == 1 else "Lost" if saved.verdict == "AC" else f"Lost ({saved.verdict})"
-    shared.emit(f"{picture}\n" * last + printable(f"{outcome}: {saved.ending}." if saved.ending else f"{outcome}."))
+        shared.emit(_picture_of(move, pictures, shown(file)))
+        return
+    if last:
+        _show_last(pictures)
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        if not _step_through(pictures):
+            return
+    else:
+        for picture in pictures:
+            shared.emit(picture)
+    shared.emit(printable(_outcome(saved)))
+
+
+def _picture_of(move: int, pictures: Iterator[str], place: str) -> str:
+    number = 0
+    for number, picture in enumerate(pictures, start=1):
+        if number == move:
+            return picture
+    raise InputError(f"the game has only {count(number, 'move')}", place=place)
+
+
+def _show_last(pictures: Iterator[str]) -> None:
+    for picture in deque(pictures, maxlen=1):
+        shared.emit(picture)
+
+
+def _step_through(pictures: Iterator[str]) -> bool:
+    """False if the viewer quits before the end."""
+    for picture in pictures:
+        click.clear()
+        shared.emit(f"{picture}Any key: next move. e: the end. q: quit.")
+        key = click.getchar().lower()
+        if key == "q":
+            return False
+        if key == "e":
+            _show_last(pictures)
+    return True
+
+
+def _outcome(saved: replays.Replay) -> str:
+    if saved.verdict != "AC":
+        outcome = f"Lost ({saved.verdict})"
+    elif saved.score == 1:
+        outcome = "Won"
+    elif saved.score == 0:
+        outcome = "Lost"
+    else:
+        outcome = f"Scored {saved.score:g} of 1"
+    return f"{outcome}: {saved.ending}." if saved.ending else f"{outcome}."

@@ -7,23 +7,22 @@ from judge.judging.statistics import mcnemar, paired_interval, wilson
 from judge.model.text import count, printable
 from judge.reports.results import explain
 from judge.reports.terminal import heading, labelled, table, verdict
-from judge.workflows.arena import FAULT, Match, Standing
+from judge.workflows.arena import FAULT, Match, Standing, ranked
 
 _LEVEL = 0.05
 
+SaveCommand = Callable[[str, int], str]
+"""Given a bot and a game's number, the command that plays that game again and saves it."""
 
-def ranked(standings: list[Standing]) -> list[Standing]:
-    return sorted(standings, key=lambda standing: -sum(standing.won))
 
-
-def as_data(standings: list[Standing]) -> list[dict[str, Any]]:
+def as_data(standings: list[Standing], command: SaveCommand) -> list[dict[str, Any]]:
     leader = ranked(standings)[0]
     # The leader is picked by these same games, so the level is shared among every pair of bots.
     pairs = max(1, len(standings) * (len(standings) - 1) // 2)
-    return [_bot(standing, None if standing is leader else leader, pairs) for standing in standings]
+    return [_bot(standing, None if standing is leader else leader, pairs, command) for standing in standings]
 
 
-def _bot(standing: Standing, leader: Standing | None, pairs: int) -> dict[str, Any]:
+def _bot(standing: Standing, leader: Standing | None, pairs: int, command: SaveCommand) -> dict[str, Any]:
     games, wins, behind = len(standing.won), sum(standing.won), None
     if leader:
         gained = sum(own > best for own, best in zip(standing.won, leader.won, strict=True))
@@ -46,16 +45,16 @@ def _bot(standing: Standing, leader: Standing | None, pairs: int) -> dict[str, A
         "cpu_ms_per_game": standing.cpu_ms / games,
         "slowest_move_ms": standing.slowest_move_ms,
         "losses": {how: {"games": n, "first": standing.first_loss[how]} for how, n in sorted(standing.losses.items())},
+        "save_commands": {how: command(standing.name, first) for how, first in sorted(standing.first_loss.items())},
         "faults": dict(sorted(standing.faults.items())),
         "first_fault": fault
         and {"game": standing.first_loss[FAULT], "verdict": fault.verdict, "message": fault.message},
     }
 
 
-def as_text(match: Match, standings: list[Standing], command: Callable[[str, int], str]) -> str:
-    """`command` plays one game of one bot again, and saves it."""
+def as_text(match: Match, standings: list[Standing], command: SaveCommand) -> str:
     standings = ranked(standings)
-    bots = as_data(standings)
+    bots = as_data(standings, command)
     options = "".join(f", {name.replace('_', ' ')} {printable(value)}" for name, value in match.options.items())
     title = f"{match.problem.name}: {count(len(match.numbers), 'game')} each, seed {match.seed}{options}"
     blocks = [f"{heading(title)}\n{_rates(bots)}"]
@@ -69,10 +68,24 @@ def as_text(match: Match, standings: list[Standing], command: Callable[[str, int
             blocks.append(
                 "\n".join([*lines, *explain(fault, with_input=False), *labelled("save", command(standing.name, first))])
             )
-    if len(match.numbers) > 1:
-        example = min(standings[0].first_loss.values(), default=match.numbers[0])
-        blocks.append(f"To save a game and watch it: {command(standings[0].name, example)}")
+    leader = standings[0]
+    if not leader.first_saved:
+        example = min(leader.first_loss.values(), default=match.numbers[0])
+        blocks.append("\n".join([f"To save a game and watch it: {command(leader.name, example)}", *_each_kind(bots)]))
     return "\n\n".join(blocks)
+
+
+def _each_kind(bots: list[dict[str, Any]]) -> list[str]:
+    """A command for each kind of loss, from the best bot that lost in that way."""
+    kinds = kinds_of_loss(bots)
+    if not kinds or (len(kinds) == 1 and bots[0]["losses"]):  # the leader's example is enough
+        return []
+    width = max(len(printable(how)) for how in kinds) + 1
+    lines = ["Give any bot and # from the table. For each kind of loss:"]
+    for how in kinds:
+        command = next(bot["save_commands"][how] for bot in bots if how in bot["losses"])
+        lines.append(f"  {printable(how) + ':':<{width}}  {command}")
+    return lines
 
 
 def _rates(bots: list[dict[str, Any]]) -> str:

@@ -1,8 +1,9 @@
 """`judge arena`: bots play the same seeded games."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import msgspec
 
@@ -13,6 +14,7 @@ from judge.model.store import key
 from judge.specs.games import games
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
+from judge.workflows import replays
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import enter
 
@@ -48,6 +50,7 @@ class Standing:
     first_loss: dict[str, int] = field(default_factory=dict)  # the earliest game lost in each way
     faults: Counter[str] = field(default_factory=Counter)
     first_fault: CaseResult | None = None
+    first_saved: Path | None = None
 
     def add(self, index: int, number: int, result: CaseResult) -> None:
         self.won[index] = result.score == 1
@@ -64,6 +67,10 @@ class Standing:
         if how == FAULT:
             self.faults[result.verdict] += 1
             self.first_fault = result if earliest == number else self.first_fault
+
+
+def ranked(standings: list[Standing]) -> list[Standing]:
+    return sorted(standings, key=lambda standing: -sum(standing.won))
 
 
 def how_lost(result: CaseResult) -> str:
@@ -91,9 +98,9 @@ def play_match(
     jobs: int,
     progress: Progress,
     fresh: bool = False,
-    save: Callable[[str, Case, CaseResult], None] | None = None,
+    save: Path | None = None,
 ) -> list[Standing]:
-    """Finished games are kept in the cache, so the same command resumes. `save` gets each game's record."""
+    """Finished games are kept in the cache, so the same command resumes. Each is written to the folder `save`."""
     problem, store, total = match.problem, context.store, len(match.numbers)
     context.worker.open(problem.digest).validate(match.options)
     entrants, trouble = enter(context, problem, bots)
@@ -103,6 +110,7 @@ def play_match(
         Standing(each.solution.name, each.digest, problem.limits(*match.limits, each.language), bytearray(total))
         for each in entrants
     ]
+    stems = replays.file_stems(standing.name for standing in standings)
     size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
     reused = 0
@@ -111,7 +119,10 @@ def play_match(
         for index, result in enumerate(results, start):
             standing.add(index, match.numbers[index], result)
             if save:
-                save(standing.name, match.cases(index, 1)[0], result)
+                [case] = match.cases(index, 1)
+                path = replays.save(save, problem.name, standing.name, match.seed, case, result, stems[standing.name])
+                if index == 0:
+                    standing.first_saved = path
         advance(len(results))
 
     def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:

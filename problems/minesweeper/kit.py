@@ -3,12 +3,19 @@
 from collections.abc import Iterator
 from typing import Any
 
+import msgspec
+
 from judge import InputError, hookimpl
 from mines.rules.board import BoardError, window
 from mines.rules.field import MINE
 from mines.rules.game import Game, IllegalMove, Rules
 
 _WINDOW = 24, 30
+
+
+class Record(msgspec.Struct):
+    mines: list[tuple[int, int]]  # none until the first reveal
+    moves: list[tuple[str, int, int]]
 
 
 def rules_of(options: dict[str, str]) -> Rules:
@@ -77,18 +84,49 @@ def judge_write_turn(arguments: dict[str, Any], changes: dict[str, Any] | None) 
 @hookimpl
 def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator[str]:
     rules = rules_of(options)
-    mines: list[int] = []
-    state = Game(rules, mines)
-    try:
-        mines += [state.check("reveal", row, col) for row, col in record["mines"]]
-        for action, row, col in record["moves"]:
+    saved = _read_record(record)
+    state = Game(rules, _mines_of(saved, rules))
+    for number, (action, row, col) in enumerate(saved.moves, start=1):
+        try:
             if state.over:
-                raise IllegalMove("there are moves after the end")
-            state.play(action, state.check(action, row, col))
-            ending = ": a mine. The others are marked *" if state.exploded else ""
-            yield f"{action} ({row},{col}){ending}\n{_draw(state, row, col)}"
+                raise IllegalMove("the game is over already")
+            cell = state.check(action, row, col)
+            is_first_reveal = action == "reveal" and state.mines is None
+            state.play(action, cell)
+            if is_first_reveal:
+                _check_first_reveal(state, cell)
+        except IllegalMove as error:
+            raise InputError(f"move {number}: {error}") from None
+        ending = ": a mine. The others are marked *" if state.exploded else ""
+        yield f"{action} ({row},{col}){ending}\n{_draw(state, row, col)}"
+
+
+def _read_record(record: dict[str, Any]) -> Record:
+    try:
+        return msgspec.convert(record, Record)
+    except msgspec.ValidationError as error:
+        raise InputError(f"in its record: {error}") from None
+
+
+def _mines_of(saved: Record, rules: Rules) -> list[int]:
+    unplayed = Game(rules, [])
+    try:
+        return [unplayed.check("reveal", row, col) for row, col in saved.mines]
     except IllegalMove as error:
-        raise InputError(str(error)) from None
+        raise InputError(f"the mine at {error}") from None
+
+
+def _check_first_reveal(state: Game, cell: int) -> None:
+    """The mines are laid now, so this is when a record can contradict its options."""
+    rules = state.rules
+    if state.field.total != rules.mines:
+        raise InputError(
+            f"the number of mines is {state.field.total:,} in its record, but {rules.mines:,} on its board"
+        )
+    if rules.first_click != "unsafe" and state.exploded:
+        raise IllegalMove(f"{state.name(cell)} is a mine, but the first click is to be {rules.first_click}")
+    if rules.first_click == "zero" and state.field.truth[cell] != "0":
+        raise IllegalMove(f"{state.name(cell)} is next to a mine, but the first click is to be zero")
 
 
 def _draw(state: Game, at_row: int, at_col: int) -> str:

@@ -9,7 +9,7 @@ from judge.reports import results, scale, stress
 from judge.reports.html import scenes
 from judge.reports.html.page import render
 from judge.reports.html.plot import log_log
-from judge.workflows.arena import Match, Standing
+from judge.workflows.arena import Match, Standing, ranked
 from judge.workflows.highlights import Highlight
 from judge.workflows.scale import Scale
 from judge.workflows.stress import Stress
@@ -51,7 +51,15 @@ def scale_page(done: Scale) -> bytes:
     return render("scale.html", done=done, plot=log_log(series), headers=scale.HEADERS, rows=rows, **told)
 
 
-def arena_page(match: Match, standings: list[Standing], highlights: list[Highlight]) -> bytes:
-    bots = arena_report.as_data(arena_report.ranked(standings))
-    games = [(each, scenes.of_game(each.drawings)) for each in highlights if each.drawings]
-    return render("arena.html", match=match, bots=bots, kinds=arena_report.kinds_of_loss(bots), games=games)
+def arena_page(
+    match: Match, standings: list[Standing], highlights: list[Highlight], command: arena_report.SaveCommand
+) -> bytes:
+    bots = arena_report.as_data(ranked(standings), command)
+    return render(
+        "arena.html",
+        match=match,
+        bots=bots,
+        kinds=arena_report.kinds_of_loss(bots),
+        games=[(game, scenes.of_game(game.drawings)) for game in highlights],
+        menu_index={(game.bot, game.number): index for index, game in enumerate(highlights)},
+    )
