@@ -1,14 +1,17 @@
 """The HTML reports, in real Chromium."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.classes import CLASS, PROBLEM, RIGHT
 from tests.conftest import ROOT, as_json, judge, write
-from tests.oracles import sweep_landmines
+from tests.oracles import count_layouts, sweep_landmines
+from tests.test_explain import FAR_APART
 
 HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
 QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
@@ -48,6 +51,28 @@ def visit(browser):
 
 def cells(page, mark):
     return page.locator(f".cells:visible td[data-mark='{mark}']")
+
+
+def is_on_screen(cell):
+    """Whether a tap on the middle of the cell would hit it, with no scrolling."""
+    return cell.evaluate(
+        """cell => {
+            const { x, y, width, height } = cell.getBoundingClientRect();
+            return document.elementFromPoint(x + width / 2, y + height / 2) === cell;
+        }"""
+    )
+
+
+def scripted_bot(moves):
+    """It makes these moves, and then crashes."""
+    return f"""
+        class MinesweeperBot:
+            def __init__(self, rows, cols, total_mines):
+                self.moves = iter({moves!r})
+
+            def next_move(self, board):
+                return next(self.moves)
+    """
 
 
 def test_run_has_a_matrix_and_marks_what_can_be_reached(visit):
@@ -97,6 +122,118 @@ def test_explain_has_the_chances_and_the_reasons(visit):
     page = visit("a.html")
     assert page.locator(".cells td").all_inner_texts() == ["50%", "1", "50%", "S", "1", "F", "S"]
     assert "the 1 at (0,4)" in page.inner_text("main")
+
+
+def test_explain_marks_the_safest_cell_and_can_go_to_it(visit):
+    judge("explain", "-", "--density", 0.2, "--exact", "--html", "a.html", stdin="\n".join(FAR_APART))
+    page = visit("a.html")
+    assert "Safest cell: (0,59), with a 20.00% chance" in page.inner_text("main")
+    assert "(0,0) (0,2): 1/2" in page.inner_text("main")
+    assert is_on_screen(cells(page, "*"))
+    page.get_by_role("button", name="the safest cell").click()
+    assert cells(page, "+").get_attribute("title") == "(0,59) the safest cell"
+    assert is_on_screen(cells(page, "+"))
+
+
+def test_a_flagged_cell_keeps_its_chance(visit):
+    write({"a.py": scripted_bot([("reveal", 0, 0), ("flag", 0, 1), ("flag", 2, 2), ("reveal", 0, 1)])})
+    judge("arena", "a.py", "--board", "3x3x4", "--zeros", "closed", "--games", 1, "--save", ".", "--html", "a.html")
+    mines = json.loads(Path("a-1.json").read_text())["record"]["mines"]
+    corner = sum(max(mine) == 1 for mine in mines)
+    chances, _ = count_layouts([f"{corner}##", "###", "###"], 4)
+    assert chances[0, 1] > 0
+    page = visit("a.html")
+    for _ in range(3):
+        page.keyboard.press("ArrowRight")
+    assert f"(0,1) despite its flag, with a {float(chances[0, 1]):.1%} chance" in page.inner_text(".caption")
+    assert cells(page, "*").inner_text() == f"{float(chances[0, 1]):.0%}"
+    assert cells(page, "F").inner_text() == f"{float(chances[2, 2]):.0%}"
+
+
+@pytest.mark.parametrize(("rows", "cols"), [(16, 30), (60, 90)])
+def test_the_board_follows_the_move_on_a_phone(visit, rows, cols):
+    places = [(0, 0), (rows - 1, cols - 1), (0, cols - 1), (rows // 2, cols // 2), (rows - 1, 0), (1, cols - 2)]
+    moves = [("flag", row, col) for row, col in places]
+    write({"a.py": scripted_bot(moves), "b.py": scripted_bot(moves[::-1])})
+    judge("arena", "b.py", "a.py", "--board", f"{rows}x{cols}x9", "--games", 1, "--html", "a.html")
+    page = visit("a.html")
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.get_by_role("button", name="watch game 1").last.click()
+    for row, col in places:
+        assert cells(page, "*").get_attribute("title").startswith(f"({row},{col})")
+        assert is_on_screen(cells(page, "*"))
+        page.get_by_role("button", name="Next").click()
+        assert is_on_screen(page.get_by_role("button", name="Next"))
+    assert is_on_screen(page.locator(f".cells:visible td[title^='(1,{cols - 2})']"))  # the end stays at the last move
+
+
+def test_the_menu_and_the_board_agree_after_back(visit):
+    write({"a.py": scripted_bot([("flag", 1, 1)]), "b.py": scripted_bot([("flag", 2, 2), ("flag", 3, 3)])})
+    judge("arena", "a.py", "b.py", "--board", "beginner", "--games", 1, "--html", "a.html")
+    page = visit("a.html")
+    page.focus("select")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".caption:visible")).to_have_text("Move 2 of 2: flag (3,3)")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.locator("option:checked")).to_contain_text("b.py")
+    expect(page.locator(".caption:visible")).to_have_text("Move 1 of 2: flag (2,2)")
+    assert page.locator("input:visible").input_value() == "0"
+
+
+def test_keys_move_the_replay_that_has_the_focus(visit):
+    bot = scripted_bot([("flag", 0, col) for col in range(3)])
+    write({"a.py": bot, "b.py": bot, "c.py": bot})
+    judge("run", "minesweeper", "a.py", "b.py", "c.py", "--case", "beginner/1", "--html", "a.html")
+    page = visit("a.html")
+
+    def positions():
+        return [int(slider.input_value()) for slider in page.locator(".controls input").all()]
+
+    page.locator("#failure-2").evaluate("section => section.scrollIntoView()")
+    page.keyboard.press("ArrowLeft")
+    assert positions() == [3, 3, 2]  # none has the focus, so it is the one in view
+    page.locator("#failure-1 .cells td").first.click()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("ArrowLeft")
+    assert positions() == [3, 1, 2]
+    page.locator("#failure-0 input").focus()
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    assert positions() == [1, 1, 2]
+
+
+def test_every_loss_of_many_bots_has_a_replay_or_a_command(visit):
+    write({f"<i>{number}.py": scripted_bot([("flag", 0, 0)]) for number in range(8)})
+    bots = ["safest", "single-point", "random", *sorted(path.name for path in Path().glob("*.py"))]
+    done = as_json("arena", *bots, "--board", "9x9x16", "--games", 12, "--html", "a.html")
+    page = visit("a.html")
+    menu = page.locator("option").all_inner_texts()
+    commands = page.locator(".commands pre").all_inner_texts()
+    assert len(menu) == 12
+    for bot in done["bots"]:
+        for kind, loss in bot["losses"].items():
+            is_replayed = any(entry.startswith(f"{bot['name']}, game {loss['first']}: {kind}") for entry in menu)
+            assert is_replayed != (bot["save_commands"][kind] in commands)
+            assert any(f": {kind}" in entry for entry in menu)
+    page.get_by_role("link", name=re.compile("save game")).last.click()
+    assert "'<i>7.py'" in page.inner_text(":target pre")
+
+
+def test_a_game_whose_grid_grows_keeps_its_cells_in_place(visit):
+    shutil.copytree(ROOT / "examples/extension/judge_extras/guess", "guess")
+    referee = Path("guess/problem.py").read_text().partition("def judge_draw_game")[0]
+    drawing = """def judge_draw_game(options, record):
+    yield {"cells": ["a"], "marks": [" "], "legend": {}}
+    yield {"cells": ["ab", "cd"], "marks": ["  ", " *"], "legend": {}}
+"""
+    write({"guess/problem.py": referee + drawing})
+    judge("arena", "--problem", "guess", "--games", 1, "--html", "a.html")
+    page = visit("a.html")
+    assert page.locator(".cells td").all_inner_texts() == ["a", "", "", ""]
+    page.keyboard.press("End")
+    assert page.locator(".cells td").all_inner_texts() == ["a", "b", "c", "d"]
 
 
 def test_a_replay_is_stepped_by_keyboard(visit):

@@ -28,18 +28,41 @@ def of_case(drawing: Drawing, evidence: Evidence | None = None) -> Scene | None:
 
 def of_game(drawings: Sequence[Drawing]) -> Scene:
     """The first picture whole, and then only what changes."""
+    rows = max(len(drawing.cells) for drawing in drawings)
+    cols = max((len(row) for drawing in drawings for row in drawing.cells), default=0)
+    drawings = [_padded(drawing, rows, cols) for drawing in drawings]
     frames = [_frame(drawing, before) for before, drawing in zip([None, *drawings], drawings, strict=False)]
-    legend = {mark: meaning for drawing in drawings for mark, meaning in drawing.legend.items()}
+    legend = {mark: meaning for drawing in drawings for mark, meaning in _legend(drawing).items()}
     return _scene(drawings[0], {"": [list(row) for row in drawings[0].cells]}) | {"frames": frames, "legend": legend}
+
+
+def _padded(drawing: Drawing, rows: int, cols: int) -> Drawing:
+    """A game's pictures may differ in size, but a cell must keep its place from one to the next."""
+    if len(drawing.cells) == rows and all(len(row) == cols for row in drawing.cells):
+        return drawing
+
+    def pad(grid: Sequence[Sequence[Any]], filler: Any) -> list[Any]:
+        missing_rows: list[Sequence[Any]] = [[]] * (rows - len(grid))
+        return [_flat([row], cols, filler) for row in (*grid, *missing_rows)]
+
+    marks = ["".join(row) for row in pad(drawing.marks, " ")]
+    return Drawing(pad(drawing.cells, ""), marks, drawing.legend, pad(drawing.chances, None), drawing.caption)
+
+
+def _legend(drawing: Drawing) -> dict[str, str]:
+    """Only the marks that are in the picture."""
+    used = set("".join(drawing.marks))
+    if any(chance is not None for row in drawing.chances for chance in row):
+        used.add("%")
+    return {mark: meaning for mark, meaning in drawing.legend.items() if mark in used}
 
 
 def _scene(drawing: Drawing, grids: dict[str, list[list[str]]]) -> Scene:
     width = max(map(len, drawing.cells), default=0)
-    used = {*"".join(drawing.marks), *"%" * any(chance is not None for row in drawing.chances for chance in row)}
     return {
         "rows": len(drawing.cells),
         "cols": width,
-        "legend": {mark: meaning for mark, meaning in drawing.legend.items() if mark in used},
+        "legend": _legend(drawing),
         "panes": [{"title": title, "text": _texts(_flat(grid, width, ""))} for title, grid in grids.items()],
     }
 

@@ -1,6 +1,8 @@
 "use strict";
 const WINDOW = { rows: 20, cols: 30 };
 const USUAL = -1;
+const MOVE = "*";
+const ALTERNATIVE = "+";
 
 function make(tag, parent, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -31,26 +33,38 @@ class Scene {
     Object.assign(this, JSON.parse(figure.firstElementChild.textContent));
     this.figure = figure;
     this.window = { rows: Math.min(this.rows, WINDOW.rows), cols: Math.min(this.cols, WINDOW.cols) };
-    if (this.frames.length > 1) this.addControls();
-    this.caption = make(this.rows ? "p" : "pre", figure, { ariaLive: "polite" });
-    if (this.rows > WINDOW.rows || this.cols > WINDOW.cols) this.addOverview();
+    if (this.isReplay) this.addControls();
+    this.caption = make(this.rows ? "p" : "pre", figure, { className: "caption", ariaLive: "polite" });
     this.holder = make("div", figure, { className: "panes" });
+    this.scrollers = this.rows ? this.panes.map((pane) => this.addPane(pane.title)) : [];
+    if (this.rows > WINDOW.rows || this.cols > WINDOW.cols) this.addOverview();
     this.addLegend();
     this.seek(this.start ?? 0);
+    // A hidden board has no width to scroll by, and turning a phone changes it.
+    if (this.rows) new ResizeObserver(() => this.scrollToTarget()).observe(this.holder);
+  }
+
+  get isReplay() {
+    return this.frames.length > 1;
   }
 
   addControls() {
+    this.figure.classList.add("replay");
+    this.figure.tabIndex = 0;
     const controls = make("div", this.figure, { className: "controls" });
-    make("button", controls, { textContent: "Back", onclick: () => this.seek(this.at - 1) });
-    make("button", controls, { textContent: "Next", onclick: () => this.seek(this.at + 1) });
-    this.slider = make("input", controls, { type: "range", max: this.frames.length - 1, ariaLabel: "Move" });
-    this.slider.oninput = () => this.seek(+this.slider.value);
-    document.addEventListener("keydown", (event) => {
-      const wanted = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: Infinity }[event.key];
-      if (wanted === undefined || event.altKey || event.defaultPrevented || !this.figure.offsetParent) return;
-      event.preventDefault();
-      this.seek(wanted);
-    });
+    make("button", controls, { textContent: "Back", onclick: () => this.step(this.at - 1) });
+    make("button", controls, { textContent: "Next", onclick: () => this.step(this.at + 1) });
+    // Without autocomplete, the browser does not put the slider back by itself, away from the board's move.
+    const slider = { type: "range", max: this.frames.length - 1, ariaLabel: "Move", autocomplete: "off" };
+    this.slider = make("input", controls, slider);
+    this.slider.oninput = () => this.step(+this.slider.value);
+  }
+
+  addPane(title) {
+    const several = this.panes.length > 1;
+    const pane = make("div", this.holder, { className: several && title !== "actual" ? "given" : "" });
+    if (several) make("h4", pane, { textContent: title });
+    return make("div", pane, { className: "scroll" });
   }
 
   addOverview() {
@@ -73,55 +87,94 @@ class Scene {
 
   addLegend() {
     const key = make("p", this.figure, { className: "key" });
-    const entry = (meaning) => {
-      const item = make("span", key);
+    for (const [mark, meaning] of Object.entries(this.legend)) {
+      const findable = !this.isReplay && [MOVE, ALTERNATIVE].includes(mark);
+      const item = make(findable ? "button" : "span", key);
       const swatch = make("i", item, { className: "swatch" });
       item.append(meaning);
-      return swatch;
-    };
-    for (const [mark, meaning] of Object.entries(this.legend)) {
-      const swatch = entry(meaning);
       if (mark === "%") Object.assign(swatch, { className: "swatch chance", style: "--chance:.4" });
       else swatch.dataset.mark = mark;
+      if (findable) item.onclick = () => this.find(mark);
     }
+  }
+
+  find(mark) {
+    this.lookAtCell(this.marks.indexOf(mark));
+    this.holder.scrollIntoView({ block: "nearest" });
+  }
+
+  // A move that the reader asked for, so the board and its controls should be on the screen.
+  step(wanted) {
+    this.seek(wanted);
+    this.holder.scrollIntoView({ block: "nearest" });
+    this.slider.parentElement.scrollIntoView({ block: "nearest" });
   }
 
   seek(wanted) {
     this.at = Math.max(0, Math.min(wanted, this.frames.length - 1));
     this.texts = this.panes.map((pane) => [...pane.text]);
-    [this.marks, this.chances] = [[...this.frames[0].marks], [...this.frames[0].chances]];
+    this.marks = [...this.frames[0].marks];
+    this.chances = [...this.frames[0].chances];
+    let lastMove = this.marks.indexOf(MOVE);
     for (const { changes } of this.frames.slice(1, this.at + 1)) {
-      for (const [cell, ...now] of changes) [this.texts[0][cell], this.marks[cell], this.chances[cell]] = now;
+      for (const [cell, text, mark, chance] of changes) {
+        this.texts[0][cell] = text;
+        this.marks[cell] = mark;
+        this.chances[cell] = chance;
+        if (mark === MOVE) lastMove = cell;
+      }
     }
     this.caption.textContent = this.frames[this.at].caption;
     this.caption.hidden = !this.caption.textContent;
     if (this.slider) this.slider.value = this.at;
     if (!this.rows) return;
-    this.usualText ??= commonest(this.panes[0].text);
-    const focus = ["*", "x"].map((mark) => this.marks.indexOf(mark)).find((cell) => cell >= 0) ?? 0;
-    this.look(focus / this.cols, focus % this.cols);
+    this.usualText ??= this.findUsualText();
+    this.lookAtCell([this.marks.indexOf(MOVE), lastMove, this.marks.indexOf("x")].find((cell) => cell >= 0) ?? 0);
+  }
+
+  // The text that is drawn faintly: that of cells which have a chance, or else the commonest.
+  findUsualText() {
+    const texts = [...this.panes[0].text];
+    const uncertain = texts.filter((_, cell) => (this.frames[0].chances[cell] ?? null) !== null);
+    return commonest(uncertain.length ? uncertain : texts);
   }
 
   chance(cell) {
     return this.chances[cell] === USUAL ? this.frames[this.at].usual : (this.chances[cell] ?? null);
   }
 
+  lookAtCell(cell) {
+    this.look(Math.floor(cell / this.cols), cell % this.cols);
+  }
+
   look(row, col) {
-    const start = (middle, span, length) => Math.max(0, Math.min(Math.floor(middle - span / 2), length - span));
-    this.top = start(row, this.window.rows, this.rows);
-    this.left = start(col, this.window.cols, this.cols);
-    const scrolled = this.holder.querySelector(".scroll")?.scrollLeft;
-    this.holder.replaceChildren();
-    this.panes.forEach((pane, index) => this.tabulate(pane.title, this.texts[index]));
-    if (scrolled) this.holder.querySelector(".scroll").scrollLeft = scrolled;
+    const within = (value, last) => Math.max(0, Math.min(Math.floor(value), last));
+    this.target = { row: within(row, this.rows - 1), col: within(col, this.cols - 1) };
+    this.top = within(row - this.window.rows / 2, this.rows - this.window.rows);
+    this.left = within(col - this.window.cols / 2, this.cols - this.window.cols);
+    this.scrollers.forEach((scroller, index) => scroller.replaceChildren(this.tabulate(this.texts[index])));
+    this.scrollToTarget();
     if (this.canvas) this.paint();
   }
 
-  tabulate(title, texts) {
-    const pane = make("div", this.holder, { className: this.panes.length > 1 && title !== "actual" ? "given" : "" });
-    if (this.panes.length > 1) make("h4", pane, { textContent: title });
-    const roomy = this.rows <= 12 && this.cols <= 12;
-    const table = make("table", make("div", pane, { className: "scroll" }), { className: roomy ? "cells roomy" : "cells" });
+  // The window may be larger than the screen. It stays put while the target and its neighbours can be seen.
+  scrollToTarget() {
+    for (const scroller of this.scrollers) {
+      const row = scroller.firstElementChild.rows[this.target.row - this.top + 1];
+      const cell = row.cells[this.target.col - this.left + 1].getBoundingClientRect();
+      const view = scroller.getBoundingClientRect();
+      const shift = (start, size, viewStart, viewSize) => {
+        const offCentre = start + size / 2 - (viewStart + viewSize / 2);
+        return Math.abs(offCentre) > viewSize / 2 - 2.5 * size ? offCentre : 0;
+      };
+      scroller.scrollLeft += shift(cell.left, cell.width, view.left, scroller.clientWidth);
+      scroller.scrollTop += shift(cell.top, cell.height, view.top, scroller.clientHeight);
+    }
+  }
+
+  tabulate(texts) {
+    const table = document.createElement("table");
+    table.className = this.rows <= 12 && this.cols <= 12 ? "cells roomy" : "cells";
     const cols = Array.from({ length: this.window.cols }, (_, index) => this.left + index);
     const labels = make("tr", table);
     make("th", labels);
@@ -139,6 +192,7 @@ class Scene {
         if (mark !== " ") td.dataset.mark = mark;
       }
     }
+    return table;
   }
 
   paint() {
@@ -169,6 +223,8 @@ class Scene {
     layer(colour("good"), 1, (cell) => this.marks[cell] === "o" && 0.8);
     layer(colour("ink"), 1, (cell) => !heated && plain(cell) && this.texts[0][cell] !== this.usualText && 0.3);
     layer(colour("bad"), heated ? 1 : 3, (cell) => this.marks[cell] === "x");
+    layer(colour("odd"), 5, (cell) => this.marks[cell] === ALTERNATIVE);
+    layer(colour("accent"), 5, (cell) => this.marks[cell] === MOVE);
     pen.strokeStyle = colour("accent");
     pen.lineWidth = 2;
     const outline = [this.window.cols * across, this.window.rows * down].map((length) => Math.max(2, length - 2));
@@ -182,9 +238,52 @@ function commonest(items) {
   return [...counts].reduce((best, next) => (next[1] > best[1] ? next : best))[0];
 }
 
-document.querySelectorAll("table.sortable").forEach(sortable);
-document.querySelectorAll("figure.scene").forEach((figure) => new Scene(figure));
-for (const section of document.querySelectorAll(".choices")) {
-  section.querySelector("select").onchange = ({ target }) =>
-    section.querySelectorAll(".choice").forEach((choice, index) => (choice.hidden = index !== target.selectedIndex));
+// The replay that has the focus; or else the only one, or the one that fills most of the screen.
+function replayForKeys(replays, focused) {
+  const shown = replays.filter(({ figure }) => figure.offsetParent);
+  const owner = focused.closest(".scene, .choices");
+  if (owner) return shown.find(({ figure }) => owner.contains(figure));
+  if (focused.matches("input, select, textarea, pre, .scroll")) return undefined;
+  if (shown.length === 1) return shown[0];
+  const onScreen = ({ figure }) => {
+    const { top, bottom } = figure.getBoundingClientRect();
+    return Math.min(bottom, innerHeight) - Math.max(top, 0);
+  };
+  return shown.filter((replay) => onScreen(replay) > 0).sort((a, b) => onScreen(b) - onScreen(a))[0];
 }
+
+function stepByKey(replays, event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented) return;
+  const replay = replayForKeys(replays, event.target);
+  if (!replay) return;
+  const wanted = { ArrowLeft: replay.at - 1, ArrowRight: replay.at + 1, Home: 0, End: Infinity }[event.key];
+  if (wanted === undefined) return;
+  event.preventDefault();
+  replay.step(wanted);
+}
+
+function connectMenu(section) {
+  const menu = section.querySelector("select");
+  const choices = [...section.querySelectorAll(".choice")];
+  const showChosen = () => choices.forEach((choice, index) => (choice.hidden = index !== menu.selectedIndex));
+  menu.onchange = showChosen;
+  // After Back or a reload, the browser restores the menu without a change event, in some just after pageshow.
+  addEventListener("pageshow", () => {
+    showChosen();
+    setTimeout(showChosen);
+  });
+  for (const button of document.querySelectorAll("button[data-choice]")) {
+    button.onclick = () => {
+      menu.selectedIndex = button.dataset.choice;
+      showChosen();
+      menu.focus({ preventScroll: true });
+      section.scrollIntoView();
+    };
+  }
+}
+
+document.querySelectorAll("table.sortable").forEach(sortable);
+document.querySelectorAll(".choices").forEach(connectMenu);
+const scenes = [...document.querySelectorAll("figure.scene")].map((figure) => new Scene(figure));
+const replays = scenes.filter((scene) => scene.isReplay);
+document.addEventListener("keydown", (event) => stepByKey(replays, event));
