@@ -161,8 +161,10 @@ def test_the_numbers_in_each_reason_really_settle_the_cell(step):
         "{{'#','#','#','#','#'}, {'1','1','2','F','1'}, {'0','0','0','0','0'}};",
         "[#][#][#][#][#]\n[1][1][2][F][1]\n[0][0][0][0][0]",
         json.dumps([list("#####"), list("112F1"), list("00000")], indent=2),
+        '"#,#,#,#,#",\n"1,1,2,F,1",\n"0,0,0,0,0",',
+        "row 0 '#' '#' '#' '#' '#'\nrow 1 '1' '1' '2' 'F' '1'\nrow 2 '0' '0' '0' '0' '0'",
     ],
-    ids=range(22),
+    ids=range(24),
 )
 def test_boards_as_people_type_them(typed):
     assert read_rows(typed)[0] == ["#####", "112F1", "00000"]
@@ -219,6 +221,7 @@ def test_column_numbers_are_not_taken_for_a_row_when_a_column_is_empty():
         (["#1#", "#?#"], [], "b.txt:2: cell (1,1) is '?'"),
         ([], [], "the board is empty"),
         (["#" * 50_001], [], "50,001 cells"),
+        (["#"] * 200_000, [], "more than 50,000 cells"),
         (WALL, ["--cell", "3,0"], "(3,0) is off the board"),
         (WALL, ["--cell", "a"], "ROW,COL"),
         (WALL, ["--given", "0,1=safe"], "--given cannot hold"),
@@ -226,7 +229,7 @@ def test_column_numbers_are_not_taken_for_a_row_when_a_column_is_empty():
         (WALL, ["--density", "1.5"], "between 0 and 1"),
         (WALL, ["--density", "0.2", "--mines", 2], "not both"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_what_is_impossible_says_where(rows, options, message):
     write({"b.txt": "\r\n".join(rows).encode("utf-16")})

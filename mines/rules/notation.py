@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from .board import SYMBOLS, BoardError, check_rows
+from .board import MAX_CELLS, SYMBOLS, BoardError, check_rows
 
+_MAX_LINES = 2 * MAX_CELLS  # room for labels and brackets; a far longer file would be slow to refuse
 _EMPTY = "\N{OPEN BOX}"  # holds the place of an empty cell, until it is reported
 _EMPTY_HINT = "Write 0 for a revealed cell with no mine near it, or # for a hidden one."
-_SEPARATORS = (";", "|", ",", "\t")  # where a line has several kinds, the first parts its largest pieces
+_SEPARATORS = ("|", ";", ",", "\t")  # where a line has several kinds, the first parts its largest pieces
 
 _COLUMN_LABEL = re.compile(r"""["']?col(?:umn)? {0,3}\d+:?["']?""", re.IGNORECASE)
 _CODE_FENCE = re.compile(r"```[a-z]*", re.IGNORECASE)
@@ -18,12 +19,13 @@ _RULED_LINE = re.compile(r"[|: ]*[-+=][-+=|: ]*")
 _BRACKETED_CELLS = re.compile(r"(?:\[.\] *){2,}")
 _INNER_LIST = re.compile(r"[\[{][^\[\]{}]*[\]}],?")
 _QUOTED = re.compile(r"""(["'])([^"']*)\1( +(?=["']))?""")
+_QUOTED_ROW_IN_LIST = re.compile(r"""[\s\[{]*(["'][^"']{2,}["'])\s*,\s*""")
 _SYMBOL = re.compile(r"[^\s,;|]")
 _ROW_NUMBER = re.compile(r"[\s|]*(\d+)(?: *[,;|\t]| )")
 _NEXT_ROW = re.compile(
     r"""/
     | [\]}] \s{0,9} [,;]?                                       # the end of a bracketed row
-    | ["']? row [ ]{0,3} \d+ [ ]? :? ["']? [ ]{0,9} [,;\t]?     # row 3
+    | ["']? row [ ]{0,3} \d+ (?:[ ]?:)? ["']? [ ]{0,9} [,;\t]?  # row 3
     | ^ [ ]{0,9} \d{1,5} [ ]? : \t?                             # 3:
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -108,6 +110,8 @@ def _board_lines(text: str) -> list[tuple[int, str]]:
         if _BRACKETED_CELLS.fullmatch(line.strip()):
             line = "|" + "|".join(re.findall(r"\[(.)\]", line)) + "|"
         kept.append((number, line))
+        if len(kept) > _MAX_LINES:
+            raise BoardError(f"the board has more than {MAX_CELLS:,} cells", f"Keep it to {MAX_CELLS:,}.", number)
     return kept
 
 
@@ -136,6 +140,8 @@ def _holds_cells(part: str) -> bool:
 
 
 def _without_punctuation(text: str) -> str:
+    if listed := _QUOTED_ROW_IN_LIST.fullmatch(text):
+        text = listed[1]
     return re.sub(r"""["'`\[{]""", " ", _QUOTED.sub(_unquote, text)).upper()
 
 
