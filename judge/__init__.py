@@ -9,7 +9,7 @@ from judge.model.randomness import Random
 if TYPE_CHECKING:
     import pluggy
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "Language", "Random", "hookimpl"]
 
 hookimpl: "pluggy.HookimplMarker"

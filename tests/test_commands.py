@@ -33,7 +33,7 @@ def test_a_student_goes_from_a_starter_to_accepted():
 def test_a_failure_shows_the_smallest_case_and_a_command_that_repeats_it():
     write({"my try.py": "def num_clear(layout):\n    print('seen', layout)\n    return ''.join(layout).count('-')"})
     done = judge("run", "landmines", "my try.py", "--seed", 3)
-    feedback = ["input:    --M", "expected: 1", "actual:   2", "printed:  seen ['--M']"]
+    feedback = ["call:     num_clear(['--M'])", "expected: 1", "actual:   2", "printed:  seen ['--M']"]
     assert all(line in done.stdout for line in feedback), done.stdout
     again = judge(*shlex.split(done.stdout.split("rerun:")[1].split("\n")[0])[1:])
     assert again.args[-4:] == ["--case", "small/5", "--seed", "3"]

@@ -33,7 +33,7 @@ def test_a_student_works_from_the_kit_alone():
     assert shell("sh setup.sh", "kit").returncode == 0
     assert "NotImplementedError" in shell("head -1 tests.sh | sh", "kit").stdout
     shutil.copy(ROOT / "solutions/landmines/twoway.py", "kit/landmines.py")
-    assert "input:    --M\n" in shell("sh judge run . landmines.py", "kit").stdout
+    assert "call:     num_clear(['--M'])\n" in shell("sh judge run . landmines.py", "kit").stdout
     some = "awk 'NR < 4 || NR > 36'"
     checked = shell(f"{some} tests.sh | sh", "kit", SOLUTION=str(ROOT / "solutions/landmines/dfs.cpp"))
     assert checked.stdout == shell(f"{some} answers.txt", "kit").stdout

@@ -100,7 +100,7 @@ def test_feedback_gives_no_hidden_case_away():
     assert scores(done) == {"leak": ("RTE", 20), "last": ("WA", 20), "only": ("WA", 70)}
     assert not any("987654" in path.read_text() for path in Path("out/feedback").iterdir())
     assert "AssertionError: [1]" in feedback("leak")
-    assert "input:    2 1\n  expected: 2\n  actual:   1" in feedback("last")
+    assert "call:     top([2, 1])\n  expected: 2\n  actual:   1" in feedback("last")
     assert "only on hidden cases" in feedback("only")
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.conftest import ADD, ROOT, judge, results, write
-from tests.test_confinement import ORDINARY, trying
+from tests.test_confinement import ORDINARY
 
 NOBODY = 65534
 
@@ -112,9 +112,11 @@ def test_an_ordinary_user_is_confined(confined, ordinary_user):
     reference = f"{packages}/judge/bundled/solutions/landmines/dfs.py"
     assert os.path.exists(reference)
     attempts = {
-        "read.py": trying(f"open('{reference}').read()"),
-        "load.py": trying(f"sys.path.append('{os.path.dirname(reference)}'); import dfs"),
-        "cache.py": trying(f"os.listdir('{ordinary_user['env']['JUDGE_CACHE']}')"),
+        "read.py": f"open('{reference}').read()",
+        "load.py": f"import runpy; runpy.run_path('{reference}')",
+        "cache.py": f"import os; os.listdir('{ordinary_user['env']['JUDGE_CACHE']}')",
     }
-    write({"add/problem.yaml": ADD, **attempts}, ordinary_user["cwd"])
-    assert [result["verdict"] for result in results("add", *attempts, **ordinary_user)] == ["AC"] * 3
+    solutions = {name: f"def add(a, b):\n    {statement}" for name, statement in attempts.items()}
+    write({"add/problem.yaml": ADD, **solutions}, ordinary_user["cwd"])
+    errors = [result["failure"]["message"].partition(":")[0] for result in results("add", *attempts, **ordinary_user)]
+    assert errors == ["PermissionError"] * 3

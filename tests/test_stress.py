@@ -271,7 +271,7 @@ def test_a_tree_shrinks_by_its_vertices_and_faulty_hooks_cost_nothing():
     right = "def best(n, edges): return sum(u == 0 for u, _ in edges)"
     write({"p/problem.yaml": spec, "p/problem.py": code, "p/solutions/right.py": right, "a.py": right + " % 3"})
     done = judge("stress", "p", "a.py", "--cases", 8)
-    assert (done.returncode, "n=4, edges=[[0, 1], [0, 2], [0, 3]]" in done.stdout) == (1, True), done.stdout
+    assert (done.returncode, "best(4, [[0, 1], [0, 2], [0, 3]])" in done.stdout) == (1, True), done.stdout
     assert ("judge_shrink failed" in done.stdout, "judge_draw_case failed" in done.stderr) == (True, True)
 
 

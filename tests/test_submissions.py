@@ -31,10 +31,7 @@ def read(files):
 
 
 def described(files):
-    return [
-        (s.id, s.name, s.late, [f.path for f in unpack(s, CODE).files if not f.superseded])
-        for s in read(files).students
-    ]
+    return [(s.id, s.name, s.late, [f.path for f in unpack(s, CODE).files]) for s in read(files).students]
 
 
 def test_canvas_names():
@@ -49,7 +46,7 @@ def test_canvas_names():
     assert described({f"submissions/{name}": data for name, data in files.items()}) == [
         ("Ab3xZ", "anonymous Ab3xZ", True, ["b.py"]),
         ("12", "de_la_cruzjosé", True, ["1_2_main.py"]),
-        ("13", "doe", False, ["a.py"]),
+        ("13", "doe", False, ["a-2.py", "a.py"]),
         ("14", "doe", False, ["x/c.py"]),
         ("dropped-in", "dropped-in", False, ["dropped-in.py"]),
         ("15", "roe", False, []),
@@ -292,8 +289,8 @@ def test_a_gradebook_changes_in_one_column_only(encoding, separator, mark):
 @pytest.mark.parametrize(
     ("text", "student"),
     [
-        ('Identifier,Full name,Status,Grade,Maximum Grade\n"Participant 7",S A,x,{},100.00\n', ("7", "?", "moodle")),
-        ("ID;Name;Status;Bewertung;Bestwertung;Geändert\nTeilnehmer/in7;S A;x;{};100,00;-\n", ("7", "?", "moodle")),
+        ('Identifier,Full name,Status,Grade,Maximum Grade\n"Participant 7",S A,x,{},100.00\n', ("7", "S A", "moodle")),
+        ("ID;Name;Status;Bewertung;Bestwertung;Geändert\nTeilnehmer/in7;S A;x;{};100,00;-\n", ("7", "S A", "moodle")),
         ('Username,Total [Pts: 9 Score] |1,HW [Total Pts: 100 Score] |2\n"sa","","{}"', ("SA", "?", "blackboard")),
         ("Student,ID,SIS Login ID,Section,HW (2)\nx,7,sa,1,{}\n", ("sa", "sa", "plain")),
         ('Student,ID,Section,HW (2)\n"Á, Student",5,1,{}\nOther,7,1,\n', ("7", "Student A", "moodle")),

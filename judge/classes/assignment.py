@@ -80,6 +80,7 @@ def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
         raise version.error(
             "this judge reads only 'assignment: 1'", "Correct it, or upgrade plugjudge. The name goes in 'title'."
         )
+    _refuse_signed_scores(root.find("overrides"), root)
     spec: AssignmentSpec = typed.read(root, AssignmentSpec, "the assignment")
     languages = ["cpp" if name.lower() == "c++" else name.lower() for name in spec.languages]
     for index, name in enumerate(languages):
@@ -96,3 +97,16 @@ def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
         parts.append(Part(written, written if is_name else str(beside.absolute()), own.points, own.file, place))
     overrides = {who: it if isinstance(it, OverrideSpec) else OverrideSpec(it) for who, it in spec.overrides.items()}
     return Assignment(parts, root, path.parent, spec.title, languages, spec.late, overrides)
+
+
+def _refuse_signed_scores(overrides: Node, root: Node) -> None:
+    """`+2` could be a bonus, or a final score of 2."""
+    if overrides is root or not isinstance(overrides.value, dict):
+        return
+    for override in overrides.value.values():
+        problems = override.find("problems")
+        of_problems = problems.value.values() if problems is not override and isinstance(problems.value, dict) else ()
+        for score in (override.find("score"), *of_problems):
+            if isinstance(score.value, str) and re.match(r"[+-]\s*[\d.]", score.value):
+                hint = "An override is the score itself, not a change to it. Write the new score, with no sign."
+                raise score.error(f"the score {score.value} is ambiguous", hint)

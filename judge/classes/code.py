@@ -8,12 +8,10 @@ from pathlib import PurePosixPath
 
 from judge.classes.unpacking import File
 from judge.model.files import HEADERS, ending
-from judge.model.text import decode, without_comments
+from judge.model.sourcetext import functions_in, imported_names, reads_input, types_in, without_comments
+from judge.model.text import decode
 
 _PYTHON_REMARKS = r'#[^\n]*|"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)'
-_FUNCTION = (
-    r"\b(?!(?:if|for|while|switch|catch|main)\b)(\w{1,100})\s{0,20}\([^(){};]{0,500}\)\s{0,20}(?:const\s{0,20})?\{"
-)
 
 
 def is_python(language: str) -> bool:
@@ -56,9 +54,11 @@ class Code:
 
     @cached_property
     def imported(self) -> set[str]:
-        """Every word of its import statements, which is more than the modules that it needs."""
-        pattern = r"\b(?:from|import|import_module|include|require|mod)\b(?:[^\n(]{0,200}\([^)]{0,500}|.{0,200})"
-        return set(re.findall(r"\w[\w-]*", " ".join(re.findall(pattern, self.raw)).lower()))
+        return imported_names(self.raw)
+
+    @cached_property
+    def reads_input(self) -> bool:
+        return self.has_main and reads_input(self.raw)
 
     @cached_property
     def words(self) -> set[str]:
@@ -67,8 +67,7 @@ class Code:
     @cached_property
     def provides(self) -> set[str]:
         """The names through which a compiled file is used without being imported."""
-        pattern = _FUNCTION if self.language in ("c", "cpp") else r"\b(?:class|enum|record|interface)\s+(\w+)"
-        return set(re.findall(pattern, self.text))
+        return functions_in(self.text) if self.language in ("c", "cpp") else types_in(self.text)
 
     def imports(self, other: "Code") -> bool:
         return self is not other and self.language == other.language and other.module in self.imported
@@ -81,13 +80,14 @@ def words_of(name: str) -> list[str]:
 def helpers(entry: Code, every: list[Code], files: list[File]) -> list[File]:
     """What the entry needs, directly or not. Tests, drafts and other programs would only break its build."""
     pool = [code for code in every if code.language == entry.language and code is not entry]
-    pool = [code for code in pool if code.file.superseded == entry.file.superseded]
     # Of two with one name, as in two copies of a project, the one nearer the entry is meant.
     pool.sort(key=lambda code: (-len(os.path.commonpath([code.file.path, entry.file.path])), len(code.file.path)))
     if is_python(entry.language):
         return _python_helpers(entry, pool)
-    headers = [Code(file, entry.language, "") for file in files if ending(file.path) in HEADERS and not file.superseded]
-    pool, needed = headers + [code for code in pool if not (code.main and code.has_main)], [entry]
+    headers = [Code(file, entry.language, "") for file in files if ending(file.path) in HEADERS]
+    # In Java, a class that the entry uses may have a main too.
+    pool = headers + [code for code in pool if code.language == "java" or not (code.main and code.has_main)]
+    needed = [entry]
     imported, words, provided = set(entry.imported), set(entry.words), set(entry.provides)
     while unused := [
         code for code in pool if code not in needed and all(code.path.name != n.path.name for n in needed)

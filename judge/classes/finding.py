@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
 from judge.classes.code import Code, helpers, is_python, without_remarks, words_of
@@ -11,6 +11,8 @@ from judge.classes.unpacking import File
 from judge.extensions import Extensions
 from judge.model.files import HEADERS, Tree, ending
 from judge.model.jobs import Definition
+from judge.model.sourcetext import imported_names, offers_to
+from judge.model.text import decode
 from judge.specs.sources import suffixes
 
 _READS = r"\b(input|stdin|fileinput)\b|\bopen\(0"
@@ -53,7 +55,10 @@ class Choice:
 
 class Finder:
     def __init__(self, files: list[File], extensions: Extensions, problems: list[Wanted], allowed: list[str]) -> None:
-        self.files, self.problems, self.allowed, self.languages = files, problems, allowed, extensions.languages
+        self.files = files = _with_likely_paths(files, problems)
+        self.problems = problems
+        self.allowed = allowed
+        self.languages = extensions.languages
         self.known = suffixes(extensions)
         self.code = [code for file in files if ending(file.path) not in HEADERS and (code := self._read(file))]
 
@@ -61,7 +66,14 @@ class Finder:
         language = self.known.get(ending(file.path))
         if language and language != "python":
             return Code(file, language, self.languages[language].main)
-        code = Code(file, "pypy" if re.match(rb"#![^\n]*pypy", file.data) else "python", _READS)
+        code = Code(file, "python", _READS)
+        # PyPy runs only programs. Where it cannot serve, its #! line must not cost the marks.
+        may_be_pypy = not self.allowed or "pypy" in self.allowed
+        is_function = any(
+            each.definition.signature.function and self._defines(code, each.definition) for each in self.problems
+        )
+        if re.match(rb"#![^\n]*pypy", file.data) and may_be_pypy and not is_function:
+            code = Code(file, "pypy", _READS)
         if language or ending(file.path) == ".pyw" or re.match(rb"#![^\n]*python", file.data):
             return code
         is_program = (
@@ -90,27 +102,31 @@ class Finder:
         merit = {code: self._merit(code, wanted) for code in permitted}
         best = max(merit.values())
         rivals = sorted((code for code in permitted if merit[code] == best), key=lambda code: self._order(code, wanted))
-        chosen = rivals[0]
+        chosen = self._outermost(rivals, wanted)
         files = [chosen.file, *helpers(chosen, self.code, self.files)]
+        if _has_driver(chosen, wanted):
+            rivals = [code for code in rivals if code is chosen or code.file not in files]
         doubt = len({code.raw for code in rivals}) > 1
         note = f"any of {_listed(rivals)} could be the solution; {chosen.file.path} was judged" * doubt
-        spares = [c.file.path for c in permitted if all(merit[c][1:4]) and c not in rivals and c.file not in files]
+        spares = [c.file.path for c in permitted if all(merit[c][:3]) and c not in rivals and c.file not in files]
         folders = len({code.path.parts[0] for code in rivals if code.path.parts[1:]})
         return Choice(files, chosen.language, note, spares[:_NAMES_SHOWN], folders)
 
+    def _outermost(self, rivals: list[Code], wanted: Wanted) -> Code:
+        """The first; or a program that uses it, which brings it along for the driver too."""
+        first = rivals[0]
+        programs = [code for code in rivals if code.reads_input and _has_driver(code, wanted)]
+        if first in programs:
+            return first
+        return next((code for code in programs if first.file in helpers(code, self.code, self.files)), first)
+
     def _claim(self, code: Code, wanted: Wanted) -> tuple[bool, bool]:
-        words = words_of(code.file.path)
-        runs = {
-            "".join(words[start:end])
-            for start, end in itertools.combinations(range(len(words) + 1), 2)
-            if end - start < 7
-        }
-        return self._defines(code, wanted.definition), any("".join(words_of(name)) in runs for name in wanted.names)
+        return self._defines(code, wanted.definition), _is_named_for(code.file.path, wanted)
 
     def _defines(self, code: Code, problem: Definition) -> bool:
         signature = problem.signature
-        if code.language == "python":
-            heads = "|".join(name.split(".")[0] for name in (signature.function, *signature.aliases) if name) or "(?!)"
+        if code.language == "python" and signature.function:
+            heads = "|".join(name.split(".")[0] for name in (signature.function, *signature.aliases))
             given = re.findall(rf"(?m)^(?:{heads})[ \t]*=[ \t]*(\w+)", code.text)[:3]
             is_function = any(name == "lambda" or re.search(rf"(?m)^(def|class) {name}\b", code.text) for name in given)
             return is_function or bool(re.search(rf"(?m)^(?:def|class)[ \t]+(?:{heads})\b", code.text))
@@ -119,15 +135,23 @@ class Finder:
             return False
         classes = [alias.split(".")[0] for alias in signature.aliases if "." in alias]
         by_name = code.path.name.casefold() == setup.includes.casefold()
-        return by_name or any(re.search(rf"\b(?:class|struct)\s+{name}\b|\b{name}::", code.text) for name in classes)
+        offered = offers_to(next(iter(setup.driver.values())), code.text)
+        by_content = any(offered) if not signature.function else bool(offered[0])
+        return (
+            by_name
+            or by_content
+            or any(re.search(rf"\b(?:class|struct)\s+{name}\b|\b{name}::", code.text) for name in classes)
+        )
 
     def _merit(self, code: Code, wanted: Wanted) -> tuple[bool, ...]:
         """Files that tie in this are equally likely to be the solution."""
         defines, bare = self._defines(code, wanted.definition), without_remarks(code.raw, code.language).split()
+        # Beside the class that a driver tests, a whole program is as likely to be the solution.
+        defines = defines or (code.reads_input and _has_driver(code, wanted))
         written = bool(bare) and all(bare != without_remarks(each, code.language).split() for each in wanted.starters)
         runs = defines or code.has_main or (is_python(code.language) and any(map(code.imports, self.code)))
         imported = not defines and any(other.imports(code) and not other.is_test for other in self.code)
-        return not code.file.superseded, written, runs, not code.is_test, defines, not imported
+        return written, runs, not code.is_test, defines, not imported
 
     def _order(self, code: Code, wanted: Wanted) -> tuple[object, ...]:
         exact = any(words_of(name) == words_of(code.path.stem) for name in wanted.names)
@@ -138,6 +162,37 @@ class Finder:
         if not unclaimed:
             return "no file was found for it" if self.code else "no source file was found"
         return f"nothing says which problem {_listed(unclaimed)} is for; put {wanted.names[0]} in the file's name"
+
+
+def _is_named_for(path: str, wanted: Wanted) -> bool:
+    words = words_of(path)
+    spans = itertools.combinations(range(len(words) + 1), 2)
+    runs = {"".join(words[start:end]) for start, end in spans if end - start < 7}
+    return any("".join(words_of(name)) in runs for name in wanted.names)
+
+
+def _with_likely_paths(files: list[File], problems: list[Wanted]) -> list[File]:
+    """A suffix such as -1 may be the LMS's or the student's. An import, or a problem's name, can tell."""
+    if not any(file.other_path for file in files):
+        return files
+    imported = {name for file in files for name in imported_names(decode(file.data))}
+
+    def signs(path: str) -> tuple[bool, int]:
+        return PurePosixPath(path).stem.lower() in imported, sum(_is_named_for(path, each) for each in problems)
+
+    taken = {file.path for file in files}
+    likely = []
+    for file in sorted(files, key=lambda file: -file.upload):
+        if file.other_path and file.other_path not in taken and signs(file.other_path) > signs(file.path):
+            taken.add(file.other_path)
+            file = replace(file, path=file.other_path)
+        likely.append(file)
+    return likely
+
+
+def _has_driver(code: Code, wanted: Wanted) -> bool:
+    setup = wanted.definition.languages.get(code.language)
+    return bool(setup and setup.driver)
 
 
 def _listed(codes: list[Code]) -> str:

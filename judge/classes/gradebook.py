@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from judge.classes.layouts import Layout, Student
-from judge.classes.roster import Roster, name_keys
+from judge.classes.roster import Roster, name_keys, names_agree
 from judge.model.errors import InputError, unknown
 from judge.model.tables import Row, read_table
 
@@ -105,7 +106,7 @@ class Gradebook:
             texts = re.findall(rf"\[[^\]:]*: *({_NUMBER})", self.header[self.column])
         return float(texts[0].replace(",", ".")) or None if texts else None
 
-    def _name(self, row: Row) -> str:
+    def name(self, row: Row) -> str:
         titles = self.titles
         if "first name" in titles and (last := {"last name", "surname"}.intersection(titles)):
             return f"{row[titles.index('first name')]} {row[titles.index(min(last))]}"
@@ -120,27 +121,55 @@ class Gradebook:
         ids = [row[index] for index, title in enumerate(self.titles) if re.search(_IDS, title) and title != "name"]
         return [*ids, *(each.partition("@")[0] for each in ids)]
 
+    @cached_property
+    def _by_own_id(self) -> Roster[Row]:
+        return Roster((row, self._ids(row, self.kind != "plain"), self.name(row)) for row in self.rows)
+
+    @cached_property
+    def _by_any_id(self) -> Roster[Row]:
+        return Roster((row, self._ids(row, False), self.name(row)) for row in self.rows)
+
+    @property
+    def enrolled(self) -> dict[str, str]:
+        """Names by Canvas's ids, if the file is from there."""
+        return {each.id: each.name for each in map(self.student, self.rows)} if self.kind == "canvas" else {}
+
+    def student(self, row: Row) -> Student:
+        """One who is known only from this row."""
+        number = next(filter(None, self._ids(row, self.kind != "plain")), self.name(row) or row[0])
+        return Student(number, self.name(row) or number, self.kind, row=row.line)
+
+    def find(self, who: str) -> list[Row]:
+        """By the LMS's id, or else by any other, or else by name."""
+        return self._by_own_id.with_id(who) or self._by_any_id.find(who)
+
+    def participant(self, folder: Student) -> Row | None:
+        """The row with both the number and the name of a Moodle folder. A group's number may be anyone's."""
+        for row in self._by_own_id.with_id(folder.id.partition(" ")[0]) if self.kind == "moodle" else ():
+            anonymous = row[self.titles.index("identifier") if "identifier" in self.titles else 0].rstrip("0123456789")
+            if names_agree(folder.name, self.name(row)) or name_keys(folder.name) & name_keys(anonymous):
+                return row
+        return None
+
+    def _rows_of(self, student: Student) -> list[Row]:
+        """By the LMS's own id where both files are from it. Otherwise by any id, and then by name."""
+        if student.doubt:
+            return []
+        if student.row:
+            return [row for row in self.rows if row.line == student.row]
+        if student.layout == self.kind == "moodle":
+            return list(filter(None, [self.participant(student)]))
+        if student.layout == self.kind != "plain":
+            return self._by_own_id.with_id(student.id)
+        rows, namesakes = self._by_any_id.with_id(student.id), self._by_any_id.with_name(student.name)
+        if student.layout in ("canvas", "moodle"):  # its numbers mean nothing elsewhere, and may match by chance
+            trusts_number = student.layout == "canvas" and self.kind == "plain"
+            rows = [row for row in rows if row in namesakes or (trusts_number and not self.name(row))]
+        return rows or namesakes
+
     def match(self, students: list[Student]) -> dict[str, Row]:
-        """By the LMS's own id where both files are from it. Otherwise by any id, and then by a name that is unique."""
-        native, foreign = (
-            Roster((row, self._ids(row, own), self._name(row)) for row in self.rows)
-            for own in (self.kind != "plain", False)
-        )
-        matched = {}
-        for student in students:
-            if student.layout == self.kind != "plain":
-                rows = native.with_id(student.id)
-            else:
-                rows = foreign.with_id(student.id)
-                if student.layout in (
-                    "canvas",
-                    "moodle",
-                ):  # its numbers mean nothing elsewhere, and may match by chance
-                    rows = [row for row in rows if self.kind == "plain" and not self._name(row)]
-                    rows += [row for row in foreign.with_id(student.id) if row in foreign.with_name(student.name)]
-                rows = rows or foreign.with_name(student.name)
-            if len(rows) == 1:
-                matched[student.id] = rows[0]
+        """Of the students who have exactly one row, and have it alone."""
+        matched = {student.id: rows[0] for student in students if len(rows := self._rows_of(student)) == 1}
         claims = Counter(row.line for row in matched.values())
         return {number: row for number, row in matched.items() if claims[row.line] == 1}
 
@@ -160,9 +189,7 @@ class Gradebook:
         for student in students:
             row, score = matched.get(student.id), scores[student.id]
             if row is None:
-                done.without_row.append(
-                    student.name if student.id == student.name else f"{student.name} ({student.id})"
-                )
+                done.without_row.append(student.label)
             elif score is None or row[self.column].casefold() in ("ex", "exempt"):
                 done.notes.append(f"{student.name} is left as it was: {'JE' if score is None else 'excused'}")
             else:
@@ -171,12 +198,22 @@ class Gradebook:
                     replaced.append(f"{student.name} (was {old})")
                 self.table.put(row, self.column, text.replace(".", ",") if decimal_comma else text)
                 done.written += 1
+                if student.layout == self.kind == "canvas" and _is_a_group(student, self.name(row)):
+                    done.notes.append(
+                        f"{student.name} may be a group. Canvas names only one member, {self.name(row)},"
+                        " so enter the others' grades by hand or by overrides"
+                    )
         done.notes += [f"earlier grades were replaced: {', '.join(replaced)}"] * bool(replaced)
         taken = {row.line for row in matched.values()}
         done.without_submission = [
-            f"{self._name(row) or row[0]} (line {row.line})" for row in self.rows if row.line not in taken
+            f"{self.name(row) or row[0]} (line {row.line})" for row in self.rows if row.line not in taken
         ]
         return done
+
+
+def _is_a_group(student: Student, enrolled_name: str) -> bool:
+    is_anonymous = student.name.startswith("anonymous ")
+    return bool(enrolled_name) and not (is_anonymous or name_keys(student.name) & name_keys(enrolled_name))
 
 
 def _kind(row: Row, following: list[Row]) -> Layout | None:

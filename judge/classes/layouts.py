@@ -3,26 +3,24 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from judge.classes import canvas_names
 from judge.classes.archives import Entry, Unreadable, is_clutter, stem
 from judge.model.text import decode
 
 Layout = Literal["canvas", "moodle", "blackboard", "plain"]
 _PATTERNS: dict[Layout, re.Pattern[str]] = {
     "moodle": re.compile(
-        r"(?P<prefix>(?P<name>[^/]*?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|comments)(?:_?/|_))(?P<file>.*)",
+        r"(?P<prefix>(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext|comments)(?:_?/|_))(?P<file>.*)",
         re.DOTALL,
     ),
     "blackboard": re.compile(r"(?P<id>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)", re.DOTALL),
-    "canvas": re.compile(
-        r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>[^/]*?)(?P<late>_LATE|_late(?=_\d))?_(?P<id>[1-9]\d*))"
-        r"_(?:(?P<attachment>[1-9]\d{0,30})_|(?=(?:text|link)\.html$)))(?P<file>.+)",
-        re.DOTALL,
-    ),
+    "canvas": canvas_names.PATTERN,
 }
 _RECEIPT_BYTES = 2**16
 
@@ -32,8 +30,9 @@ class Handed(NamedTuple):
 
     name: str
     entry: Entry
-    age: int = 0  # 1 if a later file took its name, and 2 if it is from an earlier attempt
+    is_outdated: bool = False  # from an earlier attempt
     upload: int = 0
+    other_name: str = ""  # which the student may have given it instead, where the LMS leaves that open
 
 
 @dataclass
@@ -45,6 +44,15 @@ class Student:
     submitted: datetime | None = None
     prefix: str = ""  # of the name under which the LMS takes feedback back
     files: list[Handed] = field(default_factory=list)
+    team: str = ""  # the group whose files these are
+    row: int | None = None  # the line in the gradebook, for one who is known from there
+    doubt: str = ""  # why it is not certain whose files these are; then no grade is entered
+
+    @property
+    def label(self) -> str:
+        if self.id == self.name or self.id.endswith(f"({self.name})"):
+            return self.id
+        return f"{self.name} ({self.id})"
 
 
 @dataclass(frozen=True)
@@ -54,8 +62,11 @@ class Download:
     unowned: list[tuple[str, str]]  # files that are no student's work, each with the reason
 
 
-def recognise(listed: Iterable[Entry], is_zip: bool) -> Download:
-    """Files that the layout does not explain become students of their own, so that no one's work is dropped."""
+def recognise(listed: Iterable[Entry], is_zip: bool, enrolled: Mapping[str, str] | None = None) -> Download:
+    """Files that the layout does not explain become students of their own, so that no one's work is dropped.
+
+    `enrolled` has the names in a Canvas gradebook, by id.
+    """
     entries, unowned = list[tuple[str, Entry]](), list[tuple[str, str]]()
     for entry in listed:
         if is_clutter(entry.path.partition("/")[0]) or entry.path.startswith("../"):
@@ -68,9 +79,10 @@ def recognise(listed: Iterable[Entry], is_zip: bool) -> Download:
     entries = [(path, entry) for path, entry in entries if not _is_readme(path)]
     matched = [(_PATTERNS[layout].fullmatch(path) if layout != "plain" else None, path, e) for path, e in entries]
     own = [(match, entry) for match, _, entry in matched if match]
-    students = (
-        _blackboard(own, unowned) if layout == "blackboard" else _canvas(own) if layout == "canvas" else _moodle(own)
-    )
+    if layout == "blackboard":
+        students = _blackboard(own, unowned)
+    else:
+        students = _told_apart(_canvas(own, enrolled or {}) if layout == "canvas" else _moodle(own))
     strays = _plain((path, entry) for match, path, entry in matched if not match)
     taken = {student.id for student in students}
     students += [replace(each, id=f"{each.id} (stray)") if each.id in taken else each for each in strays]
@@ -93,10 +105,15 @@ def _layout(entries: list[tuple[str, Entry]]) -> Layout:
     matches = {name: list(filter(None, map(pattern.fullmatch, tops.values()))) for name, pattern in _PATTERNS.items()}
     # Canvas's names are the only ones that could come about by chance, as in hw_1_101_main.py, hw_1_102_main.py.
     canvas = matches["canvas"]
-    if 2 * len(canvas) < len(tops) or (canvas[2:] and len({(match["id"], match["file"]) for match in canvas}) == 1):
+    if 2 * len(canvas) < len(tops) or (canvas[2:] and _are_one_pattern(canvas)):
         canvas.clear()
     best = max(matches, key=lambda name: len(matches[name]))
     return best if matches[best] else "plain"
+
+
+def _are_one_pattern(matches: list[re.Match[str]]) -> bool:
+    """Whether they differ only where Canvas would have the upload's number."""
+    return len({(match["id"], match["file"]) for match in matches}) == 1
 
 
 def _unwrapped(entries: list[tuple[str, Entry]], is_zip: bool) -> list[tuple[str, Entry]]:
@@ -113,29 +130,36 @@ def _unwrapped(entries: list[tuple[str, Entry]], is_zip: bool) -> list[tuple[str
 
 
 def _moodle(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
-    students: dict[str, Student] = {}
+    students: dict[tuple[str, str], Student] = {}
     for match, entry in matches:
+        number, name = match["id"] or "0", match["name"]  # the default group has no number
         prefix = re.sub(r"_(onlinetext|comments)(_?/?)$", r"_file\2", match["prefix"])
-        student = students.setdefault(match["id"], Student(match["id"], match["name"], "moodle", prefix=prefix))
+        student = students.setdefault((number, name), Student(number, name, "moodle", prefix=prefix))
         student.files.append(Handed(match["file"], entry))
     return list(students.values())
 
 
-def _canvas(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
+def _canvas(matches: list[tuple[re.Match[str], Entry]], enrolled: Mapping[str, str]) -> list[Student]:
+    readings = canvas_names.read_all([match for match, _ in matches], enrolled)
+    uploads = sorted(zip(readings, matches, strict=True), key=lambda pair: -pair[0].attachment)
+    # A download holds one attempt, so two files that would lose their suffixes to one name have had them all along.
+    names = Counter((each.id, canvas_names.names_of(each.file)[0].casefold()) for each in readings)
     students: dict[tuple[str, str], Student] = {}
-    for match, entry in sorted(matches, key=lambda pair: -int(pair[0]["attachment"] or 0)):
-        number, name = match["id"] or match["anon"], match["name"] or f"anonymous {match['anon'] or match['id']}"
-        prefix = match["prefix"] if match["attachment"] else ""
-        student = students.setdefault((number, name), Student(number, name, "canvas", prefix=prefix))
-        restored = re.sub(r"-\d{1,3}(?=\.[^./]+$|$)", "", match["file"])
-        if any(file.name.casefold() == restored.casefold() for file in student.files):
-            student.files.append(Handed(match["file"], entry, age=1))
-        else:
-            student.files.append(Handed(restored, entry, 0, int(match["attachment"] or 0)))
-            student.late = student.late or bool(match["late"] or match["early"])
-    numbers = [number for number, _ in students]
-    shared = {number for number in numbers if numbers.count(number) > 1} if len(set(numbers)) < len(numbers) else ()
-    return [replace(each, id=f"{each.id} ({each.name})") if each.id in shared else each for each in students.values()]
+    for reading, (_, entry) in uploads:
+        first = Student(reading.id, reading.name, "canvas", prefix=reading.prefix, doubt=reading.doubt)
+        student = students.setdefault((reading.id, reading.name), first)
+        student.late = student.late or reading.late
+        name, other_name = canvas_names.names_of(reading.file)
+        if names[reading.id, name.casefold()] > 1:
+            name, other_name = reading.file, name
+        student.files.append(Handed(name, entry, False, reading.attachment, other_name))
+    return list(students.values())
+
+
+def _told_apart(students: list[Student]) -> list[Student]:
+    """Those who share a number get their names added to it."""
+    uses = Counter(student.id for student in students)
+    return [replace(each, id=f"{each.id} ({each.name})") if uses[each.id] > 1 else each for each in students]
 
 
 def _blackboard(matches: list[tuple[re.Match[str], Entry]], unowned: list[tuple[str, str]]) -> list[Student]:
@@ -153,7 +177,7 @@ def _blackboard(matches: list[tuple[re.Match[str], Entry]], unowned: list[tuple[
         username, name = people.get(match["id"]) or (match["id"].removeprefix(f"{title}_"),) * 2
         student = students.setdefault(username, Student(username, name, "blackboard", prefix=match["time"]))
         if match["file"]:
-            student.files.append(Handed(match["file"], entry, age=2 * (match["time"] != student.prefix)))
+            student.files.append(Handed(match["file"], entry, is_outdated=match["time"] != student.prefix))
     for student in students.values():
         with contextlib.suppress(ValueError):
             student.submitted = datetime.strptime(student.prefix, "%Y-%m-%d-%H-%M-%S")

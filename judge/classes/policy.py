@@ -3,15 +3,16 @@
 import math
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 
 from dateutil import tz
 
 from judge.classes import times
 from judge.classes.assignment import Assignment, LateSpec, OverrideSpec
+from judge.classes.gradebook import Gradebook
 from judge.classes.layouts import Student
-from judge.classes.roster import Roster
+from judge.classes.roster import Roster, names_agree
 from judge.model.errors import InputError
 from judge.model.files import existing
 from judge.model.text import count
@@ -30,32 +31,79 @@ class Terms:
     place: str = ""  # of the override
 
 
+def overridden_absentees(assignment: Assignment, students: list[Student], book: Gradebook) -> list[Student]:
+    """Those in the gradebook who handed in nothing, and whom an override gives points."""
+    policy = _Policy(assignment, students, 0, lambda warning: None, book)
+    present = {row.line for row in book.match(students).values()}
+    ids = {student.id for student in students}
+    absent: dict[int, Student] = {}
+    for who, override in assignment.overrides.items():
+        place = assignment.root.find("overrides", who).place
+        if (override.score is None and not override.problems) or policy.student([who], place):
+            continue
+        if len(rows := book.find(who)) > 1:
+            lines = " and ".join(str(row.line) for row in rows)
+            raise InputError(f"{who!r} could mean the gradebook's lines {lines}", hint="Use the id.", place=place)
+        if rows and rows[0].line not in present:
+            student = book.student(rows[0])
+            absent[rows[0].line] = replace(student, id=f"{student.id} (absent)") if student.id in ids else student
+    return list(absent.values())
+
+
 def terms_for(
-    assignment: Assignment, students: list[Student], possible: float, notify: Callable[[str], None]
+    assignment: Assignment,
+    students: list[Student],
+    possible: float,
+    notify: Callable[[str], None],
+    book: Gradebook | None = None,
 ) -> dict[str, Terms]:
     """By student id. A percentage is of the `possible` points."""
-    policy = _Policy(assignment, students, possible, notify)
+    policy = _Policy(assignment, students, possible, notify, book)
     terms = {student.id: Terms(student.late) for student in students}
     for who, override in assignment.overrides.items():
         node = assignment.root.find("overrides", who)
-        if student := policy.student([who], node.place):
+        if override.score is not None and override.problems:
+            notify(f"{node.place}: 'problems' has no effect on the total, since 'score' sets that")
+        for student in policy.students_called(who, node.place):
             if terms[student.id].override:
                 raise node.error(f"this is a second override for {student.name}", "Join them.")
             terms[student.id].override, terms[student.id].place = override, node.place
     if assignment.late:
-        policy.apply(assignment.late, terms)
+        handed_in = {student.id: terms[student.id] for student in students if student.files or not student.row}
+        policy.apply(assignment.late, handed_in)
     return terms
 
 
 class _Policy:
     def __init__(
-        self, assignment: Assignment, students: list[Student], possible: float, notify: Callable[[str], None]
+        self,
+        assignment: Assignment,
+        students: list[Student],
+        possible: float,
+        notify: Callable[[str], None],
+        book: Gradebook | None,
     ) -> None:
-        self.students, self.possible, self.notify, self.folder = students, possible, notify, assignment.folder
+        self.students = students
+        self.possible = possible
+        self.notify = notify
+        self.folder = assignment.folder
         self.node = assignment.root.find("late")
         self.roster = Roster((student, [student.id], student.name) for student in students)
+        self.book = book
+        rows = book.match(students) if book else {}
+        self.by_line = {rows[student.id].line: student for student in students if student.id in rows}
 
-    def student(self, names: list[str], place: str, quiet: bool = False) -> Student | None:
+    def students_called(self, who: str, place: str) -> list[Student]:
+        """One student, or the members of a group."""
+        if student := self.student([who], place):
+            return [student]
+        members = [student for student in self.students if student.team.casefold() == who.casefold()]
+        if not members:
+            remedy = "" if self.book else ". For one who handed in nothing, add --gradebook"
+            self.notify(f"{place}: no submission is from {who!r}, so this has no effect{remedy}")
+        return members
+
+    def student(self, names: list[str], place: str) -> Student | None:
         """A row that has an id is never matched by its name, which might be a namesake's."""
         has_id = (
             len(names) > 1 and any(name.isdigit() for name in names) and any(s.id.isdigit() for s in self.students[:1])
@@ -65,11 +113,10 @@ class _Policy:
                 if len(found := find(name)) > 1:
                     ids = " and ".join(student.id for student in found)
                     raise InputError(f"{name!r} could mean {ids}", hint="Use the id.", place=place)
-                if found:
+                if found and not _is_another(found[0], names):
                     return found[0]
-        if not quiet:
-            self.notify(f"{place}: no submission is from {names[0]!r}, so this has no effect")
-        return None
+        rows = self.book.find(names[0]) if self.book and names else []
+        return self.by_line.get(rows[0].line) if len(rows) == 1 else None
 
     def apply(self, late: LateSpec, terms: dict[str, Terms]) -> None:
         node = self.node
@@ -80,12 +127,19 @@ class _Policy:
         key = "flat" if late.flat else "per_day"
         rate = self.points(late.flat or late.per_day or "", node.find(key))
         most = self.points(late.most, node.find("most")) if late.most else math.inf
-        extended = {
-            student.id: (text, node.find("extensions", who).place)
-            for who, text in late.extensions.items()
-            if (student := self.student([who], node.find("extensions", who).place))
-        }
+        extended: dict[str, tuple[str, str]] = {}
+        for who, text in late.extensions.items():
+            extension = node.find("extensions", who)
+            for student in self.students_called(who, extension.place):
+                if extended.setdefault(student.id, (text, extension.place))[0] != text:
+                    raise extension.error(f"this is a second extension for {student.name}", "Keep one.")
         if not late.due:
+            for unused, value in ("timezone", late.timezone), ("dates", late.dates):
+                if value:
+                    self.notify(f"{node.find(unused).place}: '{unused}' has no effect, since there is no 'due'")
+            for text, place in set(extended.values()):
+                if re.search(r"\d", text):
+                    self.notify(f"{place}: without 'due', this extension excuses any lateness, not just {text}")
             if all(student.layout != "canvas" for student in self.students):
                 self.notify(
                     f"{node.place}: only Canvas marks files LATE, so no one is penalised; add 'due' and 'timestamps'"
@@ -94,7 +148,8 @@ class _Policy:
                 if own.late and number in extended:
                     own.late, own.why = False, "marked late, but excused by an extension"
                 elif own.late:
-                    own.penalty, own.why = rate, f"marked late: {late.flat}"
+                    own.penalty = min(rate, most)
+                    own.why = f"marked late: {late.flat}" + (f", at most {late.most}" if most < rate else "")
             return
         day_first = None if late.dates is None else late.dates == "day-first"
         due = times.read_time(late.due, node.find("due").place, day_first)
@@ -110,6 +165,8 @@ class _Policy:
                     if span is not None
                     else times.in_zone(times.read_time(text, place, day_first), zone, place)
                 )
+                if deadline < due:
+                    self.notify(f"{place}: this extension ends before the due time, {due:{_MINUTE}}")
             if number not in handed:
                 own.doubt = "has no submission time, so no late penalty was applied"
                 continue
@@ -154,7 +211,7 @@ class _Policy:
             )
         listed, unmatched = dict[str, datetime](), []
         for names, time, place in times.read_timestamps(path, day_first):
-            if student := self.student(names, place, quiet=True):
+            if student := self.student(names, place):
                 time = times.in_zone(time, zone, place)
                 listed[student.id] = max(time, listed.get(student.id, time))
             else:
@@ -162,3 +219,11 @@ class _Policy:
         if unmatched and len(named | listed) < len(self.students):
             self.notify(f"{unmatched[0]}: this row, and {len(unmatched) - 1:,} more, name no one who submitted")
         return named | listed
+
+
+def _is_another(student: Student, names: list[str]) -> bool:
+    """Whether a row with this Moodle folder's number names someone else. The number may be a group's."""
+    written = [name for name in names if " " in name]
+    if student.layout != "moodle" or student.row or not written:
+        return False
+    return not any(names_agree(student.name, name) for name in written)

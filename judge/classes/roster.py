@@ -17,9 +17,19 @@ def id_key(text: str) -> str:
 
 def name_keys(name: str) -> set[str]:
     """The same for "Doe, Jane", "Jane Doe" and Canvas's "doejane", with or without accents."""
-    plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
-    words = re.findall(r"[^\W_]+", plain)
+    words = _words(name)
     return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
+
+
+def names_agree(one: str, other: str) -> bool:
+    """Also where one has a middle name, a login or a group's name besides."""
+    fewer, more = sorted((set(_words(name)) for name in (one, other)), key=len)
+    return bool(name_keys(one) & name_keys(other)) or (len(fewer) > 1 and fewer <= more)
+
+
+def _words(name: str) -> list[str]:
+    plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
+    return re.findall(r"[^\W_]+", plain)
 
 
 class Roster(Generic[T]):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from judge.classes import archives
 from judge.classes.archives import Entry, Unreadable
-from judge.classes.layouts import Student
+from judge.classes.layouts import Handed, Student
 from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, ending
 from judge.model.text import decode
 
@@ -26,8 +26,8 @@ class File:
     path: str  # as the student would know it
     origin: str  # in the download
     data: bytes
-    superseded: bool
     upload: int  # higher for a later one, where the LMS tells
+    other_path: str = ""  # which the student may have given it instead
 
 
 @dataclass
@@ -41,22 +41,25 @@ class Unpacked:
 def unpack(student: Student, code: Collection[str]) -> Unpacked:
     """`code` holds the endings of source files."""
     unpacking = _Unpacking(code)
-    for name, entry, age, upload in student.files:
-        unpacking.upload = upload
-        if age > 1:
-            unpacking.done.left_out.append((entry.path, "is from an earlier attempt"))
-            unpacking.done.unjudged.append(f"{name} is from an earlier attempt")
+    for handed in student.files:
+        if handed.is_outdated:
+            unpacking.done.left_out.append((handed.entry.path, "is from an earlier attempt"))
+            unpacking.done.unjudged.append(f"{handed.name} is from an earlier attempt")
         else:
-            unpacking.take(name, entry.path, entry, bool(age), 0)
+            unpacking.handed = handed
+            unpacking.take(handed.name, handed.entry.path, handed.entry, 0)
     return unpacking.done
 
 
 class _Unpacking:
+    handed: Handed  # the file that is being taken
+
     def __init__(self, code: Collection[str]) -> None:
         self.code, self.done = {*code, *HEADERS}, Unpacked()
-        self.room, self.archives, self.upload = MAX_FILE_BYTES, 0, 0
+        self.room = MAX_FILE_BYTES
+        self.archives = 0
 
-    def take(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+    def take(self, path: str, origin: str, entry: Entry, depth: int) -> None:
         done, suffix = self.done, ending(path)
         try:
             if archives.is_clutter(path):
@@ -66,16 +69,16 @@ class _Unpacking:
             elif not path or path.endswith("/"):
                 return
             elif archives.is_archive(path):
-                self._open(path, origin, entry, superseded, depth)
+                self._open(path, origin, entry, depth)
             elif suffix in self.code or (suffix in _MAYBE_CODE and entry.size < MB):
-                self._keep(path, origin, entry, superseded, depth)
+                self._keep(path, origin, entry, depth)
             else:
                 self._pass_over(path, origin)
         except Unreadable as error:
             done.left_out.append((origin, str(error)))
             done.troubles.append(f"{path or origin} {error}")
 
-    def _keep(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+    def _keep(self, path: str, origin: str, entry: Entry, depth: int) -> None:
         if len(self.done.files) >= MAX_TREE_FILES:
             raise Unreadable(f"is past the limit of {MAX_TREE_FILES:,} files")
         if entry.size > self.room:
@@ -84,7 +87,7 @@ class _Unpacking:
             raise Unreadable("has too long a name")
         data = entry.read(self.room)
         if data.startswith(b"PK\3\4"):
-            self._open(path, origin, entry, superseded, depth)
+            self._open(path, origin, entry, depth)
             return
         inner = path[:-4]
         restored = inner if ending(path) == ".txt" and ending(inner) in self.code else path  # as Notepad saves it
@@ -94,14 +97,21 @@ class _Unpacking:
             self._pass_over(path, origin)
             return
         self.room -= len(data)
-        self.done.files.append(File(restored, origin, data, superseded, self.upload))
+        self.done.files.append(File(restored, origin, data, self.handed.upload, self._other_path(restored)))
+
+    def _other_path(self, path: str) -> str:
+        """The stem of a file's name is also that of the folder into which an archive is opened."""
+        stem = archives.stem(self.handed.name)
+        if not (self.handed.other_name and path.startswith(stem)):
+            return ""
+        return archives.stem(self.handed.other_name) + path.removeprefix(stem)
 
     def _pass_over(self, path: str, origin: str) -> None:
         why = _EXPLAINED.get(ending(path), "is not source code")
         self.done.left_out.append((origin, why))
         self.done.unjudged.append(f"{path} {why}")
 
-    def _open(self, path: str, origin: str, entry: Entry, superseded: bool, depth: int) -> None:
+    def _open(self, path: str, origin: str, entry: Entry, depth: int) -> None:
         self.archives += 1
         if depth == MAX_DEPTH:
             raise Unreadable(f"is an archive nested more than {MAX_DEPTH} deep")
@@ -113,4 +123,4 @@ class _Unpacking:
         self.done.left_out.append((origin, "is an archive, and was opened"))
         folder = os.path.join(os.path.dirname(path), archives.stem(os.path.basename(path)))
         for each in inside:
-            self.take(f"{folder}/{each.path}", f"{origin}/{each.path}", each, superseded, depth + 1)
+            self.take(f"{folder}/{each.path}", f"{origin}/{each.path}", each, depth + 1)

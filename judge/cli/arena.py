@@ -100,8 +100,6 @@ def arena(
     match = workflow.Match(loaded, choose_options(loaded.options, given), numbers, seed, limits)
     if game and ctx.get_parameter_source("games") is not ParameterSource.DEFAULT:
         shared.notify(f"--games is ignored, since --game plays only game {game}")
-    if cluster and jobs:
-        shared.notify("--jobs is ignored, since the cluster's workers decide how many games run at once")
 
     def command(bot: str, number: int) -> str:
         flags = {"problem": problem, **given, "seed": seed, "time_limit": time_limit, "move_limit": move_limit}

@@ -12,14 +12,24 @@ from judge.model.text import count, printable
 from judge.workflows.export.gradescope import export_autograder
 from judge.workflows.export.kit import export_kit
 
+AUTOGRADER_SECONDS = 570  # Gradescope allows 10 minutes, unless it is told otherwise
+
 
 @click.command()
 @shared.problem_argument("problem")
 @click.argument("folder", type=click.Path(path_type=Path), metavar="DIR")
 @click.option("--gradescope", is_flag=True, help="Write DIR/autograder.zip instead. PROBLEM may be an assignment.")
 @shared.option("--seed", type=shared.SEED, metavar="N", help="Other cases. An autograder draws a private one.")
+@shared.option(
+    "--timeout",
+    type=shared.SECONDS,
+    metavar="SECONDS",
+    help=f"How long an autograder may take over one submission; {AUTOGRADER_SECONDS} by default.",
+)
 @shared.jobs_option
-def export(problem: str, folder: Path, gradescope: bool, seed: int | None, jobs: int | None) -> None:
+def export(
+    problem: str, folder: Path, gradescope: bool, seed: int | None, timeout: float | None, jobs: int | None
+) -> None:
     """Write a student kit, or an autograder for Gradescope.
 
     A kit has the statement, a starter, public cases and the judge, and no reference, generator or hidden case.
@@ -32,9 +42,11 @@ def export(problem: str, folder: Path, gradescope: bool, seed: int | None, jobs:
     context, workers = shared.new_context(), shared.jobs_or_cores(jobs)
     assignment = load_assignment(problem, context.extensions)
     if gradescope:
-        path = export_autograder(context, assignment, folder, seed, workers)
+        path = export_autograder(context, assignment, folder, seed, workers, timeout or AUTOGRADER_SECONDS)
         shared.emit(f"Wrote {printable(shown(path))}. Upload it to Gradescope, and keep it from students.")
         return
+    if timeout:
+        shared.notify("--timeout has no effect without --gradescope")
     if assignment.root.line:
         raise InputError("is an assignment, and a kit is for one problem", hint="Export each in turn.", place=problem)
     kit = export_kit(context, context.load(problem, seed or 0), folder, workers)

@@ -28,7 +28,7 @@ from judge.workflows.saved import SAVED
 @shared.cluster_option
 @shared.json_option
 @shared.html_option
-@click.option("--junit", type=shared.ReportFile(), metavar="FILE", help="Also write JUnit XML, for CI.")
+@click.option("--junit", type=shared.ReportFile("JUnit report"), metavar="FILE", help="Also write JUnit XML, for CI.")
 @click.option("--report", metavar="NAME", help="Print in a format that an extension adds.")
 def run(
     problem: str | None,
@@ -55,6 +55,8 @@ def run(
     formats = context.extensions.named("judge_reports") if report else {}
     if report and report not in formats:
         raise unknown("report", report, formats)
+    if report and as_json:
+        shared.notify("--json has no effect with --report")
     done = workflow.run(context, problem, solutions, replace(options, cases=cases), shared.progress)
 
     def rerun(result: SolutionResult, case: CaseResult) -> str:

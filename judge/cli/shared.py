@@ -8,15 +8,17 @@ import math
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from judge.cli.progress import Display
 from judge.execution.system import cores
 from judge.extensions import Extensions
-from judge.model.files import check_report_path, shown, write_file
+from judge.model.files import shown, write_file
+from judge.model.report_files import ReportKind, check_report_path
 from judge.model.text import printable
 from judge.specs.loading import MAX_MB, MAX_SECONDS
 from judge.workflows.context import Context
@@ -40,8 +42,12 @@ class Amount(click.FloatRange):
 
 
 class ReportFile(click.Path):
+    def __init__(self, kind: ReportKind = "page") -> None:
+        super().__init__()
+        self.kind = kind
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        check_report_path(Path(value))
+        check_report_path(Path(value), self.kind)
         return Path(value)
 
 
@@ -124,16 +130,29 @@ def extensions() -> Extensions:
 def new_context(cluster: str | None = None) -> Context:
     if cluster is not None and not cluster.strip():  # dask would start one of its own
         raise click.BadParameter("it is empty.", param_hint="--cluster")
-    return Context(notify, extensions(), cluster)
+    given = click.get_current_context(silent=True)
+    if cluster and given and given.params.get("jobs"):
+        notify("--jobs has no effect with --cluster, whose workers decide how many run at once")
+    return Context(notify, extensions(), cluster, _display().heartbeat)
 
 
 def command_line(*words: str, **flags: object) -> str:
     """A command for the user to type, with the flags that are set. A launcher names itself in JUDGE_COMMAND."""
-    line = [os.environ.get("JUDGE_COMMAND", "judge"), *words]
+    command, *arguments = words
+    options = []
     for name, value in flags.items():
         if value:
-            line += [f"--{name.replace('_', '-')}", f"{value:.10g}" if isinstance(value, float) else str(value)]
-    return printable(shlex.join(line))
+            options += [f"--{name.replace('_', '-')}", f"{value:.10g}" if isinstance(value, float) else str(value)]
+    # A name such as -x, of a solution that is no path, would be taken for a flag.
+    rest = [*options, "--", *arguments] if any(each.startswith("-") for each in arguments) else [*arguments, *options]
+    return " ".join(map(shell_word, [os.environ.get("JUDGE_COMMAND", "judge"), command, *rest]))
+
+
+def shell_word(text: str) -> str:
+    """Quoted so that it is safe to show, and is the same text again when pasted."""
+    if text.isprintable():
+        return shlex.quote(text)
+    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(text)) + "'"
 
 
 def emit(text: str, err: bool = False) -> None:
@@ -159,13 +178,10 @@ def confinement(context: Context) -> dict[str, list[str]]:
     return dict(zip(("layers", "missing"), context.confinement, strict=True))
 
 
-@contextlib.contextmanager
-def progress(total: int | None, unit: str = "case") -> Iterator[Callable[[int], object]]:
-    if not sys.stderr.isatty():
-        yield lambda done: None
-        return
-    from tqdm import tqdm
+@functools.cache
+def _display() -> Display:
+    return Display()
 
-    tqdm.monitor_interval = 0  # no thread, since workers are forked while the bar is up
-    with tqdm(total=total, unit=unit, leave=False, miniters=1) as bar:
-        yield bar.update
+
+def progress(total: int | None, unit: str = "case") -> contextlib.AbstractContextManager[Callable[[int], object]]:
+    return _display().counting(total, unit)

@@ -1,6 +1,5 @@
 """`judge stress`."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -71,6 +70,7 @@ def stress(
         loaded, bare = workflow.without_spec(context, name), True
     else:
         loaded = context.load(problem)
+    context.check_options([loaded], options)
     effort = Effort(cases or (None if seconds else CASES), seconds, options.seed)
     search = workflow.Search(effort, cells, against, generator, save)
     done = workflow.stress(context, loaded, name, search, options, shared.progress)
@@ -97,4 +97,4 @@ def _commands(done: workflow.Stress, options: RunOptions, problem: str | None) -
     if done.problem.definition.move:
         return saved | {"watch": shared.command_line("replay", shown(file), problem=home * (home != done.problem.name))}
     solve = shared.command_line("solve", home, done.solution)
-    return saved | {"debug": f"{solve} < {printable(shlex.quote(shown(file)))}"}
+    return saved | {"debug": f"{solve} < {shared.shell_word(shown(file))}"}

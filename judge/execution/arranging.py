@@ -1,4 +1,4 @@
-"""Lays a solution's files out for its compiler: which to compile, where it starts, and whether it needs a driver."""
+"""Lays a solution's files out for its compiler: which to compile and where it starts, alone or under a driver."""
 
 import os
 import re
@@ -8,9 +8,21 @@ from typing import NamedTuple
 from judge.model.files import HEADERS, Tree, ending
 from judge.model.jobs import LanguageSetup
 from judge.model.language import Language
-from judge.model.text import decode, without_comments
+from judge.model.sourcetext import (
+    NO_MAIN,
+    functions_in,
+    imported_names,
+    offers_to,
+    reads_input,
+    types_in,
+    without_comments,
+)
+from judge.model.text import decode, decode_python
 
+DRIVER_PREFIX = "judge_"
 _PLACEHOLDER = "{solution}"
+
+Texts = dict[str, str]
 
 
 class Unclear(Exception):
@@ -23,43 +35,115 @@ class Arranged(NamedTuple):
     main: str
 
 
-def arrange(language: Language, tree: Tree, setup: LanguageSetup, drive: bool = False) -> Arranged:
-    """The driver is used if `drive` says so, if there is no main, or if a folder holds a copy of it."""
-    texts = {_tame(name): decode(data) for name, data in tree.items() if ending(name) in language.suffixes + HEADERS}
-    others = {name: data for name, data in tree.items() if _tame(name) not in texts}
-    sources = [name for name in texts if name.endswith(language.suffixes)]
+class _Program(NamedTuple):
+    texts: Texts
+    sources: list[str]
+    entry: str
+
+
+def arrange(language: Language, tree: Tree, entry: str = "", driver: LanguageSetup | None = None) -> Arranged:
+    """`entry` is the solution's own file, if that is known. A `driver` takes the place of any main."""
+    texts, files = Texts(), Tree()
+    for name, data in tree.items():
+        if ending(name) in language.suffixes + HEADERS:
+            texts[_tame(name)] = decode_python(data) if ending(name) == ".py" else decode(data)
+        else:
+            files[name] = data
+    entry = _tame(entry)
+    texts, sources, main = _driven(language, texts, entry, driver) if driver else _alone(language, texts, entry)
+    if language.arrange:
+        arranged, main = language.arrange({name: texts.pop(name) for name in sources}, main)
+        texts |= arranged
+        sources = list(arranged)
+    if not main:
+        raise Unclear(NO_MAIN)
+    return Arranged(files | {name: text.encode() for name, text in texts.items()}, sources, main)
+
+
+def _alone(language: Language, texts: Texts, entry: str) -> _Program:
+    programs = [name for name in texts if name.endswith(language.suffixes) and _has_main(language, texts[name])]
+    main = _likeliest(
+        programs,
+        [name for name in programs if entry in (name, PurePosixPath(name).stem)],
+        [name for name in programs if PurePosixPath(name).stem.lower() in ("main", "__main__")],
+        _not_imported(programs, texts),
+        [name for name in programs if reads_input(texts[name])],
+    )
+    return _Program(texts, list(dict.fromkeys([*_compiled(language, texts), main])), main)
+
+
+def _driven(language: Language, texts: Texts, entry: str, setup: LanguageSetup) -> _Program:
+    """A driver either includes the solution's file, or is compiled beside the solution."""
+    name, driver = next(iter(setup.driver.items()))
+    offers = {own: offers_to(driver, without_comments(text)) for own, text in texts.items()}
+    best = max(offers.values(), default=(0, 0))
+    if language.main:
+        # A main in a file of its own is a scratch program, which may not even compile.
+        texts = {own: text for own, text in texts.items() if offers[own] == best or not _has_main(language, text)}
+    sources = _compiled(language, texts)
+    if _PLACEHOLDER in driver or not language.main:
+        solution = _likeliest(
+            sources or list(texts),
+            [own for own in texts if os.path.basename(own).casefold() == setup.includes.casefold()],
+            [own for own in sources if offers[own] == best],
+            [own for own in texts if own == entry],
+            [own for own in sources if any(offers[own])],
+            _not_imported(sources, texts),
+        )
+        driver = driver.replace(_PLACEHOLDER, solution)
+        sources = [own for own in sources if own != solution and _is_used_by(texts[own], texts[solution])]
+        if not language.main:  # a script imports it under a name that is known beforehand
+            texts = {setup.includes or f"solution{ending(solution)}": texts[solution]} | texts
+    if ".java" not in language.suffixes:  # there, any class may have a main
+        texts = {own: _without_main(language, text) for own, text in texts.items()}
+    main = DRIVER_PREFIX + name
+    return _Program(setup.driver | texts | {main: driver}, [main, *sources], main)
+
+
+def _is_used_by(helper: str, solution: str) -> bool:
+    """An old copy of the solution offers nothing new, and would only break the link."""
+    helper, solution = without_comments(helper), without_comments(solution)
+    offered = (types_in(helper) | functions_in(helper)) - types_in(solution) - functions_in(solution)
+    return not offered.isdisjoint(re.findall(r"\w+", solution))
+
+
+def _has_main(language: Language, text: str) -> bool:
+    return bool(re.search(language.main, without_comments(text)))
+
+
+def _without_main(language: Language, text: str) -> str:
+    """Renamed, so that every line keeps its number."""
+    if not (language.main and _has_main(language, text)):
+        return text
+    return re.sub(language.main, lambda found: found[0].replace("main", "unused_main"), text)
+
+
+def _compiled(language: Language, texts: Texts) -> list[str]:
+    """The source files that no other includes."""
     included = {
         os.path.basename(name) for text in texts.values() for name in re.findall(r'#\s*include\s*"(.+?)"', text)
     }
-    entries = [name for name in sources if re.search(language.main, without_comments(texts[name]))]
-    named = [name for name in sources if os.path.basename(name).casefold() == setup.includes.casefold()]
-    if setup.driver and (drive or not entries or (named and entries[0] not in named)):
-        driver, text = next(iter(setup.driver.items()))
-        driver = f"judge_{driver}"
-        # A driver either includes the solution's file, or is compiled beside the solution.
-        if _PLACEHOLDER in text:
-            candidates = named or [name for name in sources if os.path.basename(name) not in included]
-            text, sources = text.replace(_PLACEHOLDER, _only(candidates)), []
-        texts, entries, sources = setup.driver | texts | {driver: text}, [driver], [driver, *sources]
-    else:
-        sources = [name for name in sources if name in entries or os.path.basename(name) not in included]
-    main = _only([name for name in entries if PurePosixPath(name).stem.lower() == "main"] or entries)
-    if language.arrange:
-        arranged, main = language.arrange({name: texts.pop(name) for name in sources}, main)
-        texts, sources = texts | arranged, list(arranged)
-    return Arranged(
-        others | {name: text.encode() for name, text in texts.items()}, sources, _only([main] if main else [])
-    )
+    return [name for name in texts if name.endswith(language.suffixes) and os.path.basename(name) not in included]
 
 
-def _only(names: list[str]) -> str:
-    if len(names) != 1:
-        raise Unclear(
-            f"any of these could be the solution: {', '.join(names)}" if names else "there is no main function"
-        )
-    return names[0]
+def _not_imported(names: list[str], texts: Texts) -> list[str]:
+    imports = {name: imported_names(texts[name]) for name in names}
+    return [
+        name
+        for name in names
+        if not any(PurePosixPath(name).stem.lower() in imports[other] for other in names if other != name)
+    ]
+
+
+def _likeliest(names: list[str], *shortlists: list[str]) -> str:
+    """The first that stands alone on a shortlist."""
+    for shortlist in (*shortlists, names):
+        if len(shortlist) == 1:
+            return shortlist[0]
+    raise Unclear(f"any of these could be the solution: {', '.join(names)}" if names else NO_MAIN)
 
 
 def _tame(name: str) -> str:
-    """A name that no compiler can take for an option."""
-    return re.sub(r"^[-@]|[^\w./+ ()-]", "_", os.path.splitext(name)[0], flags=re.ASCII) + ending(name)
+    """A name that no compiler can take for an option, and that can stand between quotes."""
+    stem = os.path.splitext(name)[0]
+    return re.sub(r'^[-@]|["\\\x00-\x1f\ud800-\udfff]', "_", stem) + ending(name)

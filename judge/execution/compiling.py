@@ -12,11 +12,12 @@ from judge.execution.system import System
 from judge.execution.toolchain import Toolchain
 from judge.model.errors import JudgeError
 from judge.model.files import MB, Tree
-from judge.model.jobs import LanguageSetup, Limits
+from judge.model.jobs import LanguageSetup, Limits, Source
 from judge.model.language import Language
+from judge.model.sourcetext import NO_MAIN
 from judge.model.store import Store, key
 
-LIMITS = Limits(time=30, memory=1024 * MB, output=64 * MB)
+LIMITS = Limits(time=30, memory=1024 * MB, output=64 * MB, free_scratch=True)
 _LOG_BYTES = 16 * 1024
 
 
@@ -36,14 +37,17 @@ def private_paths(store: Store) -> list[str]:
     return [str(path.resolve()) for path in (store.root, package, Path.cwd(), *package.glob("bundled/*"))]
 
 
-def build(system: System, store: Store, toolchain: Toolchain, tree: Tree, setup: LanguageSetup, flags: str) -> Build:
+def build(
+    system: System, store: Store, toolchain: Toolchain, source: Source, driver: LanguageSetup | None, flags: str
+) -> Build:
+    tree = store.get(source.files, Tree)
     try:
-        result = _build(system, store, toolchain, arrange(toolchain.language, tree, setup), flags)
-        # A main under `#ifdef LOCAL` looks like one, until the linker finds none.
-        if setup.driver and re.search(r"undefined reference to .main.|\"_main\", referenced", result.log):
-            result = _build(system, store, toolchain, arrange(toolchain.language, tree, setup, drive=True), flags)
+        result = _build(system, store, toolchain, arrange(toolchain.language, tree, source.entry, driver), flags)
     except Unclear as error:
         return Build(tree, error=str(error))
+    # A main under `#ifdef LOCAL` looks like one, until the linker finds none.
+    if re.search(r"undefined reference to .main\b|\"_main\", referenced", result.log):
+        return Build(result.sources, error=NO_MAIN, log=result.log)
     return result
 
 
@@ -60,7 +64,7 @@ def quick_start_flags(system: System, store: Store, toolchain: Toolchain) -> str
 
 
 def _sample(language: Language) -> Arranged:
-    return arrange(language, {f"sample{language.suffixes[0]}": language.sample.encode()}, LanguageSetup())
+    return arrange(language, {f"sample{language.suffixes[0]}": language.sample.encode()})
 
 
 def _build(system: System, store: Store, toolchain: Toolchain, arranged: Arranged, flags: str) -> Build:

@@ -1,40 +1,59 @@
 """The built-in languages, registered as an extension like any other. Python itself needs no entry here."""
 
-import re
+from importlib import resources
 
 from judge import hookimpl
+from judge.execution import java
+from judge.execution.arranging import Texts
 from judge.model.language import Language
-from judge.model.text import without_comments
 
 _SANITIZE = (
     "-g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize=object-size -fno-sanitize-recover=all"
 )
 _JVM = "-XX:+UseSerialGC -XX:-UsePerfData -XX:ActiveProcessorCount=1"
 _JAVAC = " ".join(f"-J{flag}" for flag in f"{_JVM} -Xmx512m -XX:TieredStopAtLevel=1".split())
-_JAVA_MAIN = r"\bvoid\s+main\s*\("
+# The young generation is fixed, or it would keep a third of the heap from large arrays.
+# With reserved pages, a stack overflow takes five times the stack's size in memory.
+_JAVA = (
+    f"{_JVM} -Xms32m -Xmn16m -Xmx{{memory}}m -Xss{{stack}}k -XX:StackReservedPages=0"
+    " -Dfile.encoding=UTF-8 -Djava.io.tmpdir=. -DONLINE_JUDGE=true"
+)
+# The C library's own tmpfile always writes in /tmp.
+_TMPFILE = """
+#define _DEFAULT_SOURCE 1
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+__attribute__((weak)) FILE *tmpfile(void) {
+    char name[] = "tmpXXXXXX";
+    int descriptor = mkstemp(name);
+    unlink(name);
+    return fdopen(descriptor, "w+");
+}
+"""
+# Node.js queues what a full pipe will not take, and drops it at process.exit().
+_NODE_SETUP = """
+const handle = process.stdout._handle;
+if (handle && handle.setBlocking) handle.setBlocking(true);
+"""
 
 
-def _arrange_java(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
-    """A file must be named after its public class, and the entry is the public class with a main, or the first."""
-    arranged, mains = {}, list[tuple[bool, str]]()
-    for name, text in files.items():
-        code, depth, current, public = without_comments(text), 0, "", ""
-        package = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
-        for token in re.finditer(
-            rf"[{{}}]|(public\s+(?:\w+\s+)?)?\b(?:class|enum|record|interface)\s+([\w$]+)|({_JAVA_MAIN})", code
-        ):
-            depth += {"{": 1, "}": -1}.get(token[0], 0)
-            if token[2] and depth == 0:
-                current, public = token[2], token[2] if token[1] else public
-            elif token[3] and name == entry:
-                mains.append((current not in (public, "Main"), f"{package[1]}.{current}" if package else current))
-        arranged[name[: name.rfind("/") + 1] + f"{public}.java" if public else name] = text
-    return arranged, min(mains, key=lambda main: main[0], default=(False, ""))[1]
+def _arrange_c(files: Texts, entry: str) -> tuple[Texts, str]:
+    if any("tmpfile" in text for text in files.values()):
+        return files | {"judge_tmpfile.c": _TMPFILE}, entry
+    return files, entry
 
 
-def _arrange_javascript(files: dict[str, str], entry: str) -> tuple[dict[str, str], str]:
-    """Node.js queues what a full pipe will not take, and drops it at process.exit()."""
-    return {**files, "judge_setup.cjs": "process.stdout._handle?.setBlocking?.(true);\n"}, entry
+def _arrange_javascript(files: Texts, entry: str) -> tuple[Texts, str]:
+    return files | {"judge_setup.cjs": _NODE_SETUP}, entry
+
+
+def _arrange_pypy(files: Texts, entry: str) -> tuple[Texts, str]:
+    allowances = resources.files("judge.execution.inside").joinpath("allowances.py").read_text()
+    setup = f"{allowances}\nallow_copying_files()\n"
+    if any("multiprocessing" in text for text in files.values()):
+        setup += "allow_thread_pools()\n"
+    return files | {"judge_setup/sitecustomize.py": setup}, entry
 
 
 def _apt(what: str, package: str) -> str:
@@ -47,9 +66,10 @@ C = Language(
     "gcc",
     install=_apt("gcc", "gcc"),
     sample="int main(void) {\n    return 0;\n}\n",
-    compile="{tool} {flags} -o {out}/main {sources} -lm",
+    compile="{tool} -DONLINE_JUDGE {flags} -pthread -o {out}/main {sources} -lm",
     flags="-O2 -std=gnu11",
     main=r"\bmain\s*\(",
+    arrange=_arrange_c,
     sanitize=_SANITIZE,
 )
 CPP = Language(
@@ -58,15 +78,15 @@ CPP = Language(
     "g++",
     install=_apt("g++", "g++"),
     sample="int main() {\n}\n",
-    compile="{tool} {flags} -pthread -o {out}/main {sources}",
+    compile="{tool} -DONLINE_JUDGE {flags} -pthread -o {out}/main {sources}",
     flags="-O2 -std=gnu++17",
     main=C.main,
+    arrange=_arrange_c,
     out_of_memory="std::bad_alloc",
     # Loading the shared library is a third of a small case.
     quick_start="-static-libstdc++ -static-libgcc -Wl,--gc-sections -s",
     sanitize=f"{_SANITIZE} -D_GLIBCXX_ASSERTIONS",
 )
-# The young generation is fixed, or it would keep a third of the heap from large arrays.
 JAVA = Language(
     "java",
     (".java",),
@@ -74,9 +94,9 @@ JAVA = Language(
     install=_apt("a JDK", "default-jdk-headless"),
     sample="class Main {\n    public static void main(String[] args) {\n    }\n}\n",
     compile="{tool} " + _JAVAC + " -proc:none -encoding UTF-8 {flags} -d {out} {sources}",
-    run="{home}/bin/java " + _JVM + " -Xms32m -Xmn16m -Xmx{memory}m -Xss64m -Dfile.encoding=UTF-8 -cp {out} {main}",
-    main=_JAVA_MAIN,
-    arrange=_arrange_java,
+    run="{home}/bin/java " + _JAVA + " -cp {out} {main}",
+    main=java.MAIN,
+    arrange=java.arrange,
     reads=("/etc/java*",),
     runtime_mb=128,
     out_of_memory="OutOfMemoryError",
@@ -100,7 +120,7 @@ JAVASCRIPT = Language(
     install=_apt("Node.js", "nodejs"),
     sample="\n",
     compile="{tool} --check {main}",
-    run="{tool} --stack-size=60000 --max-old-space-size={memory} -r {out}/judge_setup.cjs {flags} {out}/{main}",
+    run="{tool} --stack-size={stack} --max-old-space-size={memory} -r {out}/judge_setup.cjs {flags} {out}/{main}",
     arrange=_arrange_javascript,
     reads=("/usr/share/nodejs",),
     runtime_mb=128,
@@ -114,6 +134,7 @@ PYPY = Language(
     sample="\n",
     compile="{tool} -S -X pycache_prefix={out} -m py_compile {main}",
     run="{tool} -s -B {flags} {out}/{main}",
+    arrange=_arrange_pypy,
     reads=("{home}/lib/pypy*", "{home}/../pypy*"),
     runtime_mb=64,
     out_of_memory="MemoryError",

@@ -10,14 +10,14 @@ import pluggy
 
 import judge
 
-STACK_BYTES = 64 * 2**20
+_ROOM_FOR_STACK = 2**30
 _BOOT = (
     "import gc, sys; gc.disable(); standard = [p for p in sys.path if p]; sys.path[:] = standard + sys.argv[2:];"
     "{}from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
 )
 _ENVIRONMENT = {
+    "LANG": "C.UTF-8",  # where that is missing, Python takes to UTF-8 by itself
     "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -36,9 +36,9 @@ def launch(python: bool) -> Launched:
     """A supervisor and its control socket. It ends when that is closed."""
     if _spare:
         return _spare.pop()
-    # The stack limit counts only if it is set before the interpreter starts.
+    # Room for the stack to grow is set aside as the interpreter starts. The supervisor then lowers the limit.
     hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    stack_kb = (STACK_BYTES if hard == resource.RLIM_INFINITY else min(STACK_BYTES, hard)) // 1024
+    stack_kb = (_ROOM_FOR_STACK if hard == resource.RLIM_INFINITY else min(_ROOM_FOR_STACK, hard)) // 1024
     shell = ["/bin/sh", "-c", f'ulimit -S -s {stack_kb} 2>/dev/null; exec "$@"', "judge-supervisor"]
     homes = dict.fromkeys(os.path.dirname(package.__path__[0]) for package in (judge, pluggy))
     inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}

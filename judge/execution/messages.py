@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from judge.model.signature import MAX_DIGITS
+
 Frames = list[tuple[str, int, str]]
 """File, line and function, outermost first."""
 
@@ -41,8 +43,10 @@ class Raised(Message):
     kind: str
     text: str
     loading: bool
+    recursion_limit: int
     frames: Frames
     deep: bool
+    repeated: str  # a function that calls itself with the arguments that it was given
 
 
 class Position(Message):
@@ -50,6 +54,11 @@ class Position(Message):
 
     frames: Frames
     deep: bool
+    repeated: str
+
+
+class LongInteger(Message):
+    """It held an integer past the limit."""
 
 
 class Garbled(Message):
@@ -66,10 +75,18 @@ def parse(payload: bytes) -> Message:
             message: Message = _decode(payload)
         except msgspec.DecodeError:
             # The standard decoder is slower, but also reads NaN, Infinity and very long integers.
-            message = msgspec.convert(json.loads(payload), _ANY_MESSAGE)
+            message = msgspec.convert(json.loads(payload, parse_int=_integer), _ANY_MESSAGE)
+    except OverflowError:
+        return LongInteger()
     except (ValueError, RecursionError, msgspec.ValidationError):
         return Garbled()
     return message
+
+
+def _integer(digits: str) -> int:
+    if len(digits.lstrip("-")) > MAX_DIGITS:
+        raise OverflowError
+    return int(digits)
 
 
 class Survey(msgspec.Struct):

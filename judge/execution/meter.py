@@ -3,22 +3,28 @@
 import time
 from typing import Literal
 
+from judge.execution import scratch
 from judge.execution.system import System
 from judge.model.jobs import Limits
 
-Breach = Literal["time", "move", "idle", "memory", "output", "threads"]
-MAX_THREADS = 64
+Breach = Literal["time", "move", "idle", "memory", "output", "threads", "scratch"]
 _STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too
 
 
 class Meter:
     """With `family`, the processes that the child starts count too."""
 
-    def __init__(self, system: System, limits: Limits, family: bool) -> None:
-        self.system, self.limits, self.family = system, limits, family
+    def __init__(self, system: System, limits: Limits, family: bool, threads: int, folder: str) -> None:
+        """`threads` is the most that it may have in all, and `folder` is its scratch folder."""
+        self.system = system
+        self.limits = limits
+        self.family = family
+        self.threads = threads
+        self.folder = folder
         self.interval = 10 * system.poll_seconds if family else system.poll_seconds
         self.cpu = self.idle = self.slowest_move = 0.0
-        self.memory, self.busy = 0, True
+        self.memory = 0
+        self.stalled = False  # it was asleep at the last look, and had done nothing since the one before
         self.sampled = time.monotonic()
         # The limits in force. In a game, each move brings them closer.
         self.move_began, self.cpu_limit = 0.0, limits.time
@@ -36,12 +42,13 @@ class Meter:
     def look(self, pid: int, elapsed: float, excused: bool) -> Breach | None:
         """`excused` means that the child has every reason to be waiting."""
         sample = self.system.sample_family(pid, self.cpu) if self.family else self.system.sample(pid, self.cpu)
+        busy = sample is None or sample.busy
+        self.stalled = not busy and sample is not None and sample.cpu <= self.cpu
         if sample:
             self.cpu, self.memory = max(self.cpu, sample.cpu), max(self.memory, sample.memory)
         # Looking costs the worker time, and the final figures catch what falls between looks.
         self.interval = max(self.interval, min(self.cpu / 8, 4 * self.system.poll_seconds))
-        self.busy = sample is None or sample.busy
-        self.idle += elapsed / _STALL_FACTOR if self.busy or excused else elapsed
+        self.idle += elapsed / _STALL_FACTOR if busy or excused else elapsed
         if self.memory > self.limits.memory:
             return "memory"
         if self.idle > self.limits.idle:
@@ -49,7 +56,16 @@ class Meter:
             return "idle"
         if self.idle - self.idle_began > self.idle_limit:
             return "idle"
-        return "threads" if sample and sample.threads > MAX_THREADS else self._late()
+        if sample and sample.threads > self.threads:
+            return "threads"
+        return "scratch" if self.scratch_is_overfull(pid) else self._late()
+
+    def scratch_is_overfull(self, pid: int | None) -> bool:
+        """`pid` is None if the child has gone."""
+        if self.limits.free_scratch:
+            return False
+        nameless = self.system.nameless_bytes(pid, self.folder) if pid else 0
+        return scratch.is_overfull(self.folder, self.limits.scratch - nameless)
 
     def begin_move(self) -> None:
         self.idle_began = self.idle

@@ -13,10 +13,10 @@ from typing import BinaryIO, TypeVar
 
 from judge.execution import messages
 from judge.execution.inside import wire
-from judge.execution.meter import MAX_THREADS, Breach, Meter
-from judge.execution.system import System
+from judge.execution.inside.portable import MAX_THREADS
+from judge.execution.meter import Breach, Meter
 from judge.model.errors import JudgeError
-from judge.model.jobs import Limits
+from judge.model.longtext import Text
 
 T = TypeVar("T")
 _GRACE_SECONDS = 1  # for a child that is out of time to say where it was; a deep stack is slow to unwind
@@ -38,26 +38,31 @@ class Outcome:
     unread: list[messages.Message]
     still_printing: bool  # in the last tenth of its CPU time
     idle_limit: float
+    files: list[str]  # that it left in its scratch folder
+
+    @property
+    def output(self) -> Text:
+        return self.stdout_file or self.stdout.decode(errors="surrogateescape")
 
 
 class Process:
     """Waits are short polls, between which the child is measured against its limits."""
 
     def __init__(
-        self,
-        system: System,
-        limits: Limits,
-        control: int,
-        channel: int,
-        stdout: int,
-        stderr: int,
-        kind: str,
-        home: Path,
+        self, meter: Meter, control: int, channel: int, stdout: int | None, stderr: int, kind: str, home: Path
     ) -> None:
-        self.limits, self.control, self.channel, self.kind, self.home = limits, control, channel, kind, home
-        self.meter = Meter(system, limits, family=kind == "compiler")
+        """`stdout` is None if that goes straight to another child."""
+        self.meter = meter
+        self.limits = meter.limits
+        self.control = control
+        self.channel = channel
+        self.kind = kind
+        self.home = home
+        self.stdout_pipe = stdout
         self.stdout, self.stderr = bytearray(), bytearray()
-        self.buffers = {channel: bytearray(), stdout: self.stdout, stderr: self.stderr}
+        self.buffers = {channel: bytearray(), stderr: self.stderr}
+        if stdout is not None:
+            self.buffers[stdout] = self.stdout
         self.watched = dict.fromkeys((control, *self.buffers), select.POLLIN)
         self.poller = select.poll()
         for stream in self.watched:
@@ -76,6 +81,10 @@ class Process:
         """Send to the child's stdin, and keep its stdout in memory for the caller to take."""
         os.set_blocking(stdin, False)
         self.outlet = stdin
+
+    @property
+    def has_closed_stdout(self) -> bool:
+        return self.stdout_pipe not in self.watched
 
     def send(self, message: object) -> None:
         self.feed(wire.pack(message))
@@ -114,7 +123,7 @@ class Process:
         self.feed(request)
         reply = wait()
         if (late := self.meter.end_move(None if self.report else self.pid)) and not self.breach:
-            self._stop(late)
+            self.stop(late)
         return reply
 
     def finish(self) -> Outcome:
@@ -126,7 +135,10 @@ class Process:
             raise JudgeError(f"the program could not be started: {getattr(self.inbox[0], 'cause', '')}")
         (status, cpu, memory_kb), meter, breach = self.report, self.meter, self.breach
         memory_kb = max(memory_kb, meter.memory // 1024)
-        if breach is None and memory_kb * 1024 > self.limits.memory:
+        files = _files_in(meter.folder)
+        if breach is None and files != [] and meter.scratch_is_overfull(None):
+            breach = "scratch"
+        elif breach is None and memory_kb * 1024 > self.limits.memory:
             breach = "memory"
         elif breach is None and cpu > self.limits.time:
             breach = "time"
@@ -145,6 +157,7 @@ class Process:
             list(self.inbox),
             self.cpu_at_last_print >= 0.1 * meter.move_began + 0.9 * meter.cpu_limit,
             meter.idle_limit,
+            files or [],
         )
 
     def close(self) -> None:
@@ -230,7 +243,7 @@ class Process:
         else:
             self._keep(buffer, data)
         if self.pid and (max(self.printed, len(buffer)) > self.limits.output or len(self.inbox) > MAX_THREADS):
-            self._stop("output")
+            self.stop("output")
         return True
 
     def _keep(self, buffer: bytearray, data: bytes) -> None:
@@ -266,12 +279,20 @@ class Process:
             if self.stopped > _PATIENCE_SECONDS:
                 raise JudgeError("the supervisor does not answer")
         elif breach := self.meter.look(self.pid, elapsed, self.excused or bool(self.inbox)):
-            self._stop(breach)
+            self.stop(breach)
 
-    def _stop(self, breach: Breach) -> None:
+    def stop(self, breach: Breach) -> None:
         self.breach, self.stopped = self.breach or breach, 0.0
         can_report = self.kind == "python" and breach in ("time", "move", "idle")
         self.kill(signal.SIGXCPU if can_report else signal.SIGKILL)
+
+
+def _files_in(folder: str) -> list[str] | None:
+    """None if the child has closed the folder to its owner."""
+    try:
+        return sorted(os.listdir(folder))
+    except PermissionError:
+        return None
 
 
 def step_together(*processes: Process) -> None:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -10,14 +11,18 @@ import msgspec
 from judge.execution import messages
 from judge.execution.packages import package_files
 from judge.execution.process import Process
-from judge.execution.supervisor import Input, Supervisor
+from judge.execution.supervisor import Input, Supervisor, stack_for
 from judge.execution.system import System
 from judge.model.errors import JudgeError
-from judge.model.files import MB, Tree
+from judge.model.files import MB, Tree, ending
 from judge.model.jobs import Definition, LanguageSetup, Limits, Source
 from judge.model.language import Language
+from judge.model.sourcetext import offers_to
 from judge.model.store import Store
+from judge.model.text import decode
 
+_PYTHON_DRIVER = "judge_driver.py"
+_MAX_RUNTIME_STACK = 1024 * MB  # the JVM takes no more
 _SURVEY_LIMITS = Limits(time=10, memory=1024 * MB, output=64 * MB)
 # Standard modules that do nothing but define things, and so may be imported ahead of time.
 _PRELOADABLE = frozenset(
@@ -25,6 +30,16 @@ _PRELOADABLE = frozenset(
     decimal enum fileinput fractions functools graphlib heapq io itertools logging math numbers operator
     pathlib pprint queue random re statistics string struct tempfile textwrap threading typing""".split()  # noqa: SIM905
 )
+
+
+@dataclass(frozen=True)
+class Mode:
+    """How a program is to be run, where that is not as it stands."""
+
+    driven: bool = False  # under the problem's driver, in place of any main of its own
+    seeded: bool = False  # its first argument seeds its random numbers
+    sanitized: bool = False
+    fatal: bool = False  # a denied try at starting a process, or at using the network, ends it with SIGSYS
 
 
 class Runner:
@@ -51,20 +66,24 @@ class Runner:
 class PythonRunner(Runner):
     supervisor: Supervisor
 
-    def __init__(self, system: System, store: Store, source: Source, problem: Definition, seeded: bool) -> None:
-        """If `seeded`, the first argument of the program seeds its random numbers."""
-        self.sources, signature, self.is_bot = store.get(source.files, Tree), problem.signature, bool(problem.move)
+    def __init__(self, system: System, store: Store, source: Source, problem: Definition, mode: Mode) -> None:
+        self.sources = store.get(source.files, Tree)
+        self.is_bot = bool(problem.move)
+        self.modules: dict[str, str] = {}  # files that are imported under another name than their own
+        signature = problem.signature
+        entry = self._add_driver(problem.languages["python"], source.entry) if mode.driven else source.entry
         self.supervisor = Supervisor(
             system,
             self.sources,
             "python",
+            mode.fatal,
             package=source.package,
-            entry=source.entry,
+            entry=entry,
             attribute=source.attribute,
             function=signature.function,
             arguments=list(signature.arguments),
             aliases=signature.aliases,
-            seeded=seeded,
+            seeded=mode.seeded,
             optional=list(signature.optional),
             move=problem.move and (problem.move.function, list(problem.move.arguments)),
         )
@@ -73,6 +92,16 @@ class PythonRunner(Runner):
             if not self.survey.error:
                 libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
                 self._load(problem.imports, libraries)
+
+    def _add_driver(self, setup: LanguageSetup, entry: str) -> str:
+        """Returns its name. It imports, as `solution`, the file that has most of what it needs."""
+        driver = next(iter(setup.driver.values()))
+        own = [name for name in self.sources if ending(name) == ".py" or name == entry]
+        if own:
+            solution = max(own, key=lambda name: (offers_to(driver, decode(self.sources[name])), name == entry))
+            self.modules = dict.fromkeys(["solution", setup.includes.removesuffix(".py") or "solution"], solution)
+        self.sources = self.sources | {_PYTHON_DRIVER: driver.encode()}
+        return _PYTHON_DRIVER
 
     def _survey(self) -> messages.Survey:
         with self.supervisor.start(_SURVEY_LIMITS, order="survey") as process:
@@ -93,9 +122,8 @@ class PythonRunner(Runner):
         if "numpy" in used and self.survey.mentions_random:
             wanted.add("numpy.random")
         preload = sorted(n for n in wanted if n.partition(".")[0] in known and not n.endswith("__main__"))
-        self.supervisor.load(
-            {"grants": grants, "preload": preload, "code": self.survey.code, "entry": self.survey.entry}
-        )
+        plan = {"grants": grants, "preload": preload, "code": self.survey.code, "entry": self.survey.entry}
+        self.supervisor.load(plan | {"modules": self.modules, "thread_pools": "multiprocessing" in used})
 
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         order = "program" if not self.survey.plugin else "bot" if self.is_bot else "plugin"
@@ -106,15 +134,17 @@ class CommandRunner(Runner):
     language: Language
 
     def __init__(
-        self, system: System, store: Store, source: Source, language: Language, setup: LanguageSetup, sanitize: bool
+        self, system: System, store: Store, source: Source, language: Language, setup: LanguageSetup, mode: Mode
     ) -> None:
         from judge.execution import compiling, toolchain  # a Python solution starts sooner without them
 
-        self.language, self.toolchain, self.sanitize = language, toolchain.find_toolchain(language), sanitize
+        self.language = language
+        self.toolchain = toolchain.find_toolchain(language)
+        sanitize = mode.sanitized
         extra = language.sanitize if sanitize else compiling.quick_start_flags(system, store, self.toolchain)
         self.flags = f"{language.flags if setup.flags is None else setup.flags} {extra}"
-        self.commands: dict[int, list[str]] = {}
-        built = compiling.build(system, store, self.toolchain, store.get(source.files, Tree), setup, self.flags)
+        self.commands: dict[Limits, list[str]] = {}
+        built = compiling.build(system, store, self.toolchain, source, setup if mode.driven else None, self.flags)
         self.sources, self.main = built.sources, built.main
         self.survey = messages.Survey(error=(built.error, "", 0) if built.error else None, log=built.log)
         if not built.error:
@@ -125,6 +155,7 @@ class CommandRunner(Runner):
                 system,
                 built.files,
                 "command",
+                mode.fatal,
                 reads=reads,
                 own_proc=own_proc,
                 path=self.toolchain.home,
@@ -134,9 +165,14 @@ class CommandRunner(Runner):
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         if self.supervisor is None:
             raise JudgeError("a program that does not compile was started")
-        if (command := self.commands.get(limits.memory)) is None:
-            values = {"out": self.supervisor.root, "main": self.main, "memory": max(limits.memory // MB, 32)}
-            command = self.commands[limits.memory] = self.toolchain.command(self.language.run, self.flags, [], **values)
+        if (command := self.commands.get(limits)) is None:
+            values = {
+                "out": self.supervisor.root,
+                "main": self.main,
+                "memory": max(limits.memory // MB, 32),
+                "stack": min(stack_for(limits), _MAX_RUNTIME_STACK) // 1024,
+            }
+            command = self.commands[limits] = self.toolchain.command(self.language.run, self.flags, [], **values)
         if self.language.runtime_mb:
             limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)
         return self.supervisor.start(limits, stdin, command=[*command, *args])

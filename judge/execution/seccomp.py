@@ -12,7 +12,7 @@ import tempfile
 import termios
 from pathlib import Path
 
-from judge.execution.inside.linux import OWN_PID
+from judge.execution.inside.linux import OWN_PID, landlock_version
 from judge.model.store import Store, digest, key
 
 # Landlock decides which files these reach. It does not govern chmod, chown, utimes or
@@ -20,7 +20,10 @@ from judge.model.store import Store, digest, key
 _FILES = """creat read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents getdents64
     getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate fsync
-    fdatasync fadvise64 sendfile umask"""
+    fdatasync fadvise64 sendfile copy_file_range statfs fstatfs umask"""
+# Copying a file sets its mode and times, and a database locks its file. These appear to work, and change nothing.
+_PRETENDED = "fchmod fchown flock"
+_ATTRIBUTES = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr"
 _MEMORY = "brk munmap mremap mprotect madvise msync membarrier"
 _THREADS = """futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity sched_getparam
     sched_getscheduler getcpu exit exit_group restart_syscall"""
@@ -29,27 +32,31 @@ _SIGNALS = """rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspe
 _WAITING = """nanosleep clock_nanosleep poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl
     epoll_wait epoll_pwait eventfd2 sendto recvfrom getsockname"""
 _QUERIES = """clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
-    getpid gettid getppid getpgrp getuid geteuid getgid getegid"""
+    getpid gettid getppid getpgrp getuid geteuid getgid getegid getgroups getpriority"""
 # Landlock decides which files may be executed, and the filter stays in force afterwards.
 _PROGRAMS = "execve arch_prctl set_thread_area mincore timer_create timer_settime timer_delete getresuid getresgid"
-_COMPILERS = "fork vfork wait4 waitid link linkat flock statfs fstatfs fallocate copy_file_range"
+_COMPILERS = "fork vfork wait4 waitid link linkat"
 _CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020080
 _OPTIMIZE, _AS_A_TREE = 8, 2
 
 
-def seccomp_filter(store: Store, kind: str) -> bytes:
-    """The filter's BPF, or nothing without libseccomp. Cached, since merely loading that is slow."""
-    name = key("seccomp", kind, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine())
+def seccomp_filter(store: Store, kind: str, fatal: bool = False) -> bytes:
+    """The filter's BPF, or nothing without libseccomp. Cached, since merely loading that is slow.
+
+    If `fatal`, a try at starting a process or at using the network ends the process with SIGSYS.
+    """
+    may_truncate = landlock_version() not in (1, 2)  # those versions do not govern it
+    name = key("seccomp", kind, fatal, may_truncate, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine())
     bpf = store.recall(name) or b""
-    if not bpf and (bpf := _build(kind)):
+    if not bpf and (bpf := _build(kind, fatal, may_truncate)):
         store.remember(name, bpf)
     return bpf
 
 
-def _build(kind: str) -> bytes:
+def _build(kind: str, fatal: bool, may_truncate: bool) -> bytes:
     try:
         import pyseccomp
-        from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, NE, Arg
+        from pyseccomp import ALLOW, EQ, ERRNO, KILL_PROCESS, MASKED_EQ, NE, Arg
     except (ImportError, OSError, RuntimeError, AttributeError):
         return b""
     rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
@@ -67,8 +74,24 @@ def _build(kind: str) -> bytes:
         rule(name)
     if kind == "compiler":
         rule("clone", Arg(0, MASKED_EQ, _CLONE_NAMESPACES, 0))
-        for name in "chmod", "fchmod", "fchmodat":  # linkers insist on it, and the judge sets the mode itself
+        for name in "chmod", "fchmodat":  # linkers insist on it, and the judge sets the mode itself
             rule(name, action=ERRNO(0))
+    if fatal:
+        rule("fork", action=KILL_PROCESS)
+        rule("vfork", action=KILL_PROCESS)
+        rule("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0), action=KILL_PROCESS)
+        for family in socket.AF_INET, socket.AF_INET6:
+            rule("socket", Arg(0, EQ, family), action=KILL_PROCESS)
+    for name in _PRETENDED.split():
+        rule(name, action=ERRNO(0))
+    rule("utimensat", Arg(1, EQ, 0), action=ERRNO(0))  # of an open file
+    for lock in fcntl.F_SETLK, fcntl.F_SETLKW:
+        rule("fcntl", Arg(1, EQ, lock), action=ERRNO(0))
+    for name in _ATTRIBUTES.split():
+        rule(name, action=ERRNO(errno.ENOTSUP))
+    if may_truncate:
+        rule("truncate")
+    rule("fallocate", Arg(1, EQ, 0))  # its other modes pass the limit on a file's size
     for name, flags in ("open", 1), ("openat", 2):
         # Early Landlock lets a file that is opened for reading be truncated.
         for mask, value in (os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR):
@@ -87,7 +110,7 @@ def _build(kind: str) -> bytes:
     for connected in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
         rule("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, connected))
     # Other commands can aim a signal at another process, or type into a terminal.
-    for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL":
+    for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_GETLK":
         rule("fcntl", Arg(1, EQ, getattr(fcntl, command)))
     for request in "TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD":
         rule("ioctl", Arg(1, EQ, getattr(termios, request)))

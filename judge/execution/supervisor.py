@@ -9,28 +9,52 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
+from judge.execution import scratch
 from judge.execution.inside import wire
+from judge.execution.inside.portable import MAX_THREADS, RUNTIME_THREADS
 from judge.execution.launch import launch
+from judge.execution.meter import Meter
 from judge.execution.process import Process
 from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
-from judge.model.jobs import Limits
+from judge.model.jobs import USUAL_STACK, Limits
 from judge.model.store import write_tree
 
-Input = bytes | Path | Literal["dialogue"] | None
-"""A child's stdin: given in full, fed as it goes, or nothing."""
+
+class Pipes(NamedTuple):
+    """Ends of pipes that become a child's own stdin and stdout. The caller's stay open."""
+
+    stdin: int
+    stdout: int
+
+
+Input = bytes | Path | Pipes | Literal["dialogue"] | None
+"""A child's stdin: given in full, joined to another child, fed as it goes, or nothing."""
+
+_MAX_DEEP_STACK = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2  # no thread could start with more
+
+
+def stack_for(limits: Limits) -> int:
+    return min(limits.stack, _MAX_DEEP_STACK)
 
 
 class Supervisor:
     """Its children may read `files`, under `root`, and write in `scratch`. `kind` picks what else they may do."""
 
     def __init__(
-        self, system: System, files: Tree, kind: Literal["python", "command", "compiler"], **setup: Any
+        self,
+        system: System,
+        files: Tree,
+        kind: Literal["python", "command", "compiler"],
+        fatal: bool = False,
+        **setup: Any,
     ) -> None:
+        """If `fatal`, a child that tries to start a process or to use the network is ended with SIGSYS."""
         self.system, self.kind = system, kind
+        self.threads = 1 + MAX_THREADS + (RUNTIME_THREADS if setup.get("own_proc") else 0)
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self.root, self.scratch = str(self.home / "solution"), str(self.home / "scratch")
         self.process, self.control = launch(python=kind == "python")
@@ -39,7 +63,8 @@ class Supervisor:
             os.mkdir(self.scratch, 0o700)
             if "uid" in system.layers:
                 self.home.chmod(0o711)
-            setup |= {"kind": kind, "system": system.name, "layers": system.layers, "filter": system.filter(kind)}
+            setup |= {"kind": kind, "system": system.name, "layers": system.layers, "stack": USUAL_STACK}
+            setup["filter"] = system.filter(kind, fatal)
             setup |= {"worker": os.getpid(), "home": str(self.home), "root": self.root, "scratch": self.scratch}
             self.control.sendall(wire.pack(setup))
 
@@ -64,12 +89,16 @@ class Supervisor:
     ) -> Iterator[Process]:
         """What the child wrote in `scratch` lasts until the context ends."""
         channel, their_channel = (end.detach() for end in socket.socketpair())
-        (stdout, their_stdout), (stderr, their_stderr) = os.pipe(), os.pipe()
+        stdout, their_stdout = (None, os.dup(stdin.stdout)) if isinstance(stdin, Pipes) else os.pipe()
+        stderr, their_stderr = os.pipe()
         theirs = [their_channel, their_stdout, their_stderr]
-        process = Process(self.system, limits, self.control.fileno(), channel, stdout, stderr, self.kind, self.home)
+        meter = Meter(self.system, limits, self.kind == "compiler", self.threads, self.scratch)
+        process = Process(meter, self.control.fileno(), channel, stdout, stderr, self.kind, self.home)
         try:
             try:
-                if stdin == "dialogue":
+                if isinstance(stdin, Pipes):
+                    theirs.append(os.dup(stdin.stdin))
+                elif stdin == "dialogue":
                     reading, writing = os.pipe()
                     theirs.append(reading)
                     process.talk_on(writing)
@@ -81,7 +110,8 @@ class Supervisor:
                         shutil.copyfileobj(given, file)
                         file.seek(0)
                         theirs.append(os.dup(file.fileno()))
-                request = wire.pack((order, ((limits.time, limits.memory, limits.output), list(command))))
+                allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
+                request = wire.pack((order, (allowance, list(command))))
                 socket.send_fds(self.control, [request], theirs)
             finally:
                 for stream in theirs:
@@ -89,19 +119,13 @@ class Supervisor:
             yield process
         finally:
             process.close()
-        self._empty_scratch()
-
-    def _empty_scratch(self) -> None:
-        # The folder itself stays, since the Landlock rules are tied to it.
-        os.chmod(self.scratch, 0o700)
-        for name in os.listdir(self.scratch):
-            _remove(f"{self.scratch}/{name}")
+        scratch.empty(self.scratch)
 
     def close(self) -> str:
         """End the supervisor. Returns its last words, if it crashed."""
         if self.process.returncode is not None:
             return ""
-        _remove(str(self.home))
+        scratch.remove(str(self.home))
         self.control.close()
         try:
             said = self.process.communicate(timeout=1)[0]
@@ -110,15 +134,3 @@ class Supervisor:
             said = b""
             self.process.wait()
         return said.decode(errors="replace").strip().rpartition("\n")[2]
-
-
-def _remove(path: str) -> None:
-    try:
-        if os.path.isdir(path) and not os.path.islink(path):
-            shutil.rmtree(path)
-        else:
-            os.unlink(path)
-    except (OSError, RecursionError):
-        # A solution can make folders that are closed to their owner, or nested too deep for shutil.
-        for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
-            subprocess.run([*command, path], stderr=subprocess.DEVNULL, check=False)

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
 from judge.execution.inside.portable import open_to_all
@@ -20,6 +21,13 @@ class Sample(NamedTuple):
     memory: int
     threads: int
     busy: bool  # running, or waiting for a core or the disk
+
+
+class Writes(NamedTuple):
+    """To any file or pipe."""
+
+    calls: int
+    size: int
 
 
 class System:
@@ -64,8 +72,24 @@ class System:
         cpu = ended + sum(sample.cpu for sample in samples)
         return Sample(cpu, sum(s.memory for s in samples), 1, cpu > previous_cpu or any(s.busy for s in samples))
 
-    def filter(self, kind: str) -> bytes:
+    def filter(self, kind: str, fatal: bool) -> bytes:
         return b""
+
+    def nameless_bytes(self, pid: int, folder: str) -> int:
+        """The size of the files from `folder` that a child holds open, though they have no name any more."""
+        return 0
+
+    def writes(self, pid: int) -> Writes:
+        return Writes(0, 0)
+
+    @contextlib.contextmanager
+    def on_one_core(self, *pids: int) -> Iterator[None]:
+        """Keep these children together, if possible on a core that no other pair has."""
+        yield
+
+    def is_napping(self, pid: int) -> bool:
+        """Whether a child sleeps by its own wish, and waits for no one."""
+        return False
 
     def cpu(self, pid: int) -> float | None:
         sample = self.sample(pid, 0)
@@ -84,6 +108,7 @@ class Linux(System):
         from judge.execution.inside import linux
         from judge.execution.seccomp import seccomp_filter
 
+        self.store = store
         self.layers = []
         if "landlock" not in without and linux.landlock_version():
             self.layers.append("landlock")
@@ -93,8 +118,36 @@ class Linux(System):
         if "seccomp" not in without and linux.has_seccomp() and self.seccomp_filter("python"):
             self.layers.append("seccomp")
 
-    def filter(self, kind: str) -> bytes:
-        return self.seccomp_filter(kind) if "seccomp" in self.layers else b""
+    def filter(self, kind: str, fatal: bool) -> bytes:
+        return self.seccomp_filter(kind, fatal) if "seccomp" in self.layers else b""
+
+    def nameless_bytes(self, pid: int, folder: str) -> int:
+        sizes = {}
+        with contextlib.suppress(OSError):
+            for entry in os.scandir(f"/proc/{pid}/fd"):
+                with contextlib.suppress(OSError):
+                    if os.readlink(entry).startswith(folder) and not (file := entry.stat()).st_nlink:
+                        sizes[file.st_ino] = file.st_size
+        return sum(sizes.values())
+
+    def writes(self, pid: int) -> Writes:
+        counts = dict(line.split(": ") for line in _read_proc(pid, "io").splitlines())
+        return Writes(int(counts.get("syscw", 0)), int(counts.get("wchar", 0)))
+
+    @contextlib.contextmanager
+    def on_one_core(self, *pids: int) -> Iterator[None]:
+        with contextlib.ExitStack() as claims:
+            allowed = sorted(os.sched_getaffinity(0))
+            free = (core for core in allowed if claims.enter_context(self.store.claim(f"core-{core}")))
+            core = next(free, allowed[os.getpid() % len(allowed)])
+            for pid in pids:
+                with contextlib.suppress(OSError):  # it has ended
+                    for thread in os.listdir(f"/proc/{pid}/task"):
+                        os.sched_setaffinity(int(thread), [core])
+            yield
+
+    def is_napping(self, pid: int) -> bool:
+        return "nanosleep" in _read_proc(pid, "wchan")
 
     def sample(self, pid: int, previous_cpu: float) -> Sample | None:
         # Thread by thread: once the main thread has ended, the process reports no memory.
@@ -120,6 +173,12 @@ class Linux(System):
         if not hasattr(os, "memfd_create"):
             return super().input_file()
         return open(os.memfd_create("input"), "r+b")
+
+
+def _read_proc(pid: int, name: str) -> str:
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/{name}") as file:
+        return file.read()
+    return ""
 
 
 def _cpu_clock(pid: int) -> float:

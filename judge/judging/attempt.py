@@ -9,18 +9,18 @@ import msgspec
 from judge.execution import messages
 from judge.execution.process import Outcome
 from judge.execution.runners import Runner
-from judge.judging.faults import Fault, diagnose, near_miss, unfit
+from judge.judging.faults import Fault, diagnose, has_overflowed, near_miss, unfit
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
-from judge.model.files import MAX_FILE_BYTES, MB
-from judge.model.jobs import Case, Definition, Limits, Played
+from judge.model.files import MAX_FILE_BYTES, MB, Tree
+from judge.model.jobs import Case, Definition, Limits, Played, Verdict
 from judge.model.longtext import Text
-from judge.model.signature import Arguments, python_type
+from judge.model.signature import TOO_MANY_DIGITS, Arguments, python_type
 from judge.model.text import clip, decode
 from judge.specs import textform
 from judge.specs.hooks import Hooks
 
-_GENERATOR_LIMITS = Limits(10, 1024 * MB, MAX_FILE_BYTES)
+_GENERATOR_LIMITS = Limits(10, 1024 * MB, MAX_FILE_BYTES, deep=True)
 
 
 @dataclass
@@ -35,6 +35,19 @@ class Attempt:
     note: str = ""  # worth saying if it fails in any way
     score: float = 1
     played: Played | None = None
+    sources: Tree = field(default_factory=dict, repr=False)  # as they were compiled
+    is_compiled: bool = False
+    function: str = ""  # how to call the solution, if it is a Python function
+    output_was_piped: bool = False  # to an interactor, so the outcome lacks it
+    does_nothing: bool = False  # it is a Python program that neither reads nor prints
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.fault.verdict if self.fault else "AC"
+
+    @property
+    def may_need_more_stack(self) -> bool:
+        return self.verdict in ("RTE", "WA", "CE") and self.outcome is not None and has_overflowed(self.outcome)
 
 
 def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limits: Limits) -> Attempt:
@@ -48,17 +61,31 @@ def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limi
         outcome = process.finish()
     result = Attempt(fault=diagnose(outcome, runner, problem, limits), outcome=outcome)
     result.printed = outcome.stdout + outcome.stderr if plugin or result.fault else outcome.stderr
-    if plugin and not result.fault:
-        read_reply(result, outcome.unread, problem.signature.returns)
+    if plugin:
+        result.function = _callable_name(runner, problem)
+        if not result.fault:
+            read_reply(result, outcome.unread, problem.signature.returns)
     elif not result.fault:
-        text = outcome.stdout_file or outcome.stdout.decode(errors="surrogateescape")
-        if problem.signature.function:
-            read_output(result, longtext.whole(text), problem.signature.returns)
-        else:
-            result.answer = text
+        read_printed(result, outcome.output, problem)
+        result.does_nothing = not (runner.language or runner.survey.reads_input or outcome.printed or case.args)
     if problem.signature.function and not (plugin or runner.language):
         _doubt_the_form(result, outcome, runner, problem)
     return result
+
+
+def _callable_name(runner: Runner, problem: Definition) -> str:
+    """The signature's name or alias that the solution has, such as `LandMines().numClear`."""
+    defined = set(runner.survey.defined)
+    names = sorted([problem.signature.function, *problem.signature.aliases], key=lambda name: "." not in name)
+    name = next((name for name in names if defined.issuperset(name.split("."))), problem.signature.function)
+    return name.replace(".", "().")
+
+
+def read_printed(result: Attempt, printed: Text, problem: Definition) -> None:
+    if problem.signature.function:
+        read_output(result, longtext.whole(printed), problem.signature.returns)
+    else:
+        result.answer = printed
 
 
 def generated_text(runner: Runner, problem: Definition, case: Case) -> str:
@@ -82,6 +109,8 @@ def read_reply(result: Attempt, replies: list[messages.Message], returns: str) -
                 result.fault = _wrong_type(value, returns, str(error), bool(result.printed))
         case [messages.Foreign(kind=kind)]:
             result.fault = Fault("WA", f"it returned a {clip(kind, 40)}, where {returns} was wanted")
+        case [messages.LongInteger()]:
+            result.fault = Fault("WA", f"it returned {TOO_MANY_DIGITS}")
         case []:
             result.fault = Fault("RTE", "it exited without returning an answer")
         case _:

@@ -80,10 +80,13 @@ def answer_to(
     assert definition.reference
     made_by = definition.reference, definition.signature, definition.code, definition.languages
     name = key("answer", judge.__version__, made_by, fingerprint(arguments), case.args)
-    if not (cached := cache.recall(name)):
+    cached = cache.recall(name)
+    if not cached or (cached.startswith(b"{") and not store.has_file(json.loads(cached)["file"])):
         own = definition.limits
         seconds = _PROBE_FACTOR * own.time if isinstance(cache, Brief) else max(10, _REFERENCE_FACTOR * own.time)
         result = run(definition.reference, Limits(seconds, max(1024 * MB, 4 * own.memory), 4 * own.output))
+        if not result.fault and result.does_nothing:
+            raise JudgeError("the reference reads no input and prints nothing, so it cannot give the answers")
         if fault := result.fault:
             message = f"the reference gets {fault.verdict}: {fault.message}"
             raise Unusable(message, "too large") if fault.verdict in ("TLE", "MLE") else JudgeError(message)

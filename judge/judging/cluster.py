@@ -47,8 +47,13 @@ class _Flight(Generic[Tag]):
 
 
 class Cluster(Pool):
-    def __init__(self, address: str, store: Store, notify: Callable[[str], None]) -> None:
-        self.address, self.store, self.notify = address, store, notify
+    def __init__(
+        self, address: str, store: Store, notify: Callable[[str], None], heartbeat: Callable[[], None]
+    ) -> None:
+        self.address = address
+        self.store = store
+        self.notify = notify
+        self.heartbeat = heartbeat
         self.members: dict[str, _Member] = {}
         self.refused: dict[str, str] = {}
         self.counted, self.latest, self.session = 0.0, "", secrets.token_hex(8)
@@ -72,6 +77,7 @@ class Cluster(Pool):
         pending, again = iter(jobs), deque[_Flight[Tag]]()
         flying, landed = dict[Any, _Flight[Tag]](), queue.SimpleQueue[Any]()
         while True:
+            self.heartbeat()
             if time.monotonic() > self.counted + _CENSUS_SECONDS:
                 self._wait_for_a_worker(NO_WORKER_SECONDS, at_start=False)
                 for future in [future for future, flight in flying.items() if flight.address not in self.members]:

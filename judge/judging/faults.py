@@ -5,19 +5,21 @@ import signal
 from dataclasses import dataclass
 
 from judge.execution import messages
-from judge.execution.meter import MAX_THREADS
+from judge.execution.inside import recursion
+from judge.execution.inside.portable import MAX_THREADS
 from judge.execution.process import Outcome
 from judge.execution.runners import Runner
-from judge.judging import feedback
+from judge.judging import crashes, feedback
 from judge.model.errors import closest
 from judge.model.files import MB
-from judge.model.jobs import Definition, Limits, Verdict
+from judge.model.jobs import MAX_SCRATCH_FILES, Cause, Definition, Limits, Verdict
 from judge.model.text import clip, excerpt
 
 # A printing loop in Python may run out of time before it reaches the output limit.
 _FLOOD_BYTES = 256 * 1024
+_OVERFLOW = re.compile(rb"StackOverflowError|Maximum call stack|overflowed its stack|RecursionError")
 _SIGNALS: dict[int, str] = {
-    signal.SIGSEGV: "it touched memory that is not its own: a bad index or pointer, or endless recursion",
+    signal.SIGSEGV: "it touched memory that is not its own: a bad index or pointer, or too deep a recursion",
     signal.SIGBUS: "it used a bad memory address",
     signal.SIGFPE: "it divided an integer by zero, or a division overflowed",
     signal.SIGABRT: "it aborted: a failed assertion, an uncaught exception, or a damaged heap",
@@ -32,6 +34,7 @@ class Fault:
     message: str
     hint: str = ""
     traceback: str = ""
+    cause: Cause = ""
 
 
 def compile_error(runner: Runner, problem: Definition) -> Fault | None:
@@ -57,7 +60,7 @@ def diagnose(outcome: Outcome, runner: Runner, problem: Definition, limits: Limi
         fault = _breach(outcome, limits)
         if isinstance(last, messages.Position) and last.frames:
             fault.traceback = feedback.traceback(runner.sources, last.frames, last.deep, "It was stopped here:")
-            fault.hint = fault.hint or "It was hundreds of calls deep. Does the recursion end?" * last.deep
+            fault.hint = fault.hint or feedback.depth_hint(last)
         return fault
     for message in outcome.unread:
         if isinstance(message, messages.Raised):
@@ -67,18 +70,27 @@ def diagnose(outcome: Outcome, runner: Runner, problem: Definition, limits: Limi
     return _ended(outcome, runner, limits) if outcome.status else None
 
 
+def has_overflowed(outcome: Outcome) -> bool:
+    """Whether a larger stack might save it. A bad pointer looks the same as an overflow."""
+    for message in outcome.unread:
+        if isinstance(message, messages.Raised) and message.kind == "RecursionError":
+            return message.recursion_limit == recursion.USUAL_LIMIT and not message.repeated
+    return outcome.status == -signal.SIGSEGV or bool(_OVERFLOW.search(outcome.stderr))
+
+
 def _ended(outcome: Outcome, runner: Runner, limits: Limits) -> Fault:
     pattern, number = runner.language and runner.language.out_of_memory, -outcome.status
     if pattern and re.search(pattern.encode(), outcome.stderr):
         return Fault("MLE", f"it asked for more than {limits.memory / MB:g} MB of memory")
     if number == signal.SIGXFSZ:
-        return Fault("OLE", f"it wrote a file of more than {limits.output / MB:g} MB")
+        return Fault("OLE", f"it wrote a file of more than {limits.output / MB:g} MB", cause="scratch")
+    if crash := crashes.read(outcome.stderr, runner.sources):
+        return Fault("RTE", crash.message, traceback=crash.traceback)
     if number < 0:
         return Fault("RTE", f"it exited with status {outcome.status}")
     name = next((known.name for known in signal.Signals if known == number), f"signal {number}")
-    hint = "In Python, that is nearly always recursion that never ends." * (
-        number == signal.SIGSEGV and not runner.language
-    )
+    is_python_overflow = number == signal.SIGSEGV and not runner.language
+    hint = "In Python, that is nearly always recursion that is too deep." if is_python_overflow else ""
     return Fault("RTE", f"{_SIGNALS.get(number, 'it was killed')} ({name})", hint)
 
 
@@ -88,11 +100,14 @@ def _breach(outcome: Outcome, limits: Limits) -> Fault:
         return Fault("MLE", f"it used more than {limits.memory / MB:g} MB of memory")
     if outcome.breach == "output":
         return Fault("OLE", f"it wrote more than {limits.output / MB:g} MB", flood_hint)
+    if outcome.breach == "scratch":
+        held = f"{limits.scratch / MB:g} MB, or {MAX_SCRATCH_FILES:,} files and folders"
+        return Fault("OLE", f"its working folder held more than {held}", cause="scratch")
     if outcome.breach == "threads":
         return Fault("RTE", f"it ran more than {MAX_THREADS} threads at once")
     if outcome.breach == "idle":
         hint = "It sleeps, or waits for a lock or for input that never comes. In a dialogue, flush after each line."
-        return Fault("TLE", f"it was asleep or blocked for more than {outcome.idle_limit:g} s", hint)
+        return Fault("TLE", f"it was asleep or blocked for more than {outcome.idle_limit:g} s", hint, cause="waiting")
     if outcome.printed > _FLOOD_BYTES and outcome.still_printing:
         amount = f"{outcome.printed / MB:.1f} MB"
         return Fault("OLE", f"it was still printing when its time ran out, after {amount}", flood_hint)
@@ -108,7 +123,7 @@ def _raised(error: messages.Raised, runner: Runner, problem: Definition, limits:
     if error.kind.endswith("MemoryError"):
         return Fault("MLE", f"it asked for more than {limits.memory / MB:g} MB of memory{where}", traceback=trace)
     if error.text.startswith("[Errno 27]"):
-        return Fault("OLE", f"it wrote a file of more than {limits.output / MB:g} MB{where}", traceback=trace)
+        return Fault("OLE", f"it wrote a file of more than {limits.output / MB:g} MB{where}", "", trace, "scratch")
     if error.kind == "SystemExit":
         headline = f"it called exit({error.text})"
     hint = feedback.hint_for(error, runner.survey.plugin, problem.imports)

@@ -3,7 +3,8 @@
 import itertools
 import re
 
-from judge.execution.messages import Frames, Raised
+from judge.execution.inside import recursion
+from judge.execution.messages import Frames, Position, Raised
 from judge.model.files import Tree
 from judge.model.text import decode, excerpt
 
@@ -40,10 +41,8 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
     if error.kind == "ModuleNotFoundError":
         allowed = " and ".join(["the standard library", *imports])
         return f"A solution may import {allowed}. If it has modules of its own, name their folder as the solution."
-    if error.kind == "PermissionError":
-        return "A solution may not start processes, use the network, change file modes, or touch outside files."
     if error.kind == "RecursionError":
-        return "The judge allows very deep recursion, so this one probably never ends."
+        return _recursion_hint(error)
     if error.kind == "NameError" and re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text):
         return "Import it from typing, or write the type in lower case, as in list[str]."
     if plugin and error.loading and error.frames and not error.kind.endswith(_NOT_FROM_RUNNING):
@@ -53,6 +52,27 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
     if plugin and error.kind == "SystemExit":
         return "Return the answer instead of exiting."
     return ""
+
+
+def _recursion_hint(error: Raised) -> str:
+    if error.repeated:
+        return _circle(error.repeated)
+    if error.recursion_limit not in (recursion.USUAL_LIMIT, recursion.DEEP_LIMIT):
+        return (
+            f"It went past the limit of {error.recursion_limit:,} that it set itself with sys.setrecursionlimit."
+            " Without that call, the judge allows 200,000 calls."
+        )
+    return "Its recursion goes deeper than the judge allows. Check that every call nears a base case, or use a loop."
+
+
+def depth_hint(stopped: Position) -> str:
+    if stopped.repeated:
+        return _circle(stopped.repeated)
+    return "It was at least hundreds of calls deep in its recursion." if stopped.deep else ""
+
+
+def _circle(function: str) -> str:
+    return f"{function} calls itself with the arguments that it was given, so the recursion probably never ends."
 
 
 def printed(data: bytes) -> str:

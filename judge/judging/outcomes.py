@@ -1,5 +1,7 @@
 """From an attempt to the result that leaves the worker."""
 
+import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from judge.specs import textform
 from judge.specs.hooks import Hooks
 
 _NAMED_CHARACTERS = 100
+_CALL_CHARACTERS = 1000
 
 
 def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> CaseResult:
@@ -34,6 +37,7 @@ def result(job: Job, case: Case, tried: Attempt, details: Details | None) -> Cas
         details=details,
         answer=longtext.whole(answer) if isinstance(answer, Path) else answer,
         played=tried.played,
+        cause=fault.cause if fault else "",
     )
 
 
@@ -43,6 +47,7 @@ def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried
     actual = tried.answer if fault and fault.verdict == "WA" and tried.answer is not None else UNSET
     return Details(
         size=longtext.size(text),
+        call=_as_call(tried.function, arguments) if tried.function else "",
         arguments=printable(clip(" ".join(case.args), 200)) or ("" if is_game else _by_name(hooks, arguments, text)),
         input=longtext.preview(text),
         expected="" if expected is UNSET else _shown(expected),
@@ -52,6 +57,20 @@ def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried
         hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
         evidence=evidence(arguments, expected, actual) if fault else None,
     )
+
+
+def _as_call(function: str, arguments: Arguments) -> str:
+    """Code that the student can paste; or nothing, if it would be too long to read."""
+    if len(json.dumps(arguments)) > 2 * _CALL_CHARACTERS:
+        return ""
+    call = f"{function}({', '.join(map(_as_python, arguments.values()))})"
+    return call if len(call) <= _CALL_CHARACTERS else ""
+
+
+def _as_python(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_python, value))}]"
+    return f"float('{value}')" if isinstance(value, float) and not math.isfinite(value) else repr(value)
 
 
 def _by_name(hooks: Hooks, arguments: Arguments, text: Text) -> str:

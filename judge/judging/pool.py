@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -43,8 +43,10 @@ class Pool(ABC):
 class LocalPool(Pool):
     """Workers are forks of `worker`, started only as jobs need them. One that dies costs its case a JE."""
 
-    def __init__(self, worker: Worker, size: int) -> None:
-        self.worker, self.size = worker, size
+    def __init__(self, worker: Worker, size: int, heartbeat: Callable[[], None] = lambda: None) -> None:
+        self.worker = worker
+        self.size = size
+        self.heartbeat = heartbeat
         self.processes: dict[Connection, BaseProcess] = {}
         self.idle: list[Connection] = []
         # Only the judge holds the writing end, so workers see end of file however it dies.
@@ -72,9 +74,10 @@ class LocalPool(Pool):
                 busy[connection] = item
             if not busy:
                 return
-            ready = wait(list(busy))[0]
-            tag, job = busy.pop(ready)
-            yield tag, self._results(ready, job)
+            self.heartbeat()
+            if ready := wait(list(busy), timeout=1):
+                tag, job = busy.pop(ready[0])
+                yield tag, self._results(ready[0], job)
 
     def _results(self, connection: Any, job: Job) -> list[CaseResult]:
         try:

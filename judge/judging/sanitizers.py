@@ -5,6 +5,7 @@ import re
 from judge.judging import feedback
 from judge.model.files import Tree
 
+OVERFLOW = "the stack overflows: recursion that is too deep, or a huge local array"
 _FINDING = re.compile(r"runtime error: (.*)|AddressSanitizer: ([\w-]+)|Assertion [`'](.*)' failed")
 _FRAME = re.compile(r"#\d+ 0x\w+ in (.+) /.*?/judge-\w+/solution/([^:\n]+):(\d+)")
 _PLAIN = {
@@ -12,7 +13,7 @@ _PLAIN = {
     "stack-buffer-overflow": "it reads or writes past the end of a local array",
     "global-buffer-overflow": "it reads or writes past the end of a global array",
     "heap-use-after-free": "it uses memory that was freed, or that a vector has moved",
-    "stack-overflow": "the stack overflows: recursion that never ends, or a huge local array",
+    "stack-overflow": OVERFLOW,
     "SEGV": "it follows a null or wild pointer",
     "ABRT": "it aborts, by an uncaught exception or a failed assertion",
     "__n < this->size()": "an index is past the end of a vector",

@@ -27,7 +27,9 @@ def held_to(limits: Limits, result: CaseResult) -> CaseResult:
         return result
     late = f"{limits.time:g} s of CPU time" if result.cpu_ms > 1000 * limits.time else f"{limits.move:g} s on one move"
     details = result.details if result.verdict == "TLE" else None
-    return structs.replace(result, verdict="TLE", score=0, message=f"it used more than {late}", details=details)
+    return structs.replace(
+        result, verdict="TLE", score=0, message=f"it used more than {late}", details=details, cause=""
+    )
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,11 @@ import re
 import shutil
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from judge.execution.dialogue import Party, converse, transcribe
 from judge.execution.messages import Raised
-from judge.execution.process import Outcome, Process, step_together
+from judge.execution.process import Outcome
 from judge.execution.runners import Runner
 from judge.judging.attempt import Attempt
 from judge.judging.faults import Fault, diagnose
@@ -16,10 +19,11 @@ from judge.model.jobs import Case, Definition, Limits
 from judge.model.longtext import Text
 from judge.specs.textform import FLOAT
 
-LIMITS = Limits(time=60, memory=2048 * MB, output=64 * MB)
+LIMITS = Limits(time=60, memory=2048 * MB, output=64 * MB, deep=True, free_scratch=True)
 _ACCEPTED, _REJECTED = 42, 43
 _TESTLIB_REJECTIONS, _TESTLIB_POINTS = (1, 2, 4, 8), 7
-_TRANSCRIPT_BYTES = 4000
+_TESTLIB_PARTIAL = rb"(?m)^partially correct \((\d{1,9})\)"
+_TRANSCRIBING_SECONDS = 1
 
 Judgement = tuple[str | None, float]
 """What is wrong, or None; and the share of the case's points."""
@@ -30,6 +34,12 @@ def by_testlib(checker: Runner, case: Case, given: Text, expected: Text, actual:
     with checker.start(LIMITS, args=[*files, *case.checker_args]) as process:
         outcome = process.finish()
     said = _tidy(outcome.stderr or outcome.stdout)
+    # _pc(n) exits with n, or 50 + n, so only its words tell it from the other results.
+    if not outcome.breach and outcome.status >= 0 and (partial := re.search(_TESTLIB_PARTIAL, outcome.stderr)):
+        percent = int(partial[1])
+        if percent > 100:
+            raise JudgeError(f"a checker's _pc must be a percentage from 0 to 100, but it says: {said}")
+        return None if percent else said, percent / 100
     if not outcome.breach and outcome.status in (0, *_TESTLIB_REJECTIONS):
         return (said or "the checker rejects it", 0) if outcome.status else (None, 1)
     if not outcome.breach and outcome.status == _TESTLIB_POINTS:
@@ -51,44 +61,22 @@ def interact(
     runner: Runner, validator: Runner, problem: Definition, case: Case, given: Text, expected: Text, limits: Limits
 ) -> Attempt:
     """A rejection that comes first gives WA, whatever the solution does next. Otherwise its own fault wins."""
-    with (
-        validator.start(LIMITS, "dialogue", _kattis_arguments(validator, case, given, expected)) as judge,
-        runner.start(limits, "dialogue", case.args) as solution,
-    ):
-        transcript, rejected_first = _relay(solution, judge)
-        outcome = solution.finish()
-        fault = None if rejected_first else diagnose(outcome, runner, problem, limits)
+    interactor = Party(validator, LIMITS, _kattis_arguments(validator, case, given, expected))
+    with converse(Party(runner, limits, case.args), interactor, _ACCEPTED) as dialogue:
+        outcome = dialogue.solution.finish()
+        ending = dialogue.interactor.finish()
+        fault = None if dialogue.rejected_first else diagnose(outcome, runner, problem, limits)
         if fault and outcome.breach and outcome.breach != "idle":
             difference, score = None, 0.0  # what the validator makes of a cut-off dialogue does not matter
         else:
-            difference, score = _kattis_judgement(judge.finish(), validator, case)
+            difference, score = _kattis_judgement(ending, validator, case)
     fault = fault or (Fault("WA", difference) if difference else None)
-    return Attempt("", fault, outcome, output=transcript, printed=outcome.stderr, score=score)
-
-
-def _relay(solution: Process, judge: Process) -> tuple[str, bool]:
-    """Pass each one's output to the other until both end. Returns the start of the dialogue, and who ended it."""
-    transcript, rejected_first, fed_at = "", False, 0.0
-    while solution.report is None or judge.report is None:
-        step_together(solution, judge)
-        solution.excused = judge.report is None and judge.meter.busy
-        for speaker, listener, mark in (solution, judge, "> "), (judge, solution, "< "):
-            if speaker.stdout:
-                if len(transcript) < _TRANSCRIPT_BYTES:
-                    lines = speaker.stdout[:_TRANSCRIPT_BYTES].decode(errors="surrogateescape").splitlines()
-                    transcript += "".join(f"{mark}{line}\n" for line in lines)
-                listener.feed(bytes(speaker.stdout))
-                speaker.stdout.clear()
-                fed_at = judge.meter.idle
-        if judge.report:
-            if judge.report[0] != _ACCEPTED and not (judge.closing or rejected_first):
-                rejected_first = True
-                solution.dismiss()
-            solution.end_input()
-        # After a crash, the validator first gets to judge what was said, so that the order is not a race.
-        elif solution.report and (solution.report[0] == 0 or solution.breach or judge.meter.idle > fed_at + 0.05):
-            judge.end_input()
-    return transcript, rejected_first
+    tried = Attempt("", fault, outcome, printed=outcome.stderr, score=score, output_was_piped=True)
+    if fault:
+        brief = replace(limits, time=min(limits.time, _TRANSCRIBING_SECONDS))
+        interactor = Party(validator, LIMITS, _kattis_arguments(validator, case, given, expected))
+        tried.output = transcribe(Party(runner, brief, case.args), interactor)
+    return tried
 
 
 def _lay_out(checker: Runner, **texts: Text) -> list[str]:
@@ -115,7 +103,7 @@ def _kattis_judgement(outcome: Outcome, validator: Runner, case: Case) -> Judgem
     if outcome.status == _REJECTED:
         return note("judgemessage.txt") or note("teammessage.txt") or "the validator rejects it", 0
     for name, most in ("score_multiplier.txt", 1), ("score.txt", case.worth):
-        if written := note(name):
+        if not case.unscored and (written := note(name)):
             if not (case.worth and FLOAT.fullmatch(written) and 0 <= float(written) <= most):
                 allowed = f"from 0 to {most:g}" if case.worth else "none, in a pass-fail group"
                 raise JudgeError(f"the validator wrote {written} in {name}; it may write {allowed}")

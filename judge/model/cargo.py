@@ -35,7 +35,7 @@ def load(store: Store, name: str) -> bytes:
 
 
 def is_present(store: Store, name: str) -> bool:
-    return store.file(name.removeprefix(_FILE)).exists() if name.startswith(_FILE) else store.recall(name) is not None
+    return store.has_file(name.removeprefix(_FILE)) if name.startswith(_FILE) else store.recall(name) is not None
 
 
 def unload(store: Store, name: str, data: bytes) -> None:

@@ -10,7 +10,7 @@ from judge.model.text import decode
 MB = 2**20
 MAX_FILE_BYTES = 16 * MB
 MAX_TREE_FILES = 1000
-HEADERS = (".h", ".hh", ".hpp")
+HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".tpp", ".tcc", ".ipp", ".inl", ".inc")
 _CLUTTER = {"__pycache__", "__MACOSX", "node_modules"}
 
 Tree = dict[str, bytes]
@@ -20,13 +20,15 @@ Tree = dict[str, bytes]
 def shown(path: Path) -> str:
     """A path as the user would type it from the current folder."""
     relative = os.path.relpath(path)
+    if relative.startswith(("-", "~")):  # or it would be taken for a flag, or for a home folder
+        return f"./{relative}"
     return os.path.abspath(path) if relative.startswith("..") else relative
 
 
 def ending(name: str) -> str:
-    """A file's suffix in lower case; but `.C` has always meant C++."""
+    """A file's suffix in lower case; but `.C` has always meant C++, and Kattis's `.py3` means Python."""
     suffix = os.path.splitext(name)[1]
-    return ".cpp" if suffix == ".C" else suffix.lower()
+    return {".C": ".cpp", ".py3": ".py"}.get(suffix, suffix.lower())
 
 
 def existing(path: Path) -> Path | None:
@@ -67,35 +69,27 @@ def write_file(path: Path, data: bytes) -> None:
         raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
 
 
-def check_report_path(path: Path) -> None:
-    """Before any work is done. A slip such as `--html mine.py` must not cost a file."""
-    place, nearest = shown(path), next(each for each in (path, *path.absolute().parents) if os.path.exists(each))
-    if str(path) == "-" or path.is_dir():
-        raise InputError("is not a file", hint="Name one, such as report.html.", place=str(path))
-    if nearest != path and not nearest.is_dir():
-        raise InputError(f"cannot be written, since {shown(nearest)} is a file", place=place)
-    if not os.access(nearest, os.W_OK):
-        raise InputError("cannot be written: permission denied", place=place)
-    if path.is_file():
-        with path.open("rb") as file:
-            if file.read(100).lstrip()[:1] not in (b"<", b""):
-                raise InputError("exists, and is not a report", hint="Name another file for the report.", place=place)
-
-
 def is_clutter(path: Path) -> bool:
     """Whether an editor, an archiver or a virtual environment left this behind."""
     return path.name.startswith(".") or path.name in _CLUTTER or os.path.exists(path / "pyvenv.cfg")
 
 
-def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset()) -> Tree:
-    """The files under a folder. An untrusted folder's links may not lead out of it."""
+def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset(), home: Path | None = None) -> Tree:
+    """The files under a folder. An untrusted folder's links may not lead out of it, or out of `home` if given."""
     tree: Tree = {}
-    size, root = 0, folder.resolve()
-    for parent, folders, names in os.walk(folder):
+    size = 0
+    roots = [folder.resolve(), *filter(None, [home])]
+
+    def may_follow(path: Path) -> bool:
+        return trusted or any(path.resolve().is_relative_to(root) for root in roots)
+
+    for parent, folders, names in os.walk(folder, followlinks=bool(home)):
+        above = [Path(parent).resolve(), *(each.resolve() for each in Path(parent).parents)]
+        folders[:] = [n for n in folders if may_follow(Path(parent, n)) and Path(parent, n).resolve() not in above]
         left_out = skip if Path(parent) == folder else ()
         folders[:] = sorted(n for n in folders if n not in left_out and not is_clutter(Path(parent, n)))
         for path in (Path(parent, name) for name in sorted(names) if name not in left_out):
-            if is_clutter(path) or not path.is_file() or not (trusted or path.resolve().is_relative_to(root)):
+            if is_clutter(path) or not path.is_file() or not may_follow(path):
                 continue
             tree[path.relative_to(folder).as_posix()] = data = read_bytes(path)
             size += len(data)

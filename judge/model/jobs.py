@@ -10,6 +10,13 @@ from judge.model.signature import Arguments, Signature
 Verdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE", "SKIP"]
 FAILURES = frozenset({"WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE"})
 
+Cause = Literal["", "prompt", "exit status", "output file", "input file", "denied call", "scratch", "waiting"]
+"""A reason for a failure that lies beside the algorithm. It tells nothing of the case, so anyone may be told it."""
+
+USUAL_STACK = 64 * MB
+LEAST_SCRATCH = 64 * MB
+MAX_SCRATCH_FILES = 10_000
+
 
 class Limits(Struct, frozen=True):
     """Per case: seconds of CPU time, bytes of resident memory and bytes of output."""
@@ -18,6 +25,17 @@ class Limits(Struct, frozen=True):
     memory: int = 256 * MB
     output: int = 8 * MB
     move: float | None = None  # in a game, seconds of CPU time for each move
+    deep: bool = False  # the stack may take the whole memory limit
+    free_scratch: bool = False  # for a checker, whose scratch folder holds the case's files
+
+    @property
+    def stack(self) -> int:
+        return max(self.memory, USUAL_STACK) if self.deep else USUAL_STACK
+
+    @property
+    def scratch(self) -> int:
+        """The bytes that its files may hold together."""
+        return max(LEAST_SCRATCH, 2 * self.output)
 
     @property
     def idle(self) -> float:
@@ -58,6 +76,7 @@ class Case(Struct, frozen=True):
     checker_args: list[str] = []
     worth: float = 0  # the most that a checker program may give it, if one may score it
     strict: bool = False  # in a game, a blunder is WA
+    unscored: bool = False  # its group has no points, so a score from a checker program is ignored
 
 
 class Source(Struct, frozen=True):
@@ -80,6 +99,7 @@ class LanguageSetup(Struct, frozen=True):
 class CheckerProgram(Struct, frozen=True):
     source: str
     protocol: Literal["testlib", "kattis", "interactive"]
+    flags: str | None = None  # for its compiler
 
 
 class Definition(Struct, frozen=True):
@@ -98,6 +118,10 @@ class Definition(Struct, frozen=True):
     checker_program: CheckerProgram | None = None
     options: dict[str, str] = {}  # a game's defaults
     generator_program: str | None = None  # stands in for every generator
+
+    @property
+    def is_interactive(self) -> bool:
+        return bool(self.checker_program and self.checker_program.protocol == "interactive")
 
 
 class Job(Struct, frozen=True):
@@ -132,6 +156,14 @@ class Details(Struct, frozen=True, omit_defaults=True):
     printed: str = ""
     hint: str = ""
     evidence: Evidence | None = None
+    call: str = ""  # of a Python function, as its author would write it
+
+    def as_given(self) -> list[tuple[str, str]]:
+        """The input under its labels. A call says it all, though a grid is easier to read in rows."""
+        if not self.call:
+            return [("args", self.arguments), ("input", self.input)]
+        is_grid = not self.arguments and "\n" in self.input
+        return [("call", self.call), ("input", self.input if is_grid else "")]
 
 
 class Played(Struct, frozen=True):
@@ -157,6 +189,7 @@ class CaseResult(Struct, frozen=True):
     played: Played | None = None
     input_hash: int = 0  # only from a probe, like the next
     unusable: Literal["", "invalid", "too large"] = ""
+    cause: Cause = ""
 
     @property
     def evidence(self) -> Evidence | None:

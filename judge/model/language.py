@@ -9,7 +9,7 @@ class Language(NamedTuple):
 
     {tool} is the path of `tool`, and {home} the folder above its `bin`; {flags} are the flags;
     {sources} are the files with one of the `suffixes`, and {main} is the entry;
-    {out} is the folder for what is compiled; {memory} is the memory limit in MB.
+    {out} is the folder for what is compiled; {memory} is the memory limit in MB, and {stack} the stack's in KB.
     """
 
     name: str

@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 from typing import Any
 
 import msgspec
@@ -9,7 +10,15 @@ import msgspec
 from judge.model.errors import InputError
 
 Arguments = dict[str, Any]
+MAX_DIGITS = 100_000  # of an integer: room for big answers, though not enough to stall on
+TOO_MANY_DIGITS = f"an integer of more than {MAX_DIGITS:,} digits, which is the judge's limit"
 _SCALARS = {"int": int, "float": float, "str": str, "bool": bool}
+
+
+def allow_long_integers() -> None:
+    """In this process. By default, Python refuses to read or write one of more than 4,300 digits."""
+    if hasattr(sys, "set_int_max_str_digits"):
+        sys.set_int_max_str_digits(MAX_DIGITS)
 
 
 @functools.cache

@@ -10,6 +10,7 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+_CODING_LINE = r"\A((?:[^\n]*\n)??[ \t]*#[^\n]*?coding[:=][ \t]*)([-\w.]+)"
 
 
 def encoding_of(data: bytes) -> tuple[str, bytes]:
@@ -30,6 +31,16 @@ def decode(data: bytes) -> str:
     """Whatever the encoding, with every line ending in a line feed."""
     encoding, bom = encoding_of(data)
     return data[len(bom) :].decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_python(data: bytes) -> str:
+    """Python source by its coding line, if it has one that works. That line then says UTF-8."""
+    declared = re.match(_CODING_LINE.encode(), data)
+    try:
+        text = data.decode(declared[2].decode()) if declared else decode(data)
+    except (LookupError, UnicodeDecodeError):
+        text = decode(data)
+    return re.sub(_CODING_LINE, r"\1utf-8", text)
 
 
 def printable(text: str) -> str:
@@ -60,8 +71,3 @@ def excerpt(text: str, lines: int = 20, width: int = 100) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def without_comments(code: str) -> str:
-    """C-like code with its comments and literals blanked out, for finding declarations in it."""
-    return re.sub(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)'""", " ", code, flags=re.DOTALL)

@@ -1,8 +1,11 @@
 """What one student is told. It holds nothing of a hidden case but its verdict, and nothing of anyone else."""
 
+import textwrap
+
 import click
 
 from judge.judging.scoring import GroupResult
+from judge.model.jobs import Cause
 from judge.model.text import printable
 from judge.reports.results import explain
 from judge.reports.terminal import MEANINGS, number, table
@@ -10,6 +13,18 @@ from judge.workflows.grading.grades import Grade, Mark
 
 GROUP_HEADERS = ["group", "verdict", "passed", "points"]
 _NO_SCORE = "No score yet: the judge or the problem is at fault, not your code."
+_LESSONS: dict[Cause, str] = {
+    "prompt": "Its output has a prompt in it, which counts as part of the answer. Read with input(), with no text,"
+    " and print only the answer.",
+    "exit status": "Its output is right, but it then crashes or ends with an exit status other than 0. In C, write"
+    " 'int main' and 'return 0;', since 'void main' leaves the status undefined.",
+    "output file": "It writes its output to a file, which the judge does not read. Print the answer instead.",
+    "input file": "It opens a file that is not there. Its working folder is empty, and its input is in no file.",
+    "denied call": "It makes a system call that is denied. A solution may not start processes, use the network,"
+    " share memory, or touch files outside its working folder.",
+    "scratch": "It writes too much to files in its working folder.",
+    "waiting": "It sleeps, or waits for something that never comes. In a dialogue, flush after each line.",
+}
 
 
 def arithmetic(grade: Grade) -> list[tuple[str, str]]:
@@ -27,11 +42,14 @@ def arithmetic(grade: Grade) -> list[tuple[str, str]]:
         )
     elif terms.why or terms.late:
         steps.append((terms.why or "marked late; nothing is deducted here", "0"))
-    reason = f" ({terms.override.reason})" if terms.override and terms.override.reason else ""
     if terms.override and terms.override.score is not None:
-        steps.append((f"set by the instructor{reason}", number(terms.override.score)))
-        reason = ""
-    return [(printable(text), points) for text, points in (*steps, (f"score{reason}", total(grade)))]
+        steps.append(("set by the instructor", number(terms.override.score)))
+    return [(printable(text).replace("\n", " "), points) for text, points in (*steps, ("score", total(grade)))]
+
+
+def reason(grade: Grade) -> str:
+    """What the instructor wrote, which may take several lines."""
+    return grade.terms.override.reason.strip() if grade.terms.override else ""
 
 
 def total(grade: Grade) -> str:
@@ -63,12 +81,29 @@ def lesson(mark: Mark) -> tuple[str, list[str]]:
         return f"{example.verdict}{where * (example.verdict != 'CE')}:", explain(example)
     if verdict == "AC" or not mark.solution:
         return "", []
-    if verdict in ("TLE", "MLE", "OLE"):
+    return _hidden_lesson(mark), []
+
+
+def _hidden_lesson(mark: Mark) -> str:
+    """What can truly be said without showing a case."""
+    verdict, failure = mark.verdict, mark.failure
+    if failure and failure.cause:
+        return _LESSONS[failure.cause]
+    if verdict == "CE":
+        return "It fails as it is loaded. Run it on your own machine, and check what it imports and defines."
+    if verdict == "OLE":
+        return "It prints far too much. Look for a print in a loop that never ends, and remove debugging prints."
+    if not any(case.verdict == "AC" for case in mark.cases):
+        advice = {
+            "WA": "Check that it reads and prints exactly what the statement says.",
+            "RTE": "Check that it reads the input in just the form that the statement gives.",
+        }.get(verdict, "Look for a loop that never ends, and for a method that is too costly.")
+        return f"It passes none of the cases, which are hidden: {MEANINGS[verdict]}. {advice}"
+    if verdict in ("TLE", "MLE"):
         return (
-            f"On hidden cases: {MEANINGS[verdict]}. Try the largest inputs that the statement allows, in every shape.",
-            [],
+            f"On hidden cases: {MEANINGS[verdict]}. Try the largest inputs that the statement allows, in every shape."
         )
-    return "It fails only on hidden cases, which cannot be shown. Try large inputs, and the edges of the statement.", []
+    return "It fails only on hidden cases, which cannot be shown. Try the extremes that the statement allows."
 
 
 def key_to(grade: Grade) -> str:
@@ -80,8 +115,10 @@ def key_to(grade: Grade) -> str:
 
 def as_text(title: str, grade: Grade) -> str:
     student = grade.student
-    who = student.name if student.name == student.id else f"{student.name} ({student.id})"
+    who = f"{student.label}, of {student.team}" if student.team else student.label
     blocks = [printable(f"{title}\n{who}: {total(grade)}"), table(["", "points"], arithmetic(grade), right=["points"])]
+    if reason(grade):
+        blocks.append(f"From the instructor:\n{textwrap.indent(printable(reason(grade)), '  ')}")
     if grade.troubles:
         blocks.append("\n".join(["Files that were not used:", *(f"  {printable(each)}" for each in grade.troubles)]))
     for mark in grade.marks:

@@ -26,12 +26,13 @@ def write_files(done: Graded, out: Path) -> None:
         write_file(out / "gradebook.csv", done.gradebook_bytes)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for grade in done.grades:
+        # A group gets one file back. A member's own override is not for the others, so such members come last.
+        for grade in sorted(done.grades, key=lambda grade: bool(grade.student.team and grade.terms.override)):
             text = feedback.as_text(done.title, grade).encode()
             write_file(out / "feedback" / f"{grade.stem}.txt", text)
-            archive.writestr(
-                f"{grade.student.prefix}feedback.txt" if grade.student.prefix else f"{grade.stem}.txt", text
-            )
+            name = f"{grade.student.prefix}feedback.txt" if grade.student.prefix else f"{grade.stem}.txt"
+            if name not in archive.NameToInfo:
+                archive.writestr(name, text)
     write_file(out / "feedback.zip", packed.getvalue())
     write_pages(done, out)
     for stem in done.stale:

@@ -17,9 +17,9 @@ _NAMES_SHOWN, _CLUSTERS_SHOWN, _PAIRS_SHOWN = 6, 10, 15
 
 def label(grade: Grade) -> str:
     student = grade.student
-    return printable(clip(student.name, 40) + f" ({clip(student.id, 30)})" * (student.id != student.name)).replace(
-        "\n", " "
-    )
+    is_plain = student.label == student.id
+    text = clip(student.id, 60) if is_plain else f"{clip(student.name, 40)} ({clip(student.id, 30)})"
+    return printable(text).replace("\n", " ")
 
 
 def summary(done: Graded) -> str:
@@ -37,7 +37,8 @@ def symptom(cluster: Cluster, groups: int) -> str:
     text, example = f"{cluster.verdict} on {where}", cluster.example
     if not example or example.verdict in ("TLE", "MLE", "OLE"):
         return text
-    given = clip(example.details.input.replace("\n", " "), 50) if example.details and example.verdict == "WA" else ""
+    details = example.details if example.verdict == "WA" else None
+    given = clip(details.call or details.input.replace("\n", " "), 50) if details else ""
     return (
         f"{text}; "
         + f"on {given} " * bool(given)

@@ -139,7 +139,8 @@ def explain(case: CaseResult, with_input: bool = True) -> list[str]:
     details = case.details or Details()
     lines = [f"  {case.message}"]
     if with_input and case.verdict != "CE":
-        lines += labelled("args", details.arguments) + labelled("input", details.input)
+        for label, text in details.as_given():
+            lines += labelled(label, text)
         lines += labelled("expected", details.expected) + labelled("actual", details.actual)
     if details.traceback:
         lines.append(textwrap.indent(details.traceback, "  "))
@@ -155,6 +156,9 @@ def summary(results: list[SolutionResult]) -> str:
         points = f"{number(only.score)} of {number(only.max_score)} points"
         if only.problem.definition.move:
             return f"{'Some games were lost by a fault' if off else 'No faults'}: {points}."
+        if off and number(only.score) == number(only.max_score):
+            failed = ", ".join(group.group.name for group in only.groups if group.verdict != "AC")
+            return f"Not accepted: it fails in {failed}, though that does not lower its score."
         return f"{'Not accepted' if off else 'Accepted'}{' on the chosen cases' * only.partial}: {points}."
     if off:
         names = ", ".join(printable(result.solution.name) for result in off)

@@ -8,14 +8,14 @@ from judge import hookimpl
 from judge.model.files import existing, read_text, shown
 from judge.specs import checkers, nodes
 
+_KATTIS_FOLDERS = "generators", "submissions", "problem_statement", "statement", "input_validators"
+
 
 @hookimpl
 def judge_load_spec(folder: Path) -> object:
     spec = existing(folder / "problem.yaml") or existing(folder / "problem.yml")
     text = read_text(spec) if spec else ""
-    if any((folder / "data" / name).is_dir() for name in ("secret", "sample")) and not re.search(
-        r"""(?im)(^|[{,]\s*)["']?judge["']?\s*:""", text
-    ):
+    if _is_kattis(folder, text):
         from judge.specs.formats import kattis
 
         return kattis.load(folder)
@@ -24,6 +24,19 @@ def judge_load_spec(folder: Path) -> object:
     from judge.specs.formats import course, pairs
 
     return course.load(folder) or pairs.load(folder)
+
+
+def _is_kattis(folder: Path, spec: str) -> bool:
+    """Also one whose data has yet to be made."""
+
+    def has_key(pattern: str) -> bool:
+        return bool(re.search(rf"""(?im)(^|[{{,]\s*)["']?({pattern})["']?\s*:""", spec))
+
+    if has_key("judge"):
+        return False
+    if any((folder / "data" / name).is_dir() for name in ("secret", "sample")) or has_key("problem_format_version"):
+        return True
+    return bool(spec) and not has_key("groups") and any((folder / name).is_dir() for name in _KATTIS_FOLDERS)
 
 
 @hookimpl

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import UNSET
+from msgspec.structs import replace
 
 from judge.model import longtext
 from judge.model.errors import InputError, unknown
@@ -63,6 +64,8 @@ class Groups:
                 seed = seed_from(recipe, uses[recipe])
                 uses[recipe] += 1
                 cases.append(Case(f"{name}/{len(cases) + 1}", name, generator=call, seed=seed, place=at.place))
+        if not spec.points:
+            cases = [replace(case, unscored=True) for case in cases]
         if not cases:
             raise node.error(f"the group '{name}' has no cases", "Give it cases or generate.")
         if repeated := [name for name, uses in Counter(case.name for case in cases).items() if uses > 1]:
@@ -151,7 +154,13 @@ def _tidied(path: Path) -> Iterator[bytes]:
         yield from itertools.chain([first], chunks)
     else:
         for chunk in itertools.chain([first.removeprefix(codecs.BOM_UTF8)], chunks):
-            data = (held + chunk).replace(b"\r\n", b"\n")
-            held = b"\r" * data.endswith(b"\r")
-            yield data.removesuffix(held)
-        yield held
+            data = held + chunk
+            ended = data.rstrip(b"\r")  # a line feed may follow in the next chunk
+            held = data[len(ended) :]
+            yield _with_line_feeds(ended)
+        yield _with_line_feeds(held)
+
+
+def _with_line_feeds(data: bytes) -> bytes:
+    """Python's csv module, on Windows, ends a line in two carriage returns and a line feed."""
+    return data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -21,6 +21,7 @@ from judge.specs.problem import Problem, Requirement, Solution
 from judge.specs.schema import DerivedTime, GameSpec, SolutionSpec, Spec
 from judge.specs.solutions import homes, solutions_in
 from judge.specs.sources import store_solution, suffixes
+from judge.specs.unused import without_effect
 
 MAX_SECONDS, MAX_MB = 3600, 65536
 UNTIMED_SECONDS = 60  # stands in for a time limit that has yet to be derived
@@ -103,7 +104,8 @@ class _Loading:
         )
         digest, title = self.store.put(definition), spec.title or spec.name
         derived = spec.limits.time if isinstance(spec.limits.time, DerivedTime) else None
-        extras = options, derived, self.folder / spec.statement, spec.notes, spec.size
+        warnings = list(without_effect(spec, self.root, self.folder, solutions, self.extensions.languages))
+        extras = options, derived, self.folder / spec.statement, spec.notes, spec.size, warnings
         return Problem(definition, digest, title, self.folder, groups, solutions, self.root, by_language, *extras)
 
     def limits(self) -> tuple[Limits, dict[str, Limits]]:
@@ -132,12 +134,14 @@ class _Loading:
         for name, own in self.spec.languages.items():
             node, driver = self.root.find("languages", name), {}
             self.check_language(name.lower(), node)
-            if own.driver:
+            if own.driver and not (name.lower() == "python" and self.spec.signature):
                 path = self.file(own.driver, node.find("driver"))
                 text = read_text(path).replace(f'"{own.includes}"', '"{solution}"') if own.includes else read_text(path)
                 beside = (other for other in sorted(path.parent.iterdir()) if other.suffix in HEADERS)
                 driver = {path.name: text} | {header.name: read_text(header) for header in beside}
             setups[name.lower()] = LanguageSetup(own.flags, driver, own.includes)
+        if "python" in setups and setups["python"].driver and not setups.get("pypy", LanguageSetup()).driver:
+            setups["pypy"] = replace(setups["python"], flags=setups.get("pypy", LanguageSetup()).flags)
         return setups
 
     def check_language(self, name: str, node: Node) -> None:
@@ -157,7 +161,9 @@ class _Loading:
         if self.spec.checker or self.spec.game or (self.spec.signature and given.protocol == "interactive"):
             raise node.error("this does not go with a checker, a game, or (if interactive) a signature", "Keep one.")
         program = Solution("checker", self.file(given.path, node.find("path")))
-        return CheckerProgram(store_solution(program, self.store, self.extensions, trusted=True), given.protocol)
+        return CheckerProgram(
+            store_solution(program, self.store, self.extensions, trusted=True), given.protocol, given.flags
+        )
 
     def checker(self) -> Call:
         usual = "float" if "float" in self.signature.returns else "exact" if self.spec.signature else "tokens"
@@ -202,7 +208,18 @@ class _Loading:
             expect = Requirement(frozenset(entry.permitted), frozenset(entry.required), tuple(entry.score))
         libraries = self.libraries(entry.libraries, node.find("libraries"))
         assert path
-        return Solution(name, path, entry.entry, "", entry.language, True, entry.reference, expect, libraries)
+        return Solution(
+            name,
+            path,
+            module=entry.entry,
+            language=entry.language,
+            listed=True,
+            reference=entry.reference,
+            expect=expect,
+            libraries=libraries,
+            sets_time=expect == "AC" if entry.sets_time is None else entry.sets_time,
+            home=self.folder,
+        )
 
     def check_game(self, game: GameSpec) -> None:
         node = self.root.find("game")

@@ -41,6 +41,8 @@ class Solution:
     reference: bool = False
     expect: Expectation = "AC"
     libraries: dict[str, str] = field(default_factory=dict)
+    sets_time: bool | list[str] = False  # whether it bears on a derived time limit, or by which cases
+    home: Path | None = None  # the problem's folder, if it comes with one: its links may lead anywhere in that
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ class Problem:
     statement: Path | None = None
     notes: list[str] = field(default_factory=list)
     size_parameter: str | None = None
+    warnings: list[str] = field(default_factory=list)  # of settings that have no effect
 
     @property
     def name(self) -> str:
@@ -80,8 +83,7 @@ class Problem:
 
     @property
     def interactive(self) -> bool:
-        program = self.definition.checker_program
-        return bool(program and program.protocol == "interactive")
+        return self.definition.is_interactive
 
     @property
     def reference(self) -> Solution | None:

@@ -19,7 +19,7 @@ class Strict(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class LanguageSpec(Strict):
-    """For one language. A driver supplies main to a solution that has none."""
+    """For one language. A driver supplies the main that tests a solution's class or function."""
 
     time: float | str | None = None
     flags: str | None = None
@@ -28,7 +28,7 @@ class LanguageSpec(Strict):
 
 
 class DerivedTime(Strict):
-    """The slowest case of the accepted solutions, times factor, rounded up to a multiple of step seconds."""
+    """The slowest case of the solutions that set the time, times factor, rounded up to a multiple of step seconds."""
 
     factor: Annotated[float, Meta(ge=1, le=100)]
     step: Annotated[float, Meta(ge=0.001, le=100)] = 1
@@ -39,6 +39,7 @@ class CheckerProgramSpec(Strict):
 
     path: str
     protocol: Literal["testlib", "kattis", "interactive"]
+    flags: str | None = None
 
 
 class LimitsSpec(Strict):
@@ -91,6 +92,7 @@ class SolutionSpec(Strict):
     entry: str = ""
     path: str | None = None
     libraries: list[str] = []
+    sets_time: bool | list[str] | None = None
 
 
 class Spec(Strict):

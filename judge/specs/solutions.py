@@ -92,7 +92,10 @@ def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     if path and (not path.is_dir() or not named):
         # The spec's grants follow the file itself, never its name.
         listed = next((s for s in problem.solutions if s.path == path.resolve()), None)
-        return replace(listed, name=shown(path)) if listed else Solution(shown(path), path.resolve())
+        name = shown(path)
+        if path.is_dir() and any(name.casefold() in _names(solution) for solution in known):
+            name = f"./{name}"  # so that a command with this name means the folder again
+        return replace(listed, name=name) if listed else Solution(name, path.resolve())
     if len(named) > 1:
         paths = " and ".join(shown(solution.path) for solution in named)
         raise InputError(f"'{wanted}' could mean {paths}", hint="Give the path of the one you want.")

@@ -17,7 +17,7 @@ class UnknownLanguage(InputError):
 def suffixes(extensions: Extensions) -> dict[str, str]:
     """The language of each file ending."""
     others = {suffix: name for name, language in extensions.languages.items() for suffix in language.suffixes}
-    return others | {".py": "python"}
+    return others | {".py": "python", ".py3": "python"}
 
 
 def store_solution(solution: Solution, store: Store, extensions: Extensions, trusted: bool = False) -> str:
@@ -31,7 +31,7 @@ def store_solution(solution: Solution, store: Store, extensions: Extensions, tru
 def _read(solution: Solution, trusted: bool) -> Tree:
     path = solution.path
     if path.is_dir():
-        return read_tree(path, trusted=trusted)
+        return read_tree(path, trusted=trusted, home=path if trusted else solution.home)
     headers = [other for other in sorted(path.parent.iterdir()) if other.suffix in HEADERS] if trusted else []
     return {file.name: read_bytes(file) for file in (path, *headers)}
 
@@ -43,7 +43,7 @@ def _language(solution: Solution, tree: Tree, extensions: Extensions) -> str:
     first_lines = [data[:100].partition(b"\n")[0] for name, data in tree.items() if data.startswith(b"#!")]
     if solution.language:
         found = {solution.language}
-    elif solution.module or not tree or (solution.path.is_file() and endings.issubset(_PYTHON_ALONE)):
+    elif ending(solution.module) == ".py" or not tree or (solution.path.is_file() and endings.issubset(_PYTHON_ALONE)):
         found = {"python"}
     elif found == {"python"} and any(b"python2" in line for line in first_lines):
         found = {"Python 2"}

@@ -7,11 +7,12 @@ from collections import deque
 from typing import Any, get_args, get_origin
 
 from judge.model.errors import InputError
-from judge.model.signature import Arguments, Signature, python_type
+from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, Signature, python_type
 from judge.model.text import clip, printable
 
 # Narrower than int() and float(), which also take "1_0" and other scripts' digits.
-INTEGER = re.compile(r"[+-]?[0-9]{1,4000}")
+INTEGER = re.compile(rf"[+-]?[0-9]{{1,{MAX_DIGITS}}}")
+LONG_INTEGER = re.compile(rf"[+-]?[0-9]{{{MAX_DIGITS + 1},}}")
 FLOAT = re.compile(r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"(?!\S)|\S+', re.ASCII)
 _BARE = re.compile(r'[^\s"]\S*')
@@ -142,6 +143,8 @@ class _Tokens:
             return token.lower() == "true"
         if kind is not bool and (INTEGER if kind is int else FLOAT).fullmatch(token):
             return kind(token)
+        if kind is int and LONG_INTEGER.fullmatch(token):
+            raise self.error(f"{name} is {TOO_MANY_DIGITS}")
         wanted = {int: "a whole number", float: "a number", bool: "true or false"}[kind]
         raise self.error(f"{name} must be {wanted}, not {clip(token, 40)!r}")
 

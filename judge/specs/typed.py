@@ -8,9 +8,10 @@ from typing import Any
 from msgspec import inspect as types
 
 from judge.model.errors import InputError, closest, unknown
+from judge.model.signature import TOO_MANY_DIGITS
 from judge.model.text import clip
 from judge.specs.nodes import Node
-from judge.specs.textform import FLOAT, INTEGER
+from judge.specs.textform import FLOAT, INTEGER, LONG_INTEGER
 
 _NULLS = ("", "~", "null", "none")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
@@ -44,6 +45,8 @@ def guess(node: Node) -> Any:
         return _BOOLEANS.get(node.value.lower())
     if INTEGER.fullmatch(node.value):
         return int(node.value)
+    if LONG_INTEGER.fullmatch(node.value):
+        raise node.error(f"this is {TOO_MANY_DIGITS}")
     return float(node.value) if FLOAT.fullmatch(node.value) else node.value
 
 
@@ -107,6 +110,8 @@ def _read_scalar(node: Node, text: str, kind: types.Type, name: str) -> Any:
     if isinstance(kind, (types.IntType, types.FloatType)) and not node.quoted:
         digits = text.replace("_", "") if text[0].isdigit() else text.lower().replace(".inf", "inf")
         whole = isinstance(kind, types.IntType)
+        if whole and LONG_INTEGER.fullmatch(digits):
+            raise node.error(f"{name} is {TOO_MANY_DIGITS}")
         if (INTEGER if whole else FLOAT).fullmatch(digits):
             number = int(digits) if whole else float(digits)
             if kind.ge is not None and not number >= kind.ge:

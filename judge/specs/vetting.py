@@ -1,7 +1,7 @@
 """The checks of a spec that need the problem's code. They run before any solution does."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
@@ -44,6 +44,24 @@ def vet_calls(problem: Problem, hooks: Hooks) -> None:
             _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
 
 
+def doubtful_parameters(problem: Problem, hooks: Hooks) -> Iterator[str]:
+    """Warnings of parameters that do not reach a generator or a checker as they were probably meant."""
+    calls = {case.place: (case.generator, hooks.generators) for case in problem.cases if case.generator}
+    calls[problem.spec.find("checker").place] = problem.definition.checker, hooks.checkers
+    for place, (call, known) in calls.items():
+        try:
+            parameters = inspect.signature(known[call.name]).parameters
+        except (TypeError, ValueError):
+            continue
+        if "count" in parameters and known is hooks.generators:
+            yield f"{place}: 'count' is the number of cases, so {call.name}'s own count keeps its default. Rename it"
+        for name, value in call.parameters.items():
+            usual = type(parameters[name].default) if name in parameters else None
+            if isinstance(value, str) and usual in (bool, int, float):
+                example = "true or false" if usual is bool else "plain digits"
+                yield f"{place}: {call.name} gets {name} as the text {value!r}. Write {example}"
+
+
 def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed: int, place: str) -> None:
     if not known:
         hint = f"Define it in problem.py, beside the spec, and return it from judge_{kind}s."
@@ -71,4 +89,6 @@ def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed
     for name, parameter in parameters.items():
         variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
         if parameter.default is parameter.empty and not variadic and name not in call.parameters:
-            raise InputError(f"{call.name} needs the parameter '{name}'", hint=f"Add '{name}: ...'.", place=place)
+            is_taken = name == "count" and kind == "generator"
+            hint = "Rename it: in a spec, 'count' is the number of cases." if is_taken else f"Add '{name}: ...'."
+            raise InputError(f"{call.name} needs the parameter '{name}'", hint=hint, place=place)

@@ -12,11 +12,12 @@ from judge.judging.pool import LocalPool, Pool
 from judge.judging.worker import Worker
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import CaseResult, Drawing
-from judge.model.signature import Arguments
+from judge.model.signature import Arguments, allow_long_integers
 from judge.model.store import Store
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
-from judge.specs.vetting import vet
+from judge.specs.vetting import doubtful_parameters, vet
+from judge.workflows.options import RunOptions
 
 Progress = Callable[[int | None], AbstractContextManager[Callable[[int], object]]]
 """Given the number of cases if it is known, a context whose value is called as cases finish."""
@@ -25,9 +26,20 @@ _EXPOSED = {"landlock": "read and write files", "seccomp": "use the network and 
 
 
 class Context:
-    def __init__(self, notify: Callable[[str], None], extensions: Extensions, cluster: str | None = None) -> None:
-        self.notify, self.extensions, self.cluster = notify, extensions, cluster
+    def __init__(
+        self,
+        notify: Callable[[str], None],
+        extensions: Extensions,
+        cluster: str | None = None,
+        heartbeat: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`heartbeat` is called at least once a second while a pool works."""
+        self.notify = notify
+        self.extensions = extensions
+        self.cluster = cluster
+        self.heartbeat = heartbeat
         self.store = Store.open(notify)
+        allow_long_integers()
 
     @cached_property
     def system(self) -> System:
@@ -39,10 +51,10 @@ class Context:
 
     def pool(self, jobs: int) -> Pool:
         if self.cluster is None:
-            return LocalPool(self.worker, jobs)
+            return LocalPool(self.worker, jobs, self.heartbeat)
         from judge.judging.cluster import Cluster
 
-        return Cluster(self.cluster, self.store, self.notify)
+        return Cluster(self.cluster, self.store, self.notify, self.heartbeat)
 
     @property
     def confinement(self) -> tuple[list[str], list[str]]:
@@ -50,13 +62,23 @@ class Context:
         return (["landlock", "seccomp"], []) if self.cluster else (self.system.layers, self.system.missing)
 
     def load(self, problem: str, seed: int = 0) -> Problem:
-        return find_problem(problem, self.extensions, self.store, seed)
+        loaded = find_problem(problem, self.extensions, self.store, seed)
+        for warning in loaded.warnings:
+            self.notify(warning)
+        return loaded
 
     def vet(self, problem: Problem) -> None:
-        vet(problem, self.worker.open(problem.digest))
+        hooks = self.worker.open(problem.digest)
+        vet(problem, hooks)
+        for warning in doubtful_parameters(problem, hooks):
+            self.notify(warning)
         for index, name in enumerate(problem.definition.imports):
             if name not in sys.stdlib_module_names and locate(name) is None:
                 self.notify(f"{problem.spec.find('imports', index).place}: {name} is allowed, but not installed")
+
+    def check_options(self, problems: list[Problem], options: RunOptions) -> None:
+        if options.move_limit and not any(problem.definition.move for problem in problems):
+            self.notify("--move-limit has no effect, since it is for games")
 
     def drawings(self, problem: str, result: CaseResult, options: Arguments | None = None) -> list[Drawing]:
         """A case as its problem draws it, or each move of a game. A fault in that costs only the picture."""

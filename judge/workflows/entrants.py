@@ -1,14 +1,16 @@
 """The solutions that take part in a run, and the time limit that they may set."""
 
+import contextlib
 import math
 import sys
 from dataclasses import dataclass, replace
 
+import judge
 from judge.execution.toolchain import find_toolchain
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Source
+from judge.model.jobs import FAILURES, Source
 from judge.model.store import key
 from judge.specs.problem import Problem, Solution
 from judge.specs.solutions import discover, find
@@ -38,6 +40,8 @@ def enter(
     found = [find(problem, name, context.extensions) for name in names] or discover(problem, context.extensions)
     if not found:
         raise InputError(f"{problem.name} has no solutions of its own", hint="Name a file to judge after the problem.")
+    if language and not names:
+        context.notify("--language has no effect, since no solution is named")
     entrants, status, skipped = [], 0, dict[str, list[str]]()
     for solution in found:
         try:
@@ -80,31 +84,43 @@ def _entrant(context: Context, solution: Solution, named: bool) -> Entrant:
 
 
 def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None:
-    """The limit that the accepted solutions set, if the spec asks for that. It is cached, and so stays put."""
+    """The limit that the problem's solutions set, if the spec asks for that. It is cached, and so stays put."""
     rule = problem.derived_time
     if rule is None:
         return None
-    accepted = []
-    for solution in (solution for solution in problem.solutions if solution.expect == "AC"):
-        try:
-            accepted.append(_entrant(context, solution, named=False))
-        except (InputError, JudgeError):
-            continue
-    cases = [(case.arguments, case.generator, case.seed, case.args) for group in problem.groups for case in group.cases]
-    name = key("slowest", problem.digest, [(each.digest, each.toolchain(context)) for each in accepted], cases)
+    setters = []
+    for solution in problem.solutions:
+        if solution.sets_time:
+            with contextlib.suppress(InputError, JudgeError):  # it cannot run here
+                setters.append(_entrant(context, solution, named=False))
+    cases = [(case.arguments, case.generator, case.seed, case.args) for case in problem.cases]
+    programs = [(each.digest, each.toolchain(context), each.solution.sets_time) for each in setters]
+    name = key("slowest", judge.__version__, problem.digest, programs, cases)
     if not (kept := context.store.recall(name)):
-        tasks = [
-            Task(problem.digest, each.digest, problem.limits(), group) for each in accepted for group in problem.groups
-        ]
-        run_tasks(tasks, pool, lambda done: None)
-        results = [result for task in tasks for result in task.result().cases]
-        if broken := next((result for result in results if result.verdict == "JE"), None):
-            raise JudgeError(f"the time limit cannot be derived: {broken.message}")
-        if not (times := [result.cpu_ms for result in results if result.verdict == "AC"]):
-            raise JudgeError("no accepted solution passes here, so there is no time limit. Give --time-limit")
-        context.store.remember(name, kept := str(max(times) / 1000).encode())
-    limit = max(1, math.ceil(float(kept) * rule.factor / rule.step)) * rule.step
+        kept = str(_slowest_case(problem, setters, pool)).encode()
+        context.store.remember(name, kept)
+    slowest = float(kept)
+    limit = round(max(1, math.ceil(slowest * rule.factor / rule.step)) * rule.step, 6)
     context.notify(
-        f"the time limit is {limit:g} s: the slowest accepted {float(kept):.3f} s, times {rule.factor:g}, rounded up"
+        f"the time limit is {limit:g} s: the slowest case that must not time out takes {slowest:.3f} s,"
+        f" times {rule.factor:g}, rounded up"
     )
     return limit
+
+
+def _slowest_case(problem: Problem, setters: list[Entrant], pool: Pool) -> float:
+    """In seconds. A wrong answer or a crash counts too, so no failure but a TLE ends a group."""
+    tasks = []
+    for setter in setters:
+        chosen = setter.solution.sets_time
+        for group in problem.groups:
+            cases = group.cases if isinstance(chosen, bool) else [case for case in group.cases if case.name in chosen]
+            timed = replace(group, cases=cases)
+            tasks.append(Task(problem.digest, setter.digest, problem.limits(), timed, FAILURES - {"TLE", "CE"}))
+    run_tasks(tasks, pool, lambda done: None)
+    results = [result for task in tasks for result in task.result().cases]
+    if broken := next((result for result in results if result.verdict == "JE"), None):
+        raise JudgeError(f"the time limit cannot be derived: {broken.message}")
+    if not any(result.verdict == "AC" for result in results):
+        raise JudgeError("no accepted solution passes here, so there is no time limit. Give --time-limit")
+    return max(result.cpu_ms for result in results if result.verdict != "TLE") / 1000

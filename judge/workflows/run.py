@@ -7,6 +7,7 @@ from msgspec import structs
 
 from judge.judging.errands import run_one
 from judge.judging.pool import Pool
+from judge.judging.sanitizers import OVERFLOW
 from judge.judging.schedule import Task, run_tasks, tasks_for
 from judge.judging.scoring import SolutionResult, with_needs
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
@@ -48,6 +49,7 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
     """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
     problems, status = _problems(context, wanted, options.seed)
     chosen = select(context, problems, options.groups, options.cases)
+    context.check_options(problems, options)
     context.warn_if_unconfined()
     plans: list[_Plan] = []
     with context.pool(options.jobs) as pool:
@@ -88,8 +90,10 @@ def _sanitize(context: Context, pool: Pool, plans: list[_Plan]) -> None:
             jobs.append(((task, index), job))
     for (task, index), [again] in pool.map(jobs):
         failure = task.results[index]
-        if failure.details and again.details and again.details.traceback:
-            details = structs.replace(failure.details, traceback=again.details.traceback)
+        finding = again.details.traceback if again.details else ""
+        # Sanitizers make each call take more stack, so their overflow counts only if the program had one too.
+        if failure.details and finding and (OVERFLOW not in finding or "SIGSEGV" in failure.message):
+            details = structs.replace(failure.details, traceback=finding)
             task.results[index] = structs.replace(failure, details=details)
 
 

@@ -38,7 +38,9 @@ def load(context: Context, problem: Problem, path: Path) -> Case:
     hooks, place = context.worker.open(problem.digest), shown(path)
     name = f"{SAVED}/{place}"
     if problem.definition.move:
-        game = replays.load(path)
+        game = replays.load(path, context.notify)
+        if game.problem != problem.name:
+            context.notify(f"{place} is a game of {game.problem}, and is played here as one of {problem.name}")
         options = choose_options(problem.options, game.options, place)
         try:
             hooks.validate(options)

@@ -5,7 +5,7 @@ import signal
 from typing import Any
 
 from judge.execution.inside import wire
-from judge.execution.inside.portable import Sandbox
+from judge.execution.inside.portable import Allowance, Sandbox
 
 _SANITIZERS = {
     "ASAN_OPTIONS": "detect_leaks=0:disable_coredump=0:handle_abort=1:allocator_may_return_null=1",
@@ -21,15 +21,17 @@ class Commands:
             "PATH": f"{setup['path']}/bin:/usr/bin:/bin",
             "HOME": setup["scratch"],
             "TMPDIR": setup["scratch"],
-            "LANG": "C" if setup["kind"] == "compiler" else "C.UTF-8",
+            "LANG": "C.UTF-8",
             "OPENSSL_CONF": os.devnull,  # Node.js stops if it may not read the usual one
             "PYTHONHASHSEED": "0",
+            "PYTHONINTMAXSTRDIGITS": "0",
+            "PYTHONPATH": f"{setup['root']}/judge_setup",
             **(_SANITIZERS if setup.get("sanitize") else {}),
         }
         os.chdir(setup["root" if setup["kind"] == "compiler" else "scratch"])
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python ignores it, and programs would inherit that
 
-    def serve(self, order: str, command: list[str], channel: int) -> int:
+    def serve(self, order: str, command: list[str], allowance: Allowance, channel: int) -> int:
         try:
             os.execve(command[0], command, self.environment)
         except (OSError, ValueError) as error:

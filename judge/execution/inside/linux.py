@@ -26,7 +26,12 @@ _MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
 _READ = _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
-_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
+_SYSTEM_FILES = (
+    *("/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/usr/share/zoneinfo", "/etc/mime.types"),
+    *("/usr/lib/locale", "/usr/share/locale", "/etc/locale.alias"),
+    *("/dev/random", "/dev/urandom", "/sys/devices/system/cpu"),
+)
+_MACHINE_FILES = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")  # runtimes size their heaps and pools by these
 _THIRD_PARTY = ("site-packages", "dist-packages")
 
 
@@ -59,13 +64,15 @@ class Ruleset:
         self.rules: list[tuple[str, int]] = []
 
     def with_own_proc(self) -> "Ruleset":
-        """A copy for this process alone, which may also read its own entry in /proc."""
+        """A copy for this process alone, which may also read its own entry in /proc, and the machine's size."""
         os.close(self.descriptor)
         copy = Ruleset()
-        # The kernel makes the entry anew, without the rule, if nothing holds it open.
-        os.set_inheritable(os.open("/proc/self/", os.O_PATH), True)
-        for path, rights in (*self.rules, ("/proc/self/", _READ)):
+        for path, rights in self.rules:
             copy.allow(path, rights)
+        for path in filter(os.path.exists, ("/proc/self/", *_MACHINE_FILES)):
+            # The kernel makes the entry anew, without the rule, if nothing holds it open.
+            os.set_inheritable(os.open(path, os.O_PATH), True)
+            copy.allow(path, _READ)
         return copy
 
     def allow(self, path: str, rights: int) -> None:
@@ -119,6 +126,8 @@ class Sandbox(portable.Sandbox):
             self.ruleset.allow_shared_libraries(self.rights)
             for path in _SYSTEM_FILES:
                 self.ruleset.allow(path, _READ)
+            if setup["kind"] != "compiler":  # which would include it for ever
+                self.ruleset.allow("/dev/zero", _READ)
             self.ruleset.allow(os.devnull, _FILE_RIGHTS)
             self.ruleset.allow(setup["scratch"], _READ | _WRITE)
         elif self.drop_uid and self.is_python:
@@ -160,8 +169,8 @@ class Sandbox(portable.Sandbox):
         _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         _syscall(_RESTRICT_SELF, -1, 0)
 
-    def enter(self, time: float, memory: int, output: int) -> None:
-        super().enter(time, memory, output)
+    def enter(self, allowance: portable.Allowance) -> None:
+        super().enter(allowance)
         _prctl(_PR_SET_PDEATHSIG, _KILL, 0, 0, 0)  # after the uid change, which clears it
         if os.getppid() != self.supervisor:
             os._exit(1)

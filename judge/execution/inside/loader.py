@@ -1,5 +1,6 @@
 """Importing: what the supervisor loads ahead of time, and how a child loads the solution."""
 
+import builtins
 import importlib
 import importlib.util
 import marshal
@@ -42,7 +43,11 @@ class Loader:
         self.entry_file = f"{self.root}/{plan['entry']}"
         self.entry_code = self.code[self.entry_file]
         self._name_modules(list(compiled), plan["entry"])
+        self.own.update({name: f"{self.root}/{file}" for name, file in plan["modules"].items()})
         sys.argv[:] = [plan["entry"]]
+        # Programs look there for their own files. Their modules are found by `find_spec`, which shadows fewer names.
+        sys.path.insert(0, os.path.dirname(self.entry_file))
+        sys.path_importer_cache[sys.path[0]] = None
         # Each child starts from the same state, so a verdict repeats. The seed says nothing about the case.
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(0)
@@ -118,6 +123,7 @@ class Loader:
     def _module(self, name: str) -> ModuleType:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = self.entry_file
+        vars(module)["__builtins__"] = builtins if name == "__main__" else vars(builtins)
         return module
 
 

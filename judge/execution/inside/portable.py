@@ -4,12 +4,25 @@ import os
 import resource
 import stat
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 NOBODY = 65534
 MAX_OPEN_FILES = 64
-# Thread stacks and untouched arrays count toward RLIMIT_DATA, though they use no memory.
-DATA_HEADROOM = 4 * 2**30
+MAX_THREADS = 64  # that a solution may start
+RUNTIME_THREADS = 32  # that a runtime such as the JVM may have besides
+# Untouched arrays count toward RLIMIT_DATA, though they use no memory. So do the stacks of threads.
+DATA_HEADROOM = 2**30
+_STACK_MARGIN = 4 * 2**20  # so that a runtime meets its own limit first, and can say so
+
+
+class Allowance(NamedTuple):
+    """One child's limits, in seconds and bytes."""
+
+    time: float
+    memory: int
+    output: int
+    stack: int
+    deep: bool
 
 
 def open_to_all(path: str) -> bool:
@@ -26,6 +39,8 @@ class Sandbox:
         self.single = "seccomp" in setup["layers"] and setup["kind"] != "compiler"  # a child cannot fork
         self.limit_data = not setup.get("sanitize")  # a sanitizer reserves terabytes
         self.open_files = MAX_OPEN_FILES * (16 if setup["kind"] == "compiler" else 1)
+        self.usual_stack = setup["stack"]
+        self.runtime_threads = RUNTIME_THREADS if setup.get("own_proc") else 0
         if self.drop_uid:
             os.chown(setup["scratch"], NOBODY, NOBODY)
 
@@ -33,13 +48,16 @@ class Sandbox:
         """Let children read a file or folder. Returns the path by which they reach it."""
         return path
 
-    def enter(self, time: float, memory: int, output: int) -> None:
+    def enter(self, allowance: Allowance) -> None:
         os.setpgid(0, 0)
         # The judge polls and stops a child itself; these are backstops.
-        _limit(resource.RLIMIT_CPU, int(time) + 2)
+        _limit(resource.RLIMIT_CPU, int(allowance.time) + 2)
         if self.limit_data:
-            _limit(resource.RLIMIT_DATA, 4 * memory + DATA_HEADROOM)
-        _limit(resource.RLIMIT_FSIZE, output)
+            stacks = (MAX_THREADS + self.runtime_threads) * (allowance.stack + _STACK_MARGIN)
+            _limit(resource.RLIMIT_DATA, 4 * allowance.memory + DATA_HEADROOM + stacks)
+        _limit(resource.RLIMIT_FSIZE, allowance.output)
+        if allowance.deep:
+            _limit_stack(allowance.stack)
         if self.drop_uid:
             os.setgroups([])
             os.setgid(NOBODY)
@@ -53,6 +71,7 @@ class Sandbox:
         """Called once the supervisor has imported all that it will."""
         _limit(resource.RLIMIT_CORE, 0)
         _limit(resource.RLIMIT_NOFILE, self.open_files)
+        _limit_stack(self.usual_stack)
 
     def peak_memory_kb(self, usage: resource.struct_rusage) -> int:
         return usage.ru_maxrss // 1024 if sys.platform == "darwin" else usage.ru_maxrss
@@ -62,5 +81,17 @@ def _limit(kind: int, value: int) -> None:
     # macOS refuses some limits, and a hard limit may be lower already.
     try:
         resource.setrlimit(kind, (value, value))
+    except (ValueError, OSError):
+        pass
+
+
+def _limit_stack(size: int) -> None:
+    """The hard limit stays, so that a child can be given more."""
+    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
+    wanted = size + _STACK_MARGIN
+    try:
+        resource.setrlimit(
+            resource.RLIMIT_STACK, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
+        )
     except (ValueError, OSError):
         pass

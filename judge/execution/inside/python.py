@@ -1,7 +1,5 @@
 """A confined child that runs a Python solution, and tells the worker what came of it."""
 
-import atexit
-import gc
 import json
 import os
 import signal
@@ -12,12 +10,12 @@ from collections.abc import Callable
 from types import FrameType, TracebackType
 from typing import Any
 
-from judge.execution.inside import survey, wire
+from judge.execution.inside import allowances, recursion, survey, wire
 from judge.execution.inside.adapter import Unfit, mover
+from judge.execution.inside.ending import end_program, flush_streams
 from judge.execution.inside.loader import Loader
-from judge.execution.inside.portable import Sandbox
+from judge.execution.inside.portable import Allowance, Sandbox
 
-RECURSION_LIMIT = 200_000
 _FRAMES_KEPT = 300
 _channel = -1
 _root = ""
@@ -52,10 +50,17 @@ class Python:
         os.environ.update(HOME=scratch, TMPDIR=scratch, PWD=scratch)
         os.environ.pop("OLDPWD", None)
         sys.dont_write_bytecode = True
-        sys.setrecursionlimit(RECURSION_LIMIT)
+        recursion.allow(recursion.USUAL_LIMIT, setup["stack"])
+        allowances.allow_copying_files()
         if hasattr(sys, "set_int_max_str_digits"):
             sys.set_int_max_str_digits(0)
         signal.signal(signal.SIGXCPU, report_position)
+
+    def load(self, plan: dict[str, Any]) -> str:
+        """Returns what went wrong, if anything."""
+        if plan["thread_pools"]:
+            allowances.allow_thread_pools()
+        return self.loader.adopt(plan)
 
     def rehearse(self) -> None:
         """Go through a child's steps, with a stand-in for the solution."""
@@ -65,14 +70,16 @@ class Python:
         wire.write(_channel, wire.pack(dict.fromkeys(adapter.arguments)))
         arguments = wire.receive(reading)
         _send_value(adapter.register(adapter.stand_in(), "")(arguments) if adapter.function else None)
-        _flush()
+        flush_streams()
         os.close(reading)
         os.close(_channel)
 
-    def serve(self, order: str, arguments: list[str], channel: int) -> int:
+    def serve(self, order: str, arguments: list[str], allowance: Allowance, channel: int) -> int:
         global _channel, _root
         loader = self.loader
         _channel, _root = channel, loader.root
+        if allowance.deep:
+            recursion.allow(recursion.DEEP_LIMIT, allowance.stack)
         try:
             if order == "survey":
                 _send("Value", survey.survey(loader.root, loader.setup))
@@ -80,7 +87,7 @@ class Python:
             sys.argv += arguments
             return _run_program(loader) if order == "program" else _serve_calls(loader, order == "bot")
         finally:
-            _flush()
+            flush_streams()
 
 
 def _serve_calls(loader: Loader, is_bot: bool) -> int:
@@ -134,23 +141,18 @@ def _run_program(loader: Loader) -> int:
     if threading := sys.modules.get("threading"):
         # Programs often run in a thread, for its stack. A crash there is the program's crash.
         vars(threading)["excepthook"] = _report_thread_crash
+    status = 0
     try:
         exec(loader.entry_code, vars(main))
     except SystemExit as error:
         if error.code not in (0, None):
             _send_error(error, False)
-            return error.code % 256 if isinstance(error.code, int) else 1
+            status = error.code % 256 if isinstance(error.code, int) else 1
     except BaseException as error:
         _send_error(error, isinstance(error, (ImportError, SyntaxError)))
         return 1
-    # What an interpreter does as it ends, without the cost of tearing one down.
-    if threading := sys.modules.get("threading"):
-        threading._shutdown()
-    atexit._run_exitfuncs()
-    _flush()
-    vars(main).clear()
-    gc.collect()
-    return 0
+    end_program()
+    return status
 
 
 def _report_thread_crash(crash: Any) -> None:
@@ -168,7 +170,9 @@ def _send_error(error: BaseException, loading: bool) -> None:
         text = str(error)[:1000]
     except Exception:
         text = ""
-    _send("Raised", type(error).__name__, text, loading, *_own([(e.tb_frame, e.tb_lineno) for e in innermost]))
+    limit = sys.getrecursionlimit()
+    stack = _stack([(each.tb_frame, each.tb_lineno) for each in innermost], isinstance(error, RecursionError))
+    _send("Raised", type(error).__name__, text, loading, limit, *stack)
 
 
 def report_position(number: int, frame: FrameType | None) -> None:
@@ -177,23 +181,16 @@ def report_position(number: int, frame: FrameType | None) -> None:
     while frame and len(frames) < _FRAMES_KEPT:
         frames.append((frame, frame.f_lineno))
         frame = frame.f_back
-    _flush()
-    own, deep = _own(frames[::-1])
+    flush_streams()
+    own, deep, repeated = _stack(frames[::-1], len(frames) == _FRAMES_KEPT)
     if own:  # or else it has just ended, perhaps by unwinding from a RecursionError, which says more
-        _send("Position", own, deep)
+        _send("Position", own, deep, repeated)
         os._exit(1)
 
 
-def _own(frames: list[tuple[FrameType, int]]) -> tuple[list[tuple[str, int, str]], bool]:
-    """The solution's own frames, and whether the stack goes on beyond them."""
-    own = [(frame.f_code, line) for frame, line in frames if frame.f_code.co_filename.startswith(_root)]
-    named = [(code.co_filename[len(_root) + 1 :], line or 0, code.co_name) for code, line in own]
-    return named, len(frames) == _FRAMES_KEPT
-
-
-def _flush() -> None:
-    for stream in sys.stdout, sys.__stdout__, sys.stderr:
-        try:
-            stream.flush()  # type: ignore[union-attr]
-        except Exception:
-            pass
+def _stack(frames: list[tuple[FrameType, int]], too_deep: bool) -> tuple[list[tuple[str, int, str]], bool, str]:
+    """The solution's own frames, whether the stack goes on beyond them, and any call that repeats itself."""
+    own = [(frame, line) for frame, line in frames if frame.f_code.co_filename.startswith(_root)]
+    named = [(frame.f_code.co_filename[len(_root) + 1 :], line or 0, frame.f_code.co_name) for frame, line in own]
+    repeated = recursion.repeated_call([frame for frame, _ in own]) if too_deep else ""
+    return named, len(frames) == _FRAMES_KEPT, repeated

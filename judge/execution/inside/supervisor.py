@@ -35,7 +35,7 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             header, rights, _, _ = control.recvmsg(wire.HEADER, 64)
             order, details = wire.receive(descriptor, header)
             if order == "load":
-                wire.write(descriptor, wire.pack(role.loader.adopt(details)))
+                wire.write(descriptor, wire.pack(role.load(details)))
                 _rehearse(role)
                 gc.freeze()  # or a collection in the child would copy every page
                 gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
@@ -82,20 +82,22 @@ def _be_child(
     order: str, details: Any, sandbox: portable.Sandbox, role: Any, streams: list[int], channel: int
 ) -> NoReturn:
     """Confine this process, say so, and only then touch the solution."""
-    status, (limits, arguments) = 1, details
+    status = 1
+    limits, arguments = details
+    allowance = portable.Allowance(*limits)
     try:
         # The channel takes the place of the supervisor's socket, which closes that.
         for stream, target in zip(streams, (channel, 1, 2, 0)):  # noqa: B905
             os.dup2(stream, target, target != channel)
             os.close(stream)
         try:
-            sandbox.enter(*limits)
+            sandbox.enter(allowance)
         except OSError as error:
             wire.say(channel, "Broken", str(error))
             raise
         # Only the first message can speak for the sandbox, so a solution cannot claim a JE.
         wire.write(channel, wire.frame(b'["Ready",%d]' % os.getpid()))
-        status = role.serve(order, arguments, channel)
+        status = role.serve(order, arguments, allowance, channel)
     finally:
         os._exit(status)
 

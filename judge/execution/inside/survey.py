@@ -6,12 +6,11 @@ Even a parser can be made to crash or hang, so this runs in a confined child.
 import ast
 import marshal
 import os
-import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from judge.model.text import decode
+from judge.model.text import decode_python
 
 _LIKELY_ENTRIES = ("__main__.py", "main.py", "solution.py")
 _INPUT_WORDS = {"input", "stdin", "open", "fileinput", "read", "readline"}
@@ -63,18 +62,12 @@ def survey(root: str, setup: dict[str, Any]) -> dict[str, Any]:
 def _python_files(root: str, entry: str) -> list[str]:
     paths = (os.path.join(parent, name) for parent, _, names in os.walk(root) for name in names)
     names = (os.path.relpath(path, root) for path in paths)
-    return sorted(name for name in names if name.lower().endswith(".py") or name == entry)
+    return sorted(name for name in names if name.lower().endswith((".py", ".py3")) or name == entry)
 
 
 def _read(path: str) -> str:
     with open(path, "rb") as file:
-        data = file.read()
-    if declared := re.match(rb"(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)", data):
-        try:
-            return data.decode(declared[1].decode())
-        except (LookupError, UnicodeDecodeError):
-            pass
-    return decode(data)
+        return decode_python(file.read())
 
 
 def _top_level(node: ast.AST) -> Iterator[ast.AST]:

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from judge.model.errors import InputError, closest, unknown
-from judge.model.files import is_clutter, read_text, shown
+from judge.model.errors import InputError
+from judge.model.files import ending, is_clutter, read_text, shown
+from judge.specs.formats import kattis_keys
 from judge.specs.formats.kattis_data import Data
 from judge.specs.formats.kattis_submissions import submissions
 from judge.specs.formats.settings import Settings, unsupported
@@ -14,10 +15,7 @@ from judge.specs.names import as_name
 from judge.specs.textform import FLOAT
 
 _VERSIONS = ("legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft")
-_KEYS = """problem_format_version type name uuid version author credits source source_url license rights_owner
-    embargo_until limits keywords languages allow_file_writing constants validation validator_flags grading scoring"""
-_LIMITS = """time_multiplier time_multipliers time_safety_margin time_limit time_resolution memory output code
-    compilation_time compilation_memory validation_time validation_memory validation_output validation_passes"""
+_FLAGS = {"c": "-O2 -std=gnu17", "cpp": "-O2 -std=gnu++2b"}  # as problemtools; older compilers spell C++23 so
 _REFUSED_FOLDERS = {"graders": "a custom grader", "static_validator": "a static validator", "include": "included code"}
 _STATEMENTS = [
     f"{folder}/problem{language}.{kind}"
@@ -33,16 +31,13 @@ def load(folder: Path) -> dict[str, Any]:
     if version not in _VERSIONS:
         raise meta.refuse(f"the format version {version}", "problem_format_version")
     legacy, kinds = version.startswith("legacy"), {*meta.words("type"), *meta.words("validation")}
-    unheeded = _check_keys(meta)
+    notes = kattis_keys.of_problem(meta)
     _refuse_the_unsupported(folder, meta, kinds)
     validator = _validator(folder, meta, kinds, legacy)
-    groups = Data(folder, meta.words("validator_flags"), "scoring" in kinds, bool(validator), legacy).groups()
-    solutions, notes = submissions(folder, legacy, sum(group["points"] for group in groups.values()))
-    notes += [
-        f"{meta.root.find(*path).place}: {path[-1]} is not enforced"
-        for path in (["languages"], ["limits", "code"])
-        if meta.node(*path)
-    ]
+    data = Data(folder, meta.words("validator_flags"), "scoring" in kinds, bool(validator), legacy)
+    groups = data.groups()
+    time = _time(folder, meta, legacy)
+    solutions, unchecked = submissions(folder, legacy, groups, sets_time=isinstance(time, dict))
     title = meta.get(str | dict[str, str], "name", default="")
     statement = next((name for name in _STATEMENTS if (folder / name).is_file()), "statement.md")
     return {
@@ -51,28 +46,17 @@ def load(folder: Path) -> dict[str, Any]:
         "title": title if isinstance(title, str) else title.get("en", next(iter(title.values()))),
         "statement": statement,
         "limits": {
-            "time": _time(folder, meta, legacy),
+            "time": time,
             "memory": meta.get(float, "limits", "memory", default=2048),
             "output": meta.get(float, "limits", "output", default=8),
         },
         **({"checker_program": validator} if validator else {"checker": "kattis"}),
+        "languages": {name: {"flags": flags} for name, flags in _FLAGS.items()},
         "imports": ["numpy"],
         "groups": groups,
         "solutions": solutions,
-        "notes": [*unheeded, *notes],
+        "notes": [*notes, *data.notes(), *unchecked],
     }
-
-
-def _check_keys(meta: Settings) -> list[str]:
-    """A key that looks like a slip is refused, since it may change verdicts. Others only get a note."""
-    notes = []
-    for path, known in ((), _KEYS.split()), (("limits",), _LIMITS.split()):
-        for key in (key for key in meta.keys(*path) if key not in known):
-            place = meta.root.find(*path, key).place
-            if closest(key, known, cutoff=0.8):
-                raise unknown("key", key, known, place)
-            notes.append(f"{place}: the key '{key}' is not known, and has no effect")
-    return notes
 
 
 def _refuse_the_unsupported(folder: Path, meta: Settings, kinds: set[str]) -> None:
@@ -102,7 +86,14 @@ def _validator(folder: Path, meta: Settings, kinds: set[str], legacy: bool) -> d
     program = entries[0] if len(entries) == 1 and entries[0].is_dir() else home
     if (program / "build").is_file() or (program / "run").is_file():
         raise unsupported("a validator with a build or run script", shown(program))
-    return {"path": str(program.relative_to(folder)), "protocol": "interactive" if "interactive" in kinds else "kattis"}
+    validator = {
+        "path": str(program.relative_to(folder)),
+        "protocol": "interactive" if "interactive" in kinds else "kattis",
+    }
+    endings = {ending(path.name) for path in program.rglob("*")}
+    if endings & {".cpp", ".cc", ".cxx", ".c++"}:
+        return validator | {"flags": _FLAGS["cpp"]}
+    return validator | {"flags": _FLAGS["c"]} if ".c" in endings else validator
 
 
 def _time(folder: Path, meta: Settings, legacy: bool) -> Any:

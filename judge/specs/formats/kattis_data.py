@@ -1,11 +1,13 @@
 """A Kattis package's cases, and its tree of groups flattened into groups that score the same."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from judge.model.errors import InputError, unknown
 from judge.model.files import is_clutter, shown
 from judge.specs.checkers import kattis_settings
+from judge.specs.formats import kattis_keys
 from judge.specs.formats.settings import Settings, unsupported
 from judge.specs.names import as_name
 
@@ -16,6 +18,7 @@ _SCORE_MODES = ("sum", "avg", "min", "max")
 _GRADER_FLAGS = (
     *_SCORE_MODES,
     "worst_error",
+    "no_errors",
     "first_error",
     "always_accept",
     "ignore_sample",
@@ -33,7 +36,7 @@ class Data:
     def groups(self) -> Groups:
         sample, secret = self.data / "sample", self.data / "secret"
         if not (secret.is_dir() and self.cases(secret)):
-            raise InputError("holds no cases", hint="Add NAME.in and NAME.ans.", place=shown(secret))
+            raise self.not_generated(secret, "data/secret holds no cases", "Add NAME.in and NAME.ans.")
         ignored = "ignore_sample" in self.inherited(self.data, "grader_flags").words("grader_flags")
         shown_cases = self.cases(sample) if sample.is_dir() and not ignored else []
         groups: Groups = {"sample": {"points": 0, "public": True, "cases": shown_cases}} if shown_cases else {}
@@ -42,9 +45,30 @@ class Data:
                 for flag in _FORGIVING.intersection(settings.words("grader_flags")):
                     raise settings.refuse(f"{flag} in a pass-fail problem", "grader_flags")
             return groups | {"secret": {"points": 100, "needs": list(groups), "cases": self.cases(secret)}}
-        if not any(self.data.rglob("testdata.yaml")) and not self.is_legacy:
+        if not self.by_legacy_rules:
             return groups | self.modern(secret, has_sample=bool(groups))
         return self.legacy(secret if ignored else self.data)[0]
+
+    @cached_property
+    def by_legacy_rules(self) -> bool:
+        if any(self.data.rglob("testdata.yaml")):
+            return True
+        return self.is_legacy and not any(self.data.rglob("test_group.yaml"))
+
+    def notes(self) -> list[str]:
+        """On the keys of every file that `groups` has read."""
+        return [
+            note
+            for settings in self.files.values()
+            for note in kattis_keys.of_data(settings, self.scoring, self.by_legacy_rules)
+        ]
+
+    def not_generated(self, path: Path, lack: str, hint: str) -> InputError:
+        if (self.folder / "generators").is_dir() or not self.data.is_dir():
+            cause = f"this is a Kattis package whose data has not been generated: {lack}"
+            hint = "Make it with the package's own tools, such as 'bt generate' of BAPCtools, and try again."
+            return InputError(cause, hint=hint, place=shown(self.folder))
+        return InputError(f"this Kattis package lacks data: {lack}", hint=hint, place=shown(path))
 
     def read(self, path: Path) -> Settings:
         if path not in self.files:
@@ -79,7 +103,7 @@ class Data:
         return [case for _, cases in sorted(found, key=lambda named: named[0]) for case in cases]
 
     def case(self, given: Path, top: Path) -> dict[str, Any]:
-        own = Settings(given.with_suffix(".yaml"))
+        own = self.read(given.with_suffix(".yaml"))
 
         def words(key: str) -> list[str]:
             return (own if own.node(key) else self.inherited(given.parent, key)).words(key)
@@ -90,7 +114,7 @@ class Data:
         except ValueError as error:
             raise InputError(str(error), hint="Check the validator's flags.", place=shown(given)) from None
         if not given.with_suffix(".ans").exists():
-            raise InputError("has no answer", hint=f"Add {given.stem}.ans.", place=shown(given))
+            raise self.not_generated(given, f"{given.name} has no answer", f"Add {given.stem}.ans.")
         files = {
             f"{key}_file": str(given.with_suffix(end).relative_to(self.folder))
             for key, end in (("input", ".in"), ("answer", ".ans"))

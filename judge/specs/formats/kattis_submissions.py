@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.model.files import is_clutter, shown
+from judge.specs.formats.kattis_data import Groups
 from judge.specs.formats.settings import Settings
 
 # The format has four verdicts, and counts passing the memory or the output limit as a crash.
@@ -20,13 +21,23 @@ _FOLDERS = {  # what is permitted, and what is required
     "brute_force": ("AC TLE RTE", "TLE RTE"),
 }
 _LEGACY = {"time_limit_exceeded": ("AC WA TLE", "TLE"), "run_time_error": (_ANY, "RTE")}
-_LANGUAGES = {"python3": "python", "cppgmp": "cpp", "cgmp": "c"}
-_KNOWN_KEYS = {"permitted", "required", "score", "language", "entrypoint", "authors", "model_solution"}
+_LANGUAGES = {"python3": "python", "python3numpy": "python", "cppgmp": "cpp", "cgmp": "c"}
+_KNOWN_KEYS = {
+    "permitted",
+    "required",
+    "score",
+    "language",
+    "entrypoint",
+    "authors",
+    "model_solution",
+    "use_for_time_limit",
+}
 _MARGIN = 1e-6
 
 
-def submissions(folder: Path, legacy: bool, points: float) -> tuple[dict[str, Any], list[str]]:
-    """The spec's solutions, and notes on what is not checked."""
+def submissions(folder: Path, legacy: bool, groups: Groups, sets_time: bool) -> tuple[dict[str, Any], list[str]]:
+    """The spec's solutions, and notes on what is not checked. `sets_time` says that the time limit is derived."""
+    points = sum(group["points"] for group in groups.values())
     home = folder / "submissions"
     rules, solutions, notes = Settings(home / "submissions.yaml"), {}, []
     for pattern in rules.keys():  # noqa: SIM118
@@ -40,6 +51,8 @@ def submissions(folder: Path, legacy: bool, points: float) -> tuple[dict[str, An
             matching = [pattern for pattern in rules.keys() if _matches(pattern, name)]  # noqa: SIM118
             if kind.name in _FOLDERS or matching:
                 solutions[name] = {"path": f"submissions/{name}", **_expect(kind.name, matching, rules, legacy, points)}
+                if sets_time and not legacy:
+                    solutions[name]["sets_time"] = _timed_cases(kind.name, matching, rules, groups)
             else:
                 notes.append(f"skipping {shown(path)}: nothing says what is expected of {kind.name}")
     return solutions, notes
@@ -73,6 +86,30 @@ def _expect(kind: str, matching: list[str], rules: Settings, legacy: bool, point
         for key, wanted in (("permitted", permitted), ("required", required))
     }
     return entry | ours
+
+
+def _timed_cases(kind: str, matching: list[str], rules: Settings, groups: Groups) -> bool | list[str]:
+    """All or some of the cases: those on which a rule forbids a TLE, and does not opt out of setting the limit."""
+
+    def bounds(usual: str, *path: str) -> bool:
+        use = rules.get(str, *path, "use_for_time_limit", default="").lower()
+        permitted = rules.words(*path, "permitted") or usual.split()
+        return use == "lower" or (use not in ("false", "upper") and "TLE" not in permitted)
+
+    # Real packages opt a submission out under its own name alone, though its folder's rule would still apply.
+    if any(rules.get(str, pattern, "use_for_time_limit", default="").lower() == "false" for pattern in matching):
+        usual = _ANY
+    else:
+        usual = _FOLDERS.get(kind, (_ANY, ""))[0]
+    if bounds(usual, kind) or any(bounds(_ANY, pattern) for pattern in matching):
+        return True
+    parts = [part for pattern in matching for part in rules.keys(pattern) if bounds(_ANY, pattern, part)]
+    return [
+        f"{name}/{case['name']}"
+        for name, group in groups.items()
+        for case in group["cases"]
+        if any(_matches(part, case["input_file"].removeprefix("data/").removesuffix(".in")) for part in parts)
+    ]
 
 
 def _matches(pattern: str, name: str) -> bool:

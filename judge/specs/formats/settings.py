@@ -1,9 +1,10 @@
 """Reads a YAML file of another format, whose errors still name their line."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from judge.model.errors import InputError
+from judge.model.errors import InputError, closest, unknown
 from judge.model.files import read_text, shown
 from judge.specs import nodes, typed
 
@@ -40,6 +41,21 @@ class Settings:
     def keys(self, *path: str) -> list[str]:
         node = self.node(*path)
         return list(node.value) if node and isinstance(node.value, dict) else []
+
+    def unknown_keys(self, known: Collection[str], *path: str) -> list[str]:
+        """A note on each. One that looks like a slip is refused, since it may change verdicts."""
+        notes = []
+        for key in self.keys(*path):
+            place = self.root.find(*path, key).place
+            if key not in known and closest(key, known, cutoff=0.8):
+                raise unknown("key", key, known, place)
+            if key not in known:
+                notes.append(f"{place}: the key '{key}' is not known, and has no effect")
+        return notes
+
+    def note(self, remark: str, *path: str) -> list[str]:
+        """Nothing, unless the key is there."""
+        return [f"{self.root.find(*path).place}: {path[-1]} {remark}"] if self.node(*path) else []
 
     def refuse(self, what: str, *path: str) -> InputError:
         return unsupported(what, self.root.find(*path).place)

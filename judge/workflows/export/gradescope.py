@@ -62,7 +62,10 @@ class Bundle:
     entries: dict[str, bytes]
 
 
-def export_autograder(context: Context, assignment: Assignment, target: Path, seed: int | None, jobs: int) -> Path:
+def export_autograder(
+    context: Context, assignment: Assignment, target: Path, seed: int | None, jobs: int, seconds: float
+) -> Path:
+    """`seconds` is how long it may take over one submission."""
     path = target if target.suffix.lower() == ".zip" else target / "autograder.zip"
     if path.exists():
         raise InputError("exists already", hint="Remove it, or choose another name.", place=shown(path))
@@ -73,8 +76,8 @@ def export_autograder(context: Context, assignment: Assignment, target: Path, se
     for part, problem in load_parts(context, assignment, seed):
         wheel.check_self_contained(context.worker.open(problem.digest))
         with context.pool(jobs) as pool:
-            if seconds := derived_time(context, problem, pool):
-                problem = problem.redefined(context.store, limits=problem.limits(seconds))
+            if derived := derived_time(context, problem, pool):
+                problem = problem.redefined(context.store, limits=problem.limits(derived))
         wanted, part = wanted_by(part, problem), replace(part, written=problem.name, problem=problem.name, place="")
         about = problem.title, [_placeless(group) for group in problem.groups], problem.language_limits
         packed.append(_Packed(part, wanted, problem.digest, *about, problem.size_parameter))
@@ -84,7 +87,13 @@ def export_autograder(context: Context, assignment: Assignment, target: Path, se
     needed = {*(assignment.languages or _PACKAGES), *_own_languages(context, packed)}
     tools = {context.extensions.languages[name].tool: _PACKAGES[name] for name in sorted(needed) if name in _PACKAGES}
     scripts = {
-        name: render(f"gradescope/{name}", wheel=wheel.NAME, tools=tools, distributions=distributions_for(imports))
+        name: render(
+            f"gradescope/{name}",
+            wheel=wheel.NAME,
+            tools=tools,
+            distributions=distributions_for(imports),
+            seconds=f"{seconds:g}",
+        )
         for name in ("setup.sh", "run_autograder")
     }
     write_file(path, wheel.zipped(scripts | {BUNDLE: pickle.dumps(bundle, 4), wheel.NAME: wheel.core_wheel()}))

@@ -61,6 +61,7 @@ def spec_files(context: Context, problem: Problem, groups: list[Group], code: Tr
         spec["checker_program"] = {
             "path": f"checker/{source.entry * (not source.package)}",
             "protocol": program.protocol,
+            "flags": program.flags,
         }
     else:
         spec["checker"] = {"with": definition.checker.name, **definition.checker.parameters}

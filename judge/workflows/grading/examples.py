@@ -1,5 +1,7 @@
 """A failing input that a student may see. None is ever derived from a hidden case."""
 
+from types import UnionType
+
 from msgspec import UNSET
 from msgspec.structs import replace
 
@@ -9,8 +11,8 @@ from judge.judging.hunt import Effort, hunt
 from judge.judging.outcomes import smallest
 from judge.judging.scoring import GroupResult
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
-from judge.model.jobs import FAILURES, CaseResult, Details, Job
-from judge.model.signature import Arguments
+from judge.model.jobs import FAILURES, Case, CaseResult, Details, Job
+from judge.model.signature import Arguments, python_type
 from judge.model.store import key, seed_from
 from judge.specs.families import small_families
 from judge.specs.problem import Problem
@@ -47,6 +49,8 @@ class Examples:
         if failed[0].verdict == "CE" and not failed[0].memory_kb:
             return replace(failed[0], details=_compiler_words(failed[0]))  # it never ran, so it saw no case
         public = _smallest_public(groups)
+        if not public and failed[0].verdict == "CE" and (loading := (yield from self._loading_error(marking))):
+            return loading
         if (public and public.verdict not in ("WA", "RTE")) or not self.can_probe:
             return public
         if not public and not any(case.verdict in ("WA", "RTE", "CE") for case in failed):
@@ -57,6 +61,16 @@ class Examples:
         found = yield from self._search(marking, public)
         marking.records.remember(marking.run, [(item, found or CaseResult("", "", "AC"))])
         return lean(found) if found else public
+
+    def _loading_error(self, marking: Marking) -> Errand[CaseResult | None]:
+        """What goes wrong as the solution is loaded, on a blank input, so that it can tell nothing of a case."""
+        definition = self.problem.definition
+        if definition.move or definition.is_interactive:
+            return None
+        blank = {name: _blank(kind) for name, kind in definition.signature.arguments.items()}
+        job = Job(self.problem.digest, marking.tasks[0].solution, [Case("", "", blank)], marking.limits, check=False)
+        [[result]] = yield [job]
+        return replace(result, details=_compiler_words(result)) if result.verdict == "CE" else None
 
     def _search(self, marking: Marking, public: CaseResult | None) -> Errand[CaseResult | None]:
         job, found = Job(self.problem.digest, marking.tasks[0].solution, [], marking.limits), None
@@ -72,6 +86,12 @@ class Examples:
             shrunk = (yield from shrink(self.hooks, job, found, _BUDGET, barred=self.is_hidden)).result
             found = found if shrunk is found else replace(shrunk, name="", group="")
         return None if found.evidence and self.is_hidden(found.evidence.arguments) else found
+
+
+def _blank(kind: str) -> object:
+    """Zero, an empty text or list, or None."""
+    wanted = python_type(kind)
+    return None if isinstance(wanted, UnionType) else wanted()
 
 
 def _compiler_words(result: CaseResult) -> Details | None:

@@ -1,16 +1,25 @@
 """What grading comes to: a mark for each problem, and a grade for each student."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from judge.classes.gradebook import Filled
 from judge.classes.layouts import Layout, Student
 from judge.classes.policy import Terms
 from judge.judging.scoring import GroupResult, verdict_of
-from judge.model.jobs import FAILURES, CaseResult, Verdict
+from judge.model.jobs import FAILURES, CaseResult, Cause, Verdict
 from judge.specs.problem import Problem
 from judge.workflows.grading.copies import Pair
+
+# The algorithm may well be right, so a person decides what these are worth.
+_CAUSES_TO_REVIEW: dict[Cause, str] = {
+    "prompt": "its output has a prompt in it",
+    "exit status": "its output is right, but its exit status is not 0",
+    "output file": "it writes its output to a file",
+    "input file": "it opens a file that is not there",
+    "denied call": "it makes a system call that confinement denies",
+}
 
 
 @dataclass
@@ -53,6 +62,12 @@ class Mark:
         """For the instructor: it may be of a hidden case."""
         return next((case for case in self.cases if case.verdict == self.verdict != "AC"), None)
 
+    @property
+    def causes(self) -> list[Cause]:
+        """The most frequent first."""
+        found = Counter(case.cause for case in self.cases if case.cause and case.verdict in FAILURES)
+        return [cause for cause, _ in found.most_common()]
+
     def concerns(self) -> list[str]:
         if self.override is not None:
             return []
@@ -61,6 +76,7 @@ class Mark:
             found.append(f"{self.file} was judged, and not {', '.join(self.spares)}")
         if (failure := self.failure) and failure.verdict in ("CE", "JE"):
             found.append(f"{failure.verdict}: {failure.message}")
+        found += [_CAUSES_TO_REVIEW[cause] for cause in self.causes if cause in _CAUSES_TO_REVIEW]
         if self.near:
             found.append(f"near the time limit: {self.near:.0%} of it")
         return found + [f"a copy of the bundled solution {self.copy_of}"] * bool(self.copy_of)
@@ -99,7 +115,7 @@ class Grade:
     def concerns(self) -> list[str]:
         """Why a person should look. One who has set the score has looked."""
         if self.terms.override and self.terms.override.score is not None:
-            return []
+            return self.doubts if self.student.doubt else []
         own = [
             f"{mark.problem.name}: {text}" if len(self.marks) > 1 else text
             for mark in self.marks

@@ -27,7 +27,12 @@ def load_parts(context: Context, assignment: Assignment, seed: int) -> list[tupl
             raise (error if error.place or not part.place else error.at(part.place)) from None
         if any(problem.name == other.name for _, other in loaded):
             raise InputError(f"a second problem is called {problem.name}", hint="Rename one.", place=part.place)
+        if part.points and not any(group.points for group in problem.groups):
+            cause = f"no group of {problem.name} has points, so even a right solution would get 0 of {part.points:g}"
+            raise InputError(cause, hint="Give its groups points.", place=part.place)
         context.vet(problem)
+        for note in problem.notes:
+            context.notify(note)
         loaded.append((part, problem))
     return loaded
 
@@ -68,7 +73,8 @@ class Intake:
             if name and not finder.named(name):
                 raise unknown(f"file of {student.name}:", name, [code.file.path for code in finder.code], terms.place)
             choice = finder.find(wanted, finder.named(name) if name else [])
-            mark = Mark(problem, points_of(part, problem), note=choice.note, spares=choice.spares)
+            note = "nothing was handed in" if student.row and not student.files else choice.note
+            mark = Mark(problem, points_of(part, problem), note=note, spares=choice.spares)
             crowded = crowded or (choice.folders > 1 and student.layout == "plain")
             mark.override = scores.get(part.written, scores.get(problem.name))
             if choice.files:
@@ -77,11 +83,11 @@ class Intake:
                 mark.file, mark.solution, mark.language = choice.files[0].path, store.put(source), choice.language
                 used |= {file.origin: f"judged for {problem.name}" for file in choice.files}
             marks.append(mark)
-        fates = [
-            (file.origin, used.get(file.origin, "a later file has its name" if file.superseded else "not used"))
-            for file in unpacked.files
-        ]
+        fates = [(file.origin, used.get(file.origin, "not used")) for file in unpacked.files]
         ledger.extend((origin, student.id, fate) for origin, fate in sorted([*fates, *unpacked.left_out]))
         troubles = unpacked.troubles + unpacked.unjudged * any(not mark.solution for mark in marks)
         more = [f"and {len(troubles) - _TROUBLES_KEPT:,} more files"] * (len(troubles) > _TROUBLES_KEPT)
-        return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more, doubts=[_CROWDED] * crowded)
+        doubts = [_CROWDED] if crowded else []
+        if student.doubt:
+            doubts.append(f"no grade is entered for it: {student.doubt}")
+        return Grade(student, terms, marks, troubles[:_TROUBLES_KEPT] + more, doubts=doubts)

@@ -1,6 +1,7 @@
 """The result store: every judged case, written as it comes, so that nothing is judged twice."""
 
 import contextlib
+import re
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,7 @@ from judge.model.jobs import CaseResult
 FORMAT = 1
 NAME = "results.sqlite"
 _APPLICATION = int.from_bytes(b"pjdg", "big")
+_IF_DAMAGED = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -35,19 +37,29 @@ class Records:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        self.unreadable = 0  # results that were damaged, and so count as not judged yet
+
+    def stored_seed(self) -> int | None:
+        row = self.connection.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
+        return int(row[0]) if row and re.fullmatch(r"-?\d{1,20}", str(row[0])) else None
 
     def seed(self, given: int | None) -> int:
         """The one given, or else the one that is stored, or else a new secret."""
-        row = self.connection.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
-        seed = given if given is not None else int(row[0]) if row else secrets.randbits(62)
+        seed = next(each for each in (given, self.stored_seed(), secrets.randbits(62)) if each is not None)
         with self.connection:
             self.connection.execute("REPLACE INTO settings VALUES ('seed', ?)", (str(seed),))
         return seed
 
     def recall(self, run: str) -> dict[str, tuple[CaseResult, bool]]:
         """Each result, and whether it is settled: its time needs no second look."""
-        rows = self.connection.execute("SELECT item, settled, result FROM results WHERE run = ?", (run,))
-        return {item: (msgspec.json.decode(text, type=CaseResult), bool(settled)) for item, settled, text in rows}
+        query = "SELECT item, settled, CAST(result AS BLOB) FROM results WHERE run = ?"
+        known = {}
+        for item, settled, text in self.connection.execute(query, (run,)):
+            try:
+                known[item] = msgspec.json.decode(text, type=CaseResult), bool(settled)
+            except (ValueError, TypeError, msgspec.DecodeError):
+                self.unreadable += 1
+        return known
 
     def remember(self, run: str, results: Iterable[tuple[str, CaseResult]], settled: bool = False) -> None:
         rows = [
@@ -86,14 +98,31 @@ def open_records(folder: Path) -> Iterator[Records]:
                 raise InputError("is not a result store", hint="Choose another --out.", place=shown(path))
             if not is_new and found[1] != FORMAT:
                 raise InputError(f"has format {found[1]}, not {FORMAT}", hint="Upgrade plugjudge.", place=shown(path))
+            if not is_new:
+                _check_whole(connection, path)
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA * is_new)
             yield Records(connection)
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
             raise InputError("is in use by another run", hint="Wait for that to end.", place=shown(path)) from None
-        hint = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
-        raise InputError(f"cannot be used: {error}", hint=hint, place=shown(path)) from None
+        raise InputError(f"cannot be used: {error}", hint=_IF_DAMAGED, place=shown(path)) from None
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         if error.filename != str(folder):
             raise
         raise InputError(f"cannot be made a folder: {error.strerror}", place=shown(folder)) from None
+
+
+def _check_whole(connection: sqlite3.Connection, path: Path) -> None:
+    """SQLite reads what is missing from a file's last page as zeros, so the size is checked too."""
+    [(page_size,)] = connection.execute("PRAGMA page_size")
+    try:
+        is_whole = connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        is_whole = False
+    if is_whole and path.stat().st_size % page_size == 0:
+        return
+    hint = _IF_DAMAGED
+    with contextlib.suppress(sqlite3.DatabaseError):
+        if (seed := Records(connection).stored_seed()) is not None:
+            hint = f"Move it away, and run again with --seed {seed} to judge everyone on the same cases."
+    raise InputError("is damaged", hint=hint, place=shown(path))

@@ -12,10 +12,12 @@ from judge.classes import archives
 from judge.classes.assignment import Assignment
 from judge.classes.gradebook import Gradebook
 from judge.classes.layouts import Download, recognise
-from judge.classes.policy import terms_for
+from judge.classes.owners import with_owners
+from judge.classes.policy import overridden_absentees, terms_for
 from judge.model.errors import InputError
 from judge.model.files import Tree, existing, shown
 from judge.model.jobs import Source
+from judge.model.report_files import ReportKind, is_foreign
 from judge.model.text import count, decode
 from judge.specs.problem import Problem
 from judge.specs.sources import store_solution, suffixes
@@ -24,10 +26,12 @@ from judge.workflows.grading import copies
 from judge.workflows.grading.copies import Work
 from judge.workflows.grading.grades import Graded
 from judge.workflows.grading.intake import Intake, check_overrides, load_parts, points_of, wanted_by
-from judge.workflows.grading.records import open_records
+from judge.workflows.grading.records import NAME, open_records
 from judge.workflows.grading.sitting import Sitting, doubtful_answers, judge_class
 from judge.workflows.new import starters
 from judge.workflows.options import RunOptions
+
+_REPORTS: dict[str, ReportKind] = {"index.html": "page", "grades.csv": "table of grades"}
 
 
 @dataclass(frozen=True)
@@ -50,18 +54,31 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         copies.require_copydetect()
     parts = load_parts(context, assignment, 0)
     check_overrides(assignment, parts)
+    context.check_options([problem for _, problem in parts], options)
+    _check_out(request.out)
     title = assignment.title or ", ".join(problem.title for _, problem in parts)
     titles = [title, *(problem.name for _, problem in parts if len(parts) == 1)]
     book = Gradebook(request.gradebook, request.column, titles) if request.gradebook else None
     possible = sum(points_of(*pair) for pair in parts)
-    with _opened(request) as download:
+    with _opened(request, book.enrolled if book else {}) as download:
         done = Graded(title, download.layout, [], [(path, "", why) for path, why in download.unowned])
-        terms = terms_for(assignment, download.students, possible, done.warnings.append)
+        done.warnings += [warning for _, problem in parts for warning in problem.warnings]
+        students = download.students
+        if book:
+            students = with_owners(students, book)
+            students = students + overridden_absentees(assignment, students, book)
+        terms = terms_for(assignment, students, possible, done.warnings.append, book)
         intake = Intake(context, parts, [wanted_by(*pair) for pair in parts], assignment.languages)
-        done.grades = [intake.take(student, terms[student.id], done.files) for student in download.students]
+        done.grades = [intake.take(student, terms[student.id], done.files) for student in students]
     _name_feedback(done)
     context.notify(f"{count(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
+    was_used = (request.out / "grades.csv").exists() or (request.out / NAME).exists()
     with context.pool(options.jobs) as pool, open_records(request.out) as records:
+        store = shown(request.out / NAME)
+        if was_used and records.stored_seed() is None:
+            outcome = "a new one was drawn, so grades may change" if request.seed is None else "--seed takes its place"
+            done.warnings.append(f"{store} was emptied or removed, and its seed was lost; {outcome}")
+            context.notify(done.warnings[-1])
         try:
             seed = records.seed(request.seed)
             problems = [problem for _, problem in load_parts(context, assignment, seed)]
@@ -70,6 +87,8 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         except KeyboardInterrupt:
             context.notify("what was judged is kept: the same command resumes")
             raise
+        if records.unreadable:
+            done.warnings.append(f"{store} had damaged results, which were judged again")
         rows = [
             (g.student.id, g.student.name, g.terms.late, g.verdict, g.score, g.max_score, g.stem) for g in done.grades
         ]
@@ -83,13 +102,21 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
     if not book and (request.out / "gradebook.csv").exists():
         done.warnings.append(f"{shown(request.out / 'gradebook.csv')} is not from this run; --gradebook makes it anew")
     if book:
-        done.gradebook = book.fill(download.students, {each.student.id: each.score for each in done.grades}, possible)
+        done.gradebook = book.fill(students, {each.student.id: each.score for each in done.grades}, possible)
         done.gradebook_bytes = book.table.as_bytes()
     return done
 
 
+def _check_out(out: Path) -> None:
+    """`--out .` must not cost a course its own index.html."""
+    for name, kind in _REPORTS.items():
+        if is_foreign(out / name, kind):
+            hint = "Move it away, or choose another --out."
+            raise InputError("would be replaced, and the judge did not write it", hint=hint, place=shown(out / name))
+
+
 @contextlib.contextmanager
-def _opened(request: Request) -> Iterator[Download]:
+def _opened(request: Request, enrolled: dict[str, str]) -> Iterator[Download]:
     path, place = existing(request.submissions), shown(request.submissions)
     if path is None:
         raise InputError("there is no such zip file or folder", place=place)
@@ -97,10 +124,10 @@ def _opened(request: Request) -> Iterator[Download]:
         raise InputError("is also the folder for the results", hint="Choose another --out.", place=place)
     with contextlib.ExitStack() as stack:
         if path.is_dir():
-            download = recognise(archives.in_folder(path.resolve(), _instructors_files(request)), False)
+            download = recognise(archives.in_folder(path.resolve(), _instructors_files(request)), False, enrolled)
         else:
             try:
-                download = recognise(archives.in_zip(stack.enter_context(zipfile.ZipFile(path))), True)
+                download = recognise(archives.in_zip(stack.enter_context(zipfile.ZipFile(path))), True, enrolled)
             except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
                 hint = "If its download was cut short, download it again."
                 raise InputError("is not a folder or a zip file that can be read", hint=hint, place=place) from None
@@ -125,7 +152,7 @@ def _name_feedback(done: Graded) -> None:
         stem = re.sub(r"[^\w.-]+", "_", label).strip("._-").encode()[:150].decode(errors="ignore") or "student"
         taken[stem.casefold()] += 1
         each.stem = stem if taken[stem.casefold()] == 1 else f"{stem}~{taken[stem.casefold()]}"
-        if student.layout != done.layout:
+        if student.layout != done.layout and not student.row:
             each.doubts.append(f"its name does not fit the {done.layout.capitalize()} layout, so it stands alone")
 
 
@@ -144,12 +171,14 @@ def _compare(context: Context, problems: list[Problem], done: Graded, similarity
             with contextlib.suppress(InputError):
                 bundled.append(work("", solution.name, store_solution(solution, context.store, context.extensions)))
         known = {copies.skeleton(each.text, each.language): each.name for each in bundled} | {None: ""}
-        works = []
+        works, teams = [], set[str]()
         for each in done.grades:
             if (mark := each.marks[index]).solution:
                 own = work(each.student.id, each.student.name, mark.solution)
                 mark.copy_of = known.get(copies.skeleton(own.text, own.language), "")
-                works += [own] * similarity
+                if similarity and each.student.team not in teams:  # a group's members share one submission
+                    works.append(own)
+                teams.update(filter(None, [each.student.team]))
         if done.pairs is not None:
             endings = suffixes(context.extensions)
             given = [

@@ -1,0 +1,57 @@
+"""How deep a Python solution may go, and whether it is going round in a circle."""
+
+import _thread
+import sys
+from collections.abc import Sequence
+from types import FrameType
+
+USUAL_LIMIT = 205_000
+"""200,000 calls, and room for what stands above and below them."""
+
+DEEP_LIMIT = 1_000_000
+"""Python counts a cache, a generator or sum() as a call too, so one call of the solution's may count four times."""
+
+_UNCHANGING = (int, float, bool, str, bytes, type(None))
+
+
+def allow(limit: int, stack: int) -> None:
+    sys.setrecursionlimit(limit)
+    _thread.stack_size(stack // 2**20 * 2**20)
+    if limit == DEEP_LIMIT and sys.version_info[:2] in ((3, 12), (3, 13)):
+        _lift_limit_in_c()
+
+
+def _lift_limit_in_c() -> None:
+    """These versions allow only some thousand calls through C, and have no setting for it.
+
+    In the thread's state, the count of those that remain comes right after the limit for Python's own calls.
+    """
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_Get.restype = ctypes.POINTER(ctypes.c_int)
+    state = ctypes.pythonapi.PyThreadState_Get()
+    state[state[:16].index(DEEP_LIMIT) + 1] += 2 * DEEP_LIMIT
+
+
+def repeated_call(frames: Sequence[FrameType]) -> str:
+    """The function, if any, that has called itself with the very arguments that it was given."""
+    seen = set()
+    for frame in frames:
+        code = frame.f_code
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        local = frame.f_locals
+        # A list may have changed in between, and a function without arguments lives on what does.
+        if names and all(type(local.get(name, frame)) in _UNCHANGING for name in names):
+            call = code, tuple(local[name] for name in names)
+            if call in seen and not _assigns_to(frame, names):
+                return code.co_name
+            seen.add(call)
+    return ""
+
+
+def _assigns_to(frame: FrameType, names: Sequence[str]) -> bool:
+    """Then the arguments may no longer be those that it was given."""
+    import dis
+
+    stores = (each.argval for each in dis.get_instructions(frame.f_code) if each.opname.startswith("STORE_"))
+    return any(name in names for target in stores for name in (target if isinstance(target, tuple) else [target]))

@@ -1,0 +1,158 @@
+"""One solution on one case, from the first run to a checked answer or a fault with its cause."""
+
+import contextlib
+import signal
+from dataclasses import dataclass, replace
+from typing import Any
+
+from msgspec import UNSET, structs
+
+from judge.execution.runners import Mode, Runner
+from judge.judging import causes, outcomes
+from judge.judging.attempt import Attempt, attempt, read_printed
+from judge.judging.faults import Fault, compile_error
+from judge.judging.warm import WarmRunners
+from judge.model import longtext
+from judge.model.errors import JudgeError
+from judge.model.jobs import Case, Limits
+from judge.model.signature import Arguments
+from judge.model.sourcetext import NO_MAIN, reads_input
+from judge.specs.hooks import Hooks
+
+
+@dataclass(frozen=True)
+class Trial:
+    runners: WarmRunners
+    hooks: Hooks
+    solution: str
+    case: Case
+    arguments: Arguments
+    expected: Any  # UNSET leaves the answer unchecked
+    limits: Limits
+    sanitized: bool = False
+
+    def run(self) -> Attempt:
+        if not self.runners.has_driver(self.solution):
+            return self._in_one_form(driven=False)
+        if reads_input(self.runners.text_of(self.solution)):
+            return self._in_either_form()
+        return self._under_the_driver()
+
+    def _in_either_form(self) -> Attempt:
+        """A main that reads input may be the whole program, or the student's own test of the class."""
+        driven_last = self.runners.driven_last
+        tries: dict[bool, Attempt] = {}
+        # The form that served last goes first. That only saves time, unless there is no check to tell them apart.
+        for driven in (True, False) if self.solution in driven_last and self._is_checked else (False, True):
+            tries[driven] = self._in_one_form(driven)
+            if self._serves(tries[driven]):
+                (driven_last.add if driven else driven_last.discard)(self.solution)
+                return tries[driven]
+        alone, under_driver = tries[False], tries[True]
+        if _has_no_main(alone):
+            return under_driver
+        if under_driver.verdict == "CE" or not alone.fault:
+            return under_driver if not under_driver.fault and under_driver.score > alone.score else alone
+        under_driver.note = "This is its class under the problem's driver. As a whole program it fails too."
+        return under_driver
+
+    def _under_the_driver(self) -> Attempt:
+        """A main that reads nothing is only a test, so it runs only if the driver has nothing to work with."""
+        under_driver = self._in_one_form(driven=True)
+        if not (under_driver.fault and under_driver.verdict == "CE"):
+            return under_driver
+        alone = self._in_one_form(driven=False)
+        is_silent_script = alone.outcome and not alone.outcome.printed and not alone.is_compiled
+        if _has_no_main(alone) or is_silent_script:
+            return under_driver
+        if alone.verdict != "CE":
+            alone.note = f"Its own main ran, since the problem's driver does not fit it: {under_driver.fault.message}"
+        return alone
+
+    @property
+    def _is_checked(self) -> bool:
+        return self.expected is not UNSET or bool(self.hooks.definition.move)
+
+    def _serves(self, tried: Attempt) -> bool:
+        has_printed = bool(tried.outcome and tried.outcome.stdout.strip())
+        return not tried.fault and tried.score == 1 and (self._is_checked or has_printed)
+
+    def _in_one_form(self, driven: bool) -> Attempt:
+        mode = Mode(driven=driven, sanitized=self.sanitized)
+        tried = self._once(mode, self.limits)
+        if tried.may_need_more_stack and not (self.limits.deep or self.sanitized):
+            tried = self._with_deep_stack(mode, tried)
+        if tried.fault and tried.outcome and not self.sanitized:
+            self._name_the_cause(tried, tried.fault, mode)
+        return tried
+
+    def _with_deep_stack(self, mode: Mode, first: Attempt) -> Attempt:
+        """The stack is small at first, so that endless recursion is a quick crash and not a slow TLE or MLE."""
+        again = self._once(mode, structs.replace(self.limits, deep=True))
+        if first.fault and again.verdict in ("TLE", "MLE"):
+            lacking = "time" if again.verdict == "TLE" else "memory"
+            first.fault.hint = f"Its recursion is too deep for the stack. With a larger one, it runs out of {lacking}."
+            return first
+        return again
+
+    def _once(self, mode: Mode, limits: Limits) -> Attempt:
+        with self.runners.solution(self.solution, mode) as runner:
+            fault = compile_error(runner, self.hooks.definition)
+            tried = Attempt(fault=fault) if fault else self._run(runner, limits)
+        tried.sources = runner.sources
+        tried.is_compiled = bool(runner.language and runner.language.main)
+        if not (tried.fault or self.expected is UNSET or self.hooks.definition.is_interactive):
+            difference, tried.score = self._check(tried.answer)
+            if difference:
+                tried.fault = Fault("WA", difference)
+                tried.output = outcomes.as_text(tried.answer)
+        return tried
+
+    def _run(self, runner: Runner, limits: Limits) -> Attempt:
+        hooks, problem, case = self.hooks, self.hooks.definition, self.case
+        if problem.move:
+            from judge.judging.game import play
+
+            return play(runner, hooks, dict(self.arguments), case.seed, limits, case.strict)
+        if problem.checker_program and problem.is_interactive and self.expected is not UNSET:
+            from judge.judging.validators import interact
+
+            with self.runners.helper(problem.checker_program.source, "checker") as validator:
+                given = hooks.write_input(self.arguments)
+                return interact(runner, validator, problem, case, given, self.expected, limits)
+        return attempt(runner, hooks, case, self.arguments, limits)
+
+    def _check(self, answer: Any) -> tuple[str | None, float]:
+        """What is wrong, or None; and the share of the case's points."""
+        program = self.hooks.definition.checker_program
+        if not program:
+            return self.hooks.check(self.arguments, self.expected, answer, self.case.checker_args), 1
+        from judge.judging.validators import by_kattis, by_testlib
+
+        texts = self.hooks.write_input(self.arguments), outcomes.as_text(self.expected), outcomes.as_text(answer)
+        with self.runners.helper(program.source, "checker") as checker:
+            return (by_testlib if program.protocol == "testlib" else by_kattis)(checker, self.case, *texts)
+
+    def _name_the_cause(self, tried: Attempt, fault: Fault, mode: Mode) -> None:
+        source = self.runners.text_of(self.solution)
+        causes.name(tried, fault, source, self._is_right)
+        if not fault.cause and fault.verdict in ("WA", "RTE") and (call := causes.deniable_call(source)):
+            # A program seldom says that a call has failed. So it runs once more, and is ended if it makes one.
+            outcome = self._once(replace(mode, fatal=True), self.limits).outcome
+            if outcome and outcome.status == -signal.SIGSYS:
+                causes.name_denied_call(fault, call)
+
+    def _is_right(self, printed: longtext.Text) -> bool:
+        """Whether a program that printed this would be accepted."""
+        problem = self.hooks.definition
+        if self.expected is UNSET or problem.is_interactive:
+            return False
+        read = Attempt()
+        read_printed(read, printed, problem)
+        with contextlib.suppress(JudgeError):  # a checker need not cope with what no accepted run printed
+            return not read.fault and self._check(read.answer) == (None, 1)
+        return False
+
+
+def _has_no_main(tried: Attempt) -> bool:
+    return bool(tried.fault and tried.fault.message == NO_MAIN)

@@ -1,0 +1,83 @@
+"""Finds the settings in a spec that cannot be honoured. Each gets a warning, since none makes a grade wrong."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from judge.model.files import existing
+from judge.model.language import Language
+from judge.specs.nodes import Node
+from judge.specs.problem import Solution
+from judge.specs.schema import DerivedTime, Spec
+
+Finding = tuple[tuple[str | int, ...], str]
+"""The path to a key, and why it has no effect."""
+
+
+def without_effect(
+    spec: Spec, root: Node, folder: Path, solutions: list[Solution], languages: Mapping[str, Language]
+) -> Iterator[str]:
+    """Only keys that the spec really has are named, each with its line."""
+    findings = [*_of_problem(spec, folder), *_of_languages(spec, languages), *_of_cases(spec)]
+    findings += _of_solutions(spec, solutions)
+    for path, why in findings:
+        node = root.find(*path)
+        if node is not root.find(*path[:-1]):
+            yield f"{node.place}: '{path[-1]}' has no effect, since {why}"
+
+
+def _of_problem(spec: Spec, folder: Path) -> Iterator[Finding]:
+    if spec.game:
+        yield ("checker",), "a game is scored by its referee"
+        if spec.game.move.aliases:
+            yield ("game", "move", "aliases"), "a bot's method has only one name"
+    elif spec.limits.move is not None:
+        yield ("limits", "move"), "the problem is not a game"
+    if spec.statement != "statement.md" and not (folder / spec.statement).is_file():
+        yield ("statement",), f"there is no {spec.statement}"
+    code = existing(folder / spec.code) or folder
+    if not any((code / name).is_file() for name in ("problem.py", "kit.py")):
+        yield ("code",), "that folder has no problem.py or kit.py"
+        yield ("size",), "there is no problem.py with generators"
+        if spec.libraries:
+            yield ("libraries",), "there is no problem.py to import them; a solution names its own"
+
+
+def _of_languages(spec: Spec, languages: Mapping[str, Language]) -> Iterator[Finding]:
+    last = {name.lower(): name for name in spec.languages}
+    for name, own in spec.languages.items():
+        language = languages.get(name.lower())
+        if last[name.lower()] != name:
+            yield ("languages", name), f"'{last[name.lower()]}' replaces it"
+        if own.flags and not (language and "{flags}" in language.compile + language.run):
+            yield ("languages", name, "flags"), f"{name} takes no flags"
+        if own.includes and not own.driver:
+            yield ("languages", name, "includes"), "there is no driver"
+        if own.driver and not language and spec.signature:
+            yield ("languages", name, "driver"), "the judge itself calls a Python function that fits the signature"
+
+
+def _of_cases(spec: Spec) -> Iterator[Finding]:
+    if spec.signature or (spec.checker_program and spec.checker_program.protocol != "testlib"):
+        return
+    for name, group in spec.groups.items():
+        for index, case in enumerate(group.cases):
+            if any(key.lower() == "worth" and value.value not in ("0", "0.0") for key, value in case.items()):
+                if spec.checker != "kattis":  # a Kattis package gives each case its worth, whatever checks it
+                    yield ("groups", name, "cases", index, "worth"), "only a Kattis validator can score a case"
+                return
+
+
+def _of_solutions(spec: Spec, solutions: list[Solution]) -> Iterator[Finding]:
+    for solution in solutions:
+        entry = spec.solutions[solution.name]
+        at = "solutions", solution.name
+        if isinstance(entry, str):
+            continue
+        if entry.permitted or entry.required or entry.score:
+            yield (*at, "expect"), "'permitted', 'required' and 'score' take its place"
+        if entry.entry and solution.path.is_file() and Path(entry.entry).stem != solution.path.stem:
+            yield (*at, "entry"), "the solution is a single file"
+        if entry.libraries and solution.path.is_file() and solution.path.suffix.lower() not in (".py", ".py3"):
+            yield (*at, "libraries"), "they are for Python"
+        if not isinstance(spec.limits.time, DerivedTime):
+            yield (*at, "sets_time"), "the time limit is given"
