@@ -1,5 +1,6 @@
 """An assignment: problems with their points, the languages allowed, a late policy and overrides."""
 
+import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,7 +69,7 @@ class Assignment:
 
 def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
     """A YAML file, or else a bare problem."""
-    path = existing(Path(wanted).expanduser()) if wanted else None
+    path = existing(Path(os.path.expanduser(wanted))) if wanted else None
     if not (path and path.is_file() and path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() != "problem"):
         if Path(wanted).suffix.lower() in (".yaml", ".yml") and not path:
             raise InputError("there is no such file", place=wanted)
@@ -91,7 +92,7 @@ def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
     installed, parts = {name.casefold() for name in installed_problems(extensions)}, []
     for written, given in (spec.problems if isinstance(spec.problems, dict) else dict.fromkeys(spec.problems)).items():
         own = given if isinstance(given, PartSpec) else PartSpec(given)
-        beside = path.parent / Path(written).expanduser()
+        beside = path.parent / Path(os.path.expanduser(written))
         is_name = written.casefold() in installed or not (existing(beside) or re.search(r"[/.]", written))
         place = root.find("problems", written).place
         parts.append(Part(written, written if is_name else str(beside.absolute()), own.points, own.file, place))

@@ -34,10 +34,12 @@ def name(tried: Attempt, fault: Fault, source: str, is_right: Callable[[Text], b
     if outcome is None or outcome.breach or fault.cause or fault.verdict not in ("WA", "RTE", "CE"):
         return
     is_program = not tried.function and not tried.played
-    complaint = _last_words(outcome)
     if fault.verdict == "WA" and (crash := crashes.read(outcome.stderr, tried.sources)) and crash.traceback:
         fault.message = f"{crash.message}, and then {fault.message}"  # a thread's crash leaves the status 0
         fault.traceback = crash.traceback
+    # A program that gave an answer has got over whatever it complained of.
+    gave_up = fault.verdict != "WA" or bool(fault.traceback) or (is_program and not outcome.stdout.strip())
+    complaint = _last_words(outcome) if gave_up else ""
     if is_program and fault.verdict == "RTE" and outcome.stdout.strip() and is_right(outcome.output):
         _name_exit_status(fault, outcome, source)
     elif _DENIED.search(complaint):

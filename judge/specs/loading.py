@@ -1,5 +1,6 @@
 """From a name or a folder to a checked Problem."""
 
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ def find_problem(wanted: str, extensions: Extensions, store: Store, seed: int = 
     """An installed problem's name wins, so that a stray folder of that name is never run."""
     installed = installed_problems(extensions)
     folder = next((path for name, path in installed.items() if name.casefold() == wanted.casefold()), None)
-    if folder is None and wanted and (folder := existing(Path(wanted).expanduser())):
+    if folder is None and wanted and (folder := existing(Path(os.path.expanduser(wanted)))):
         if folder.suffix.lower() in suffixes(extensions) and folder.is_file():
             raise InputError(
                 "is a solution, not a problem", hint=f"Name the problem first: PROBLEM {wanted}", place=wanted

@@ -88,7 +88,7 @@ def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     """The solution that a user named: a file if there is one, or else a known name."""
     known = discover(problem, extensions)
     named = [solution for solution in known if wanted.casefold() in _names(solution)]
-    path = existing(Path(wanted).expanduser()) if wanted else None
+    path = existing(Path(os.path.expanduser(wanted))) if wanted else None
     if path and (not path.is_dir() or not named):
         # The spec's grants follow the file itself, never its name.
         listed = next((s for s in problem.solutions if s.path == path.resolve()), None)

@@ -12,7 +12,7 @@ from typing import Any
 
 from judge.model.text import decode_python
 
-_LIKELY_ENTRIES = ("__main__.py", "main.py", "solution.py")
+_LIKELY_ENTRIES = ("__main__", "main", "solution")
 _INPUT_WORDS = {"input", "stdin", "open", "fileinput", "read", "readline"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -118,17 +118,21 @@ def _choose(plugins: list[str], trees: dict[str, ast.Module], wanted: set[str]) 
 
 
 def _choose_program(names: list[str]) -> str | None:
-    return _likeliest([name for name in names if os.path.basename(name) != "__init__.py"] or names)
+    return _likeliest([name for name in names if _stem(name) != "__init__"] or names)
 
 
 def _likeliest(names: list[str]) -> str | None:
     """Of the files nearest the top, the only one, or the only one with a telling name."""
     depth = min((name.count("/") for name in names), default=0)
     top = [name for name in names if name.count("/") == depth]
-    for chosen in (top, *([n for n in top if os.path.basename(n).lower() == likely] for likely in _LIKELY_ENTRIES)):
+    for chosen in (top, *([n for n in top if _stem(n) == likely] for likely in _LIKELY_ENTRIES)):
         if len(chosen) == 1:
             return chosen[0]
     return None
+
+
+def _stem(name: str) -> str:
+    return os.path.splitext(os.path.basename(name))[0].lower()
 
 
 def _words(node: ast.AST) -> Iterator[str]:
