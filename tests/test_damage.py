@@ -70,15 +70,21 @@ def test_a_cut_store_is_named_and_left_alone(graded, lost):
     assert (done.returncode, "out/results.sqlite: " in done.stderr, graded.read_bytes()) == (2, True, cut)
 
 
-def test_a_damaged_result_is_judged_again(graded):
+@pytest.mark.parametrize("damaged", ["substr(result, 9)", """replace(result, '"score":1.0', '"score":0.0')"""])
+def test_a_damaged_result_is_judged_again(graded, damaged):
     with contextlib.closing(sqlite3.connect(graded)) as store, store:
-        store.execute("UPDATE results SET result = substr(result, 9) WHERE result LIKE '%secret/1%'")
+        store.execute(f"UPDATE results SET result = {damaged} WHERE result LIKE '%secret/1%'")
     done = as_json(*GRADE)
     assert (done["cases_judged"], done["students"][0]["score"]) == (1, 100)
     assert done["warnings"] == ["out/results.sqlite had damaged results, which were judged again"]
 
 
-@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b""), Path.unlink], ids=["emptied", "removed"])
+def with_another_seed(path):
+    with contextlib.closing(sqlite3.connect(path)) as store, store:
+        store.execute("UPDATE settings SET value = '6' WHERE name = 'seed'")
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_bytes(b""), Path.unlink, with_another_seed], ids=range(3))
 def test_a_lost_seed_is_named(graded, damage):
     assert as_json(*GRADE)["warnings"] == []
     damage(graded)
@@ -101,7 +107,8 @@ def writing(statement):
         "for n in range(10_001): open(f'{n}', 'w')",
         "os.makedirs('a/b'); [open(f'a/b/{n}', 'wb').write(bytes(2**20)) for n in range(400)]; time.sleep(9)",
         "[open(f'{n}', 'wb').write(bytes(2**20)) for n in range(40)];"
-        " held = [tempfile.TemporaryFile() for _ in range(40)]; [file.write(bytes(2**20)) for file in held]; time.sleep(9)",
+        " held = [tempfile.TemporaryFile() for _ in range(40)];"
+        " [file.write(bytes(2**20)) for file in held]; time.sleep(9)",
     ],
     ids=["bytes", "files", "in a folder", "without a name"],
 )
@@ -142,8 +149,9 @@ def test_a_report_replaces_only_its_own_kind(flag, content):
     assert [judge("run", "top", flag, "ours").returncode for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("name", ["index.html", "grades.csv"])
+@pytest.mark.parametrize("name", ["index.html", "grades.csv", "gradebook.csv", "feedback.zip", "feedback/a.txt"])
 def test_grade_replaces_only_its_own_files(graded, name):
     shutil.rmtree("out")
-    write({f"out/{name}": "the instructor's own"})
-    assert (judge(*GRADE).returncode, os.listdir("out")) == (2, [name])
+    write({f"out/{name}": "the instructor's own", "book.csv": "id,top\na,\n"})
+    done = judge(*GRADE, "--gradebook", "book.csv")
+    assert (done.returncode, f"out/{name}: might be replaced" in done.stderr, len(os.listdir("out"))) == (2, True, 1)

@@ -116,10 +116,11 @@ def test_a_time_near_the_limit_is_measured_again_and_flagged():
 def test_a_slow_first_measurement_costs_nothing():
     grade({"a.py": RIGHT})
     with sqlite3.connect("out/results.sqlite") as store:
-        store.execute("UPDATE results SET result = json_set(result, '$.cpu_ms', 500.0)")
+        store.execute("UPDATE results SET result = json_set(json_remove(result, '$.checksum'), '$.cpu_ms', 500.0)")
     store.close()
-    [student] = grade({})["students"]
-    assert (student["verdict"], student["score"], student["review"]) == ("AC", 100, [])
+    done = grade({})
+    [student] = done["students"]
+    assert (student["verdict"], student["score"], student["review"], done["warnings"]) == ("AC", 100, [], [])
 
 
 def test_je_is_never_a_zero_and_is_judged_again():

@@ -135,3 +135,22 @@ def test_partial_credit_from_testlib():
     found = results("t", "a.py")[0]["cases"]
     assert [case["verdict"] for case in found] == ["WA", "AC", "AC", "AC", "AC", "AC", "JE"]
     assert [case["score"] for case in found] == [0, 0.01, 0.03, 0.07, 0.5, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("meta", "files", "words"),
+    [
+        ("", {"output_validators/v/v.py": ""}, "lacks 'validation: custom'"),
+        ("", {"data/secret/testdata.yml": ""}, "testdata.yml has no effect"),
+        (MODERN, {f"data/secret/{name}test_group.yaml": "max_score: 30" for name in ("", "a/", "b/")}, "add up to 60"),
+    ],
+    ids=range(3),
+)
+def test_a_file_or_a_score_without_effect_gets_a_note(meta, files, words):
+    package(f"{meta}\n{TIMED}", files)
+    assert words in judge("run", "k").stderr
+
+
+def test_a_group_with_points_and_no_cases_is_refused():
+    package("type: scoring", {"data/secret/c/testdata.yaml": "accept_score: 70"})
+    assert "the group c holds no cases" in refusal("k")

@@ -85,7 +85,45 @@ def test_moodle_names_that_do_fit():
 def test_overrides_and_times_follow_the_person_and_not_the_groups_number():
     book = worksheet("Blue team", "Red team", "Red team", "Blue team", submitted="2026-10-03 10:00")
     settings = "overrides: {12: 70, Blue team: 5}\nlate: {flat: 10, due: 2026-10-02, timestamps: book.csv}"
-    assert entered(TEAMS, book, settings)[0] == ["5", "70", "90", "5"]
+    grades, done = entered(TEAMS, book, settings)
+    assert grades == ["5", "70", "90", "5"]
+    assert done["warnings"] == ["hw.yaml:3: 12 is taken for Student B. For the group with that number, write Blue team"]
+
+
+@pytest.mark.parametrize("times", ["id,name,time\n11,Red team,2026-10-09", "name,time\nred team,2026-10-09"])
+def test_a_groups_time_is_its_members(times):
+    write({"t.csv": times})
+    files = folders(**{"Red team_11": RIGHT, "Blue team_12": RIGHT})
+    book = worksheet("Blue team", "Red team", "Red team", "Blue team")
+    assert entered(files, book, "late: {flat: 10, due: 2026-10-02, timestamps: t.csv}")[0] == ["100", "90", "90", "100"]
+
+
+def test_a_time_with_one_students_id_and_anothers_name_is_no_ones():
+    write(
+        {"t.csv": "id,name,Start time,Completion time\n2,Student B,2026-10-01,2026-10-09\n104,,2026-10-01,2026-10-09"}
+    )
+    files = dict.fromkeys(["astudent_2_900_a.py", "bstudent_103_901_a.py", "cstudent_104_902_a.py"], RIGHT)
+    grades, done = entered(files, CANVAS, "late: {flat: 10, due: 2026-10-02, timestamps: t.csv}")
+    assert (grades, done["warnings"][0].startswith("t.csv:2")) == (["100", "100", "90"], True)
+
+
+def test_a_group_may_be_named_after_a_member():
+    assert entered(folders(**{"Student A_11": RIGHT}), worksheet("Student A", "Student A", "", ""))[0] == [
+        "100",
+        "100",
+        "",
+        "",
+    ]
+
+
+def test_a_canvas_group_of_another_section_is_no_ones():
+    assert entered({"team_2_555_9002_main.py": WRONG}, CANVAS)[0] == ["", "", ""]
+
+
+def test_the_file_that_the_assignment_names_wins():
+    write(PROBLEM | {"hw.yaml": "assignment: 1\nproblems: {./twice: {file: part1}}"})
+    write({"a_1_91_part1.py": RIGHT, "a_1_92_main.py": WRONG}, "class")
+    assert as_json("grade", "hw.yaml", "class", "--out", "out")["students"][0]["score"] == 100
 
 
 @pytest.mark.parametrize("who", ["104", "sc", "Student C"])
@@ -123,6 +161,8 @@ def test_a_canvas_group_is_not_the_user_with_its_number():
         ("team_2_LATE_103_9002_7_a.py", [("103", "7_a.py")]),
         ("team_2_103_text.html", [("103", "text.html")]),
         ("doe_104_9003_01_a.py", [("104", "01_a.py")]),
+        ("doe_48213_7712001_202312345_a.py", [("48213", "202312345_a.py")]),
+        ("doe_9102_7712090_2026123_a.py roe_480213_7712001_a.py", [("9102", "2026123_a.py"), ("480213", "a.py")]),
         ("doe_104_9003_3_a.py", [("104", "3_a.py")]),
         ("doe_104_9003_20261002_a.py roe_105_9004_a.py", [("104", "20261002_a.py"), ("105", "a.py")]),
     ],

@@ -81,8 +81,10 @@ def graded(settings, spec=TEXT):
         ),
         ("overrides: {1: {score: 5, problems: {t: 9}}}", "'problems' has no effect on the total"),
         ("overrides: {7: 100}", "add --gradebook"),
+        ("overrides:\n  1:\n    score: #80", "hw.yaml:5: 'score' is empty"),
+        ("late: {flat: 5, extensions: {1: no}}", "excuses the LATE mark, even 'no'"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_an_assignments_key_without_effect(confined, settings, words):
     [warning] = as_json(*graded(settings))["warnings"]
@@ -98,8 +100,9 @@ def test_a_cap_holds_for_a_flat_penalty_too(confined):
     [
         ("late: {flat: 5, extensions: {1: 1 day, a: 2 days}}", TEXT, "a second extension"),
         ("", TEXT.replace("{cases", "{points: 0, cases"), "even a right solution would get 0 of 100"),
+        ("overrides: {1: {problems: {./p: 10, t: 20}}}", TEXT, "t is given twice"),
     ],
-    ids=range(2),
+    ids=range(3),
 )
 def test_what_would_give_a_wrong_grade_is_refused(confined, settings, spec, words):
     done = judge(*graded(settings, spec))
@@ -114,3 +117,11 @@ def test_an_autograders_timeout(flags, seconds):
         f'timeout "${{AUTOGRADER_SECONDS:-{seconds}}}"'
         in zipfile.ZipFile("up/autograder.zip").read("run_autograder").decode()
     )
+
+
+def test_a_languages_own_time_holds_beside_a_derived_limit():
+    spec = TEXT + "limits: {time: {factor: 1, step: 0.1}}\nlanguages: {python: {time: 5s}}\nsolutions: {a: AC}"
+    write(
+        FILES | {"p/problem.yaml": spec, "b.py": "import time\nwhile time.process_time() < 0.5: pass\nprint(input())"}
+    )
+    assert judge("run", "p", "b.py").returncode == 0

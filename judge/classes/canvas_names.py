@@ -2,10 +2,9 @@
 
 import re
 import statistics
-from collections.abc import Mapping
 from typing import NamedTuple
 
-from judge.classes.roster import name_keys
+from judge.classes.roster import Roster
 
 PATTERN = re.compile(
     r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>[^/]*?)(?P<late>_LATE|_late(?=_\d))?_(?P<id>[1-9]\d*))"
@@ -15,6 +14,7 @@ PATTERN = re.compile(
 _NEXT_NUMBER = re.compile(r"(?:([1-9]\d{0,30})_|(?=(?:text|link)\.html$))(.+)", re.DOTALL)
 _SUFFIX = re.compile(r"-(?:(?P<count>\d{1,3})|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})(?=\.[^./]+$|$)")
 _MOST_REPEATS = 7  # after which Canvas adds a UUID
+_GROUP_DIGITS = 4  # as in team_2026
 _GROUP_WORD = re.compile(r"team|gr(ou|u)p|[eé]quip|pair|squad|section|lab\b")
 
 
@@ -40,21 +40,11 @@ def names_of(file: str) -> tuple[str, str]:
     return (bare, file) if is_a_repeat else (file, bare)
 
 
-def read_all(matches: list[re.Match[str]], enrolled: Mapping[str, str]) -> list[Reading]:
+def read_all(matches: list[re.Match[str]], enrolled: Roster[str]) -> list[Reading]:
     """A name that can be read in two ways is read as fits the gradebook, and the rest of the download."""
     choices = [_readings(match) for match in matches]
-    certain = [readings[0] for readings in choices if len(readings) == 1]
-    uploads = [len(str(each.attachment)) for each in certain if each.attachment]
-    users = [len(each.id) for each in certain] or [len(number) for number in enrolled]
-
-    def evidence(reading: Reading) -> tuple[object, ...]:
-        """The strongest comes first."""
-        is_named = bool(name_keys(enrolled.get(reading.id, "")) & name_keys(reading.name))
-        is_known = any((reading.name, reading.id) == (other.name, other.id) for other in certain)
-        misfit = _misfit(str(reading.attachment), uploads) if reading.attachment else 0
-        return is_named, is_known, reading.id in enrolled, -misfit - _misfit(reading.id, users)
-
-    return [_choose(readings, list(map(evidence, readings))) if readings[1:] else readings[0] for readings in choices]
+    evidence = _Evidence([readings[0] for readings in choices if len(readings) == 1], enrolled)
+    return [evidence.choose(*readings) if len(readings) > 1 else readings[0] for readings in choices]
 
 
 def _readings(match: re.Match[str]) -> list[Reading]:
@@ -72,18 +62,35 @@ def _readings(match: re.Match[str]) -> list[Reading]:
     return [plain, Reading(f"{name}_{number}", match["attachment"], False, int(upload or 0), file, prefix=prefix)]
 
 
-def _misfit(number: str, usual_lengths: list[int]) -> float:
-    return abs(len(number) - statistics.median(usual_lengths)) if usual_lengths else 0
+class _Evidence:
+    def __init__(self, certain: list[Reading], enrolled: Roster[str]) -> None:
+        self.enrolled = enrolled
+        self.known = {(each.name, each.id) for each in certain}
+        self.user_digits = [len(each.id) for each in certain]
+        self.upload_digits = [len(str(each.attachment)) for each in certain if each.attachment]
 
+    def choose(self, person: Reading, group: Reading) -> Reading:
+        """The strongest evidence comes first."""
+        if self.enrolled.with_name(person.name) or (person.name, person.id) in self.known:
+            return person
+        is_person_enrolled = bool(self.enrolled.with_id(person.id))
+        is_group_enrolled = bool(self.enrolled.with_id(group.id))
+        if (group.name, group.id) in self.known or (is_group_enrolled and not is_person_enrolled):
+            return group
+        # Canvas has many more uploads than users, and a group's own number is small.
+        is_impossible = len(person.id) > _GROUP_DIGITS or 0 < group.attachment < person.attachment
+        if is_impossible or self._misfit(person) < self._misfit(group):
+            return person
+        if len(person.id) < len(group.id) and (_GROUP_WORD.search(person.name) or not group.attachment):
+            return group
+        if is_person_enrolled and not is_group_enrolled:
+            return person
+        if self._misfit(group) < self._misfit(person) and len(person.id) < _GROUP_DIGITS:
+            return group
+        doubt = f"its name can be read as user {person.id}'s, or as the group {group.name}'s under user {group.id}"
+        return person._replace(doubt=doubt)
 
-def _choose(readings: list[Reading], evidence: list[tuple[object, ...]]) -> Reading:
-    person, group = readings
-    if evidence[0] != evidence[1]:
-        return readings[evidence.index(max(evidence))]
-    # Canvas has many more uploads than users, and a group's own number is small.
-    if group.attachment and group.attachment < person.attachment:
-        return person
-    if len(person.id) < len(group.id) and (_GROUP_WORD.search(person.name) or not group.attachment):
-        return group
-    doubt = f"its name can be read as user {person.id}'s, or as that of the group {group.name} under user {group.id}"
-    return person._replace(doubt=doubt)
+    def _misfit(self, reading: Reading) -> float:
+        """By how many digits its numbers differ from those of the names that are certain."""
+        numbers = (reading.id, self.user_digits), (reading.attachment, self.upload_digits)
+        return sum(abs(len(str(own)) - statistics.median(usual)) for own, usual in numbers if own and usual)

@@ -27,6 +27,7 @@ class Wanted:
     definition: Definition
     names: list[str]  # any of which may be in its path
     starters: list[str]
+    is_file_given: bool = False  # the first of the names is the assignment's own `file`
 
 
 @dataclass(frozen=True)
@@ -151,7 +152,8 @@ class Finder:
         written = bool(bare) and all(bare != without_remarks(each, code.language).split() for each in wanted.starters)
         runs = defines or code.has_main or (is_python(code.language) and any(map(code.imports, self.code)))
         imported = not defines and any(other.imports(code) and not other.is_test for other in self.code)
-        return written, runs, not code.is_test, defines, not imported
+        is_asked_for = wanted.is_file_given and _is_named_for(code.file.path, replace(wanted, names=wanted.names[:1]))
+        return written, runs, not code.is_test, defines, not imported, is_asked_for
 
     def _order(self, code: Code, wanted: Wanted) -> tuple[object, ...]:
         exact = any(words_of(name) == words_of(code.path.stem) for name in wanted.names)

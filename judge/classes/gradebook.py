@@ -130,9 +130,10 @@ class Gradebook:
         return Roster((row, self._ids(row, False), self.name(row)) for row in self.rows)
 
     @property
-    def enrolled(self) -> dict[str, str]:
-        """Names by Canvas's ids, if the file is from there."""
-        return {each.id: each.name for each in map(self.student, self.rows)} if self.kind == "canvas" else {}
+    def enrolled(self) -> Roster[str]:
+        """The names, with their ids if those are Canvas's."""
+        people = map(self.student, self.rows)
+        return Roster((each.name, [each.id] if self.kind == "canvas" else [], each.name) for each in people)
 
     def student(self, row: Row) -> Student:
         """One who is known only from this row."""

@@ -4,13 +4,14 @@ import contextlib
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
 
 from judge.classes import canvas_names
 from judge.classes.archives import Entry, Unreadable, is_clutter, stem
+from judge.classes.roster import Roster
 from judge.model.text import decode
 
 Layout = Literal["canvas", "moodle", "blackboard", "plain"]
@@ -45,6 +46,7 @@ class Student:
     prefix: str = ""  # of the name under which the LMS takes feedback back
     files: list[Handed] = field(default_factory=list)
     team: str = ""  # the group whose files these are
+    team_number: str = ""  # in Moodle
     row: int | None = None  # the line in the gradebook, for one who is known from there
     doubt: str = ""  # why it is not certain whose files these are; then no grade is entered
 
@@ -62,10 +64,10 @@ class Download:
     unowned: list[tuple[str, str]]  # files that are no student's work, each with the reason
 
 
-def recognise(listed: Iterable[Entry], is_zip: bool, enrolled: Mapping[str, str] | None = None) -> Download:
+def recognise(listed: Iterable[Entry], is_zip: bool, enrolled: Roster[str] | None = None) -> Download:
     """Files that the layout does not explain become students of their own, so that no one's work is dropped.
 
-    `enrolled` has the names in a Canvas gradebook, by id.
+    `enrolled` has the gradebook's names, with their ids if those are Canvas's.
     """
     entries, unowned = list[tuple[str, Entry]](), list[tuple[str, str]]()
     for entry in listed:
@@ -82,7 +84,7 @@ def recognise(listed: Iterable[Entry], is_zip: bool, enrolled: Mapping[str, str]
     if layout == "blackboard":
         students = _blackboard(own, unowned)
     else:
-        students = _told_apart(_canvas(own, enrolled or {}) if layout == "canvas" else _moodle(own))
+        students = _told_apart(_canvas(own, enrolled or Roster([])) if layout == "canvas" else _moodle(own))
     strays = _plain((path, entry) for match, path, entry in matched if not match)
     taken = {student.id for student in students}
     students += [replace(each, id=f"{each.id} (stray)") if each.id in taken else each for each in strays]
@@ -139,7 +141,7 @@ def _moodle(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
     return list(students.values())
 
 
-def _canvas(matches: list[tuple[re.Match[str], Entry]], enrolled: Mapping[str, str]) -> list[Student]:
+def _canvas(matches: list[tuple[re.Match[str], Entry]], enrolled: Roster[str]) -> list[Student]:
     readings = canvas_names.read_all([match for match, _ in matches], enrolled)
     uploads = sorted(zip(readings, matches, strict=True), key=lambda pair: -pair[0].attachment)
     # A download holds one attempt, so two files that would lose their suffixes to one name have had them all along.

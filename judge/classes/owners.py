@@ -25,8 +25,11 @@ def with_owners(students: list[Student], book: Gradebook) -> list[Student]:
         key = _as_folder_name(folder.name)
         groups = teams.get(key, {})
         own_row = book.participant(folder)
-        if own_row and not (groups and book.name(own_row).casefold() != folder.name.casefold()):
-            owners.append(replace(folder, id=folder.id.partition(" ")[0], row=own_row.line))
+        # A group may be named after a member who has its number too.
+        is_member = any(row is own_row for members in groups.values() for row in members)
+        is_namesake = own_row and book.name(own_row).casefold() == folder.name.casefold()
+        if own_row and (not groups or (is_namesake and not is_member)):
+            owners.append(replace(folder, id=_number(folder), row=own_row.line))
         elif len(groups) == 1 and uses[key] == 1:
             [members] = groups.values()
             owners += [replace(book.student(row), **_shared_by(folder)) for row in members]
@@ -40,7 +43,17 @@ def with_owners(students: list[Student], book: Gradebook) -> list[Student]:
 
 
 def _shared_by(folder: Student) -> dict[str, Any]:
-    return {"layout": folder.layout, "team": folder.name, "files": folder.files, "prefix": folder.prefix}
+    return {
+        "layout": folder.layout,
+        "team": folder.name,
+        "team_number": _number(folder),
+        "files": folder.files,
+        "prefix": folder.prefix,
+    }
+
+
+def _number(folder: Student) -> str:
+    return folder.id.partition(" ")[0]
 
 
 def _teams(book: Gradebook, folders: list[Student]) -> dict[str, dict[str, list[Row]]]:
@@ -73,7 +86,7 @@ def _as_folder_name(name: str) -> str:
 
 
 def _why_no_ones(folder: Student, book: Gradebook) -> str:
-    number = folder.id.partition(" ")[0]
+    number = _number(folder)
     holders = [book.name(row) for row in book.rows if id_key(book.student(row).id) == id_key(number)]
     whose = f"participant {number} is {holders[0]}" if holders else f"there is no participant {number}"
     return f"in the gradebook, {whose}, and no group has this name"
@@ -81,7 +94,7 @@ def _why_no_ones(folder: Student, book: Gradebook) -> str:
 
 def _unowned(folder: Student, why: str) -> Student:
     """Its number is another's, or no one's, so it must not pass for that in an override either."""
-    return replace(folder, id=f"{folder.id.partition(' ')[0]} ({folder.name})", doubt=why)
+    return replace(folder, id=f"{_number(folder)} ({folder.name})", doubt=why)
 
 
 def _without_doubles(students: list[Student]) -> list[Student]:

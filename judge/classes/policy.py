@@ -62,6 +62,8 @@ def terms_for(
     terms = {student.id: Terms(student.late) for student in students}
     for who, override in assignment.overrides.items():
         node = assignment.root.find("overrides", who)
+        if override.score is None and node.find("score") is not node:
+            notify(f"{node.find('score').place}: 'score' is empty, and has no effect")
         if override.score is not None and override.problems:
             notify(f"{node.place}: 'problems' has no effect on the total, since 'score' sets that")
         for student in policy.students_called(who, node.place):
@@ -96,12 +98,19 @@ class _Policy:
     def students_called(self, who: str, place: str) -> list[Student]:
         """One student, or the members of a group."""
         if student := self.student([who], place):
+            if team := next((each.team for each in self.students if each.team_number == who), ""):
+                self.notify(f"{place}: {who} is taken for {student.name}. For the group with that number, write {team}")
             return [student]
-        members = [student for student in self.students if student.team.casefold() == who.casefold()]
+        members = self.members([who])
         if not members:
             remedy = "" if self.book else ". For one who handed in nothing, add --gradebook"
             self.notify(f"{place}: no submission is from {who!r}, so this has no effect{remedy}")
         return members
+
+    def members(self, names: list[str]) -> list[Student]:
+        """Of the group that has one of these names."""
+        folded = {name.casefold() for name in names}
+        return [student for student in self.students if student.team and student.team.casefold() in folded]
 
     def student(self, names: list[str], place: str) -> Student | None:
         """A row that has an id is never matched by its name, which might be a namesake's."""
@@ -113,10 +122,17 @@ class _Policy:
                 if len(found := find(name)) > 1:
                     ids = " and ".join(student.id for student in found)
                     raise InputError(f"{name!r} could mean {ids}", hint="Use the id.", place=place)
-                if found and not _is_another(found[0], names):
-                    return found[0]
+                if found:
+                    return None if self._names_another(names, found[0]) else found[0]
         rows = self.book.find(names[0]) if self.book and names else []
         return self.by_line.get(rows[0].line) if len(rows) == 1 else None
+
+    def _names_another(self, names: list[str], student: Student) -> bool:
+        """Whether a row with this student's number has someone else's name. In Moodle, it may be a group's number."""
+        written = [name for name in names if " " in name]
+        if not written or any(names_agree(student.name, name) for name in written):
+            return False
+        return student.layout == "moodle" or any(self.roster.with_name(name) for name in written)
 
     def apply(self, late: LateSpec, terms: dict[str, Terms]) -> None:
         node = self.node
@@ -140,6 +156,8 @@ class _Policy:
             for text, place in set(extended.values()):
                 if re.search(r"\d", text):
                     self.notify(f"{place}: without 'due', this extension excuses any lateness, not just {text}")
+                elif text.lower() in ("no", "false", "none", "null"):
+                    self.notify(f"{place}: any entry here excuses the LATE mark, even {text!r}. Remove it")
             if all(student.layout != "canvas" for student in self.students):
                 self.notify(
                     f"{node.place}: only Canvas marks files LATE, so no one is penalised; add 'due' and 'timestamps'"
@@ -211,19 +229,12 @@ class _Policy:
             )
         listed, unmatched = dict[str, datetime](), []
         for names, time, place in times.read_timestamps(path, day_first):
-            if student := self.student(names, place):
-                time = times.in_zone(time, zone, place)
-                listed[student.id] = max(time, listed.get(student.id, time))
-            else:
+            owners = self.members(names) or list(filter(None, [self.student(names, place)]))
+            for student in owners:
+                local = times.in_zone(time, zone, place)
+                listed[student.id] = max(local, listed.get(student.id, local))
+            if not owners:
                 unmatched.append(place)
         if unmatched and len(named | listed) < len(self.students):
-            self.notify(f"{unmatched[0]}: this row, and {len(unmatched) - 1:,} more, name no one who submitted")
+            self.notify(f"{unmatched[0]}: this row, and {len(unmatched) - 1:,} more, fit no one who submitted")
         return named | listed
-
-
-def _is_another(student: Student, names: list[str]) -> bool:
-    """Whether a row with this Moodle folder's number names someone else. The number may be a group's."""
-    written = [name for name in names if " " in name]
-    if student.layout != "moodle" or student.row or not written:
-        return False
-    return not any(names_agree(student.name, name) for name in written)

@@ -15,6 +15,7 @@ from judge.model.text import clip
 _EXAMPLE = "Write it like 2026-10-02 23:59."
 _DEFAULTS = datetime(2001, 1, 1, 23, 59), datetime(2004, 3, 3, 23, 59)
 _TIME_HEADER = r"submi|time|date|when|modified|at$"
+_BEFORE_HANDING_IN = r"start|beg[iau]n|creat|open"
 _WHO_HEADERS = r"^(student |user |canvas )?id$|^identifier$", r"user|login|\bid\b|_id", r"student|name", r"mail"
 _ABSENT = ("", "-", "n/a", "na", "none", "null")
 
@@ -111,7 +112,9 @@ def _columns(header: Row) -> tuple[list[int], int] | None:
     times = [
         i for i, cell in enumerate(cells) if re.search(_TIME_HEADER, cell) and not re.search(r"due|grade|id$", cell)
     ]
-    when = next((index for index in times if "submi" in cells[index]), times[0] if times else None)
+    # A form's export may also say when it was started.
+    times.sort(key=lambda index: ("submi" not in cells[index], bool(re.search(_BEFORE_HANDING_IN, cells[index]))))
+    when = times[0] if times else None
     who = [index for pattern in _WHO_HEADERS for index, cell in enumerate(cells) if re.search(pattern, cell)]
     who = [index for index in dict.fromkeys(who) if index != when]
     return (who, when) if who and when is not None else None

@@ -105,7 +105,7 @@ class _Loading:
         )
         digest, title = self.store.put(definition), spec.title or spec.name
         derived = spec.limits.time if isinstance(spec.limits.time, DerivedTime) else None
-        warnings = list(without_effect(spec, self.root, self.folder, solutions, self.extensions.languages))
+        warnings = list(without_effect(spec, self.root, self.folder, groups, solutions, self.extensions.languages))
         extras = options, derived, self.folder / spec.statement, spec.notes, spec.size, warnings
         return Problem(definition, digest, title, self.folder, groups, solutions, self.root, by_language, *extras)
 

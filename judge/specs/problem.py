@@ -72,6 +72,7 @@ class Problem:
     notes: list[str] = field(default_factory=list)
     size_parameter: str | None = None
     warnings: list[str] = field(default_factory=list)  # of settings that have no effect
+    derived_seconds: float | None = None  # once `derived_time` has been measured
 
     @property
     def name(self) -> str:
@@ -102,4 +103,6 @@ class Problem:
     ) -> Limits:
         """The spec's limits, with those that the user gave in their place."""
         own = self.language_limits.get(language, self.definition.limits)
+        if language not in self.language_limits:
+            seconds = seconds or self.derived_seconds
         return Limits(seconds or own.time, int((megabytes or 0) * MB) or own.memory, own.output, move or own.move)

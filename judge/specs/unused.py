@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.model.files import existing
 from judge.model.language import Language
 from judge.specs.nodes import Node
-from judge.specs.problem import Solution
+from judge.specs.problem import Group, Solution
 from judge.specs.schema import DerivedTime, Spec
 
 Finding = tuple[tuple[str | int, ...], str]
@@ -14,11 +14,16 @@ Finding = tuple[tuple[str | int, ...], str]
 
 
 def without_effect(
-    spec: Spec, root: Node, folder: Path, solutions: list[Solution], languages: Mapping[str, Language]
+    spec: Spec,
+    root: Node,
+    folder: Path,
+    groups: list[Group],
+    solutions: list[Solution],
+    languages: Mapping[str, Language],
 ) -> Iterator[str]:
     """Only keys that the spec really has are named, each with its line."""
-    findings = [*_of_problem(spec, folder), *_of_languages(spec, languages), *_of_cases(spec)]
-    findings += _of_solutions(spec, solutions)
+    findings = [*_of_problem(spec, folder), *_of_languages(spec, languages), *_of_cases(spec), *_of_ladders(spec)]
+    findings += _of_solutions(spec, solutions, {case.name for group in groups for case in group.cases})
     for path, why in findings:
         node = root.find(*path)
         if node is not root.find(*path[:-1]):
@@ -62,12 +67,19 @@ def _of_cases(spec: Spec) -> Iterator[Finding]:
     for name, group in spec.groups.items():
         for index, case in enumerate(group.cases):
             if any(key.lower() == "worth" and value.value not in ("0", "0.0") for key, value in case.items()):
-                if spec.checker != "kattis":  # a Kattis package gives each case its worth, whatever checks it
-                    yield ("groups", name, "cases", index, "worth"), "only a Kattis validator can score a case"
+                yield ("groups", name, "cases", index, "worth"), "only a Kattis checker program can score a case"
                 return
 
 
-def _of_solutions(spec: Spec, solutions: list[Solution]) -> Iterator[Finding]:
+def _of_ladders(spec: Spec) -> Iterator[Finding]:
+    for name, group in spec.groups.items():
+        last = {float(rate): rate for rate in group.ladder}
+        for rate in group.ladder:
+            if last[float(rate)] != rate:
+                yield ("groups", name, "ladder", rate), f"'{last[float(rate)]}' replaces it"
+
+
+def _of_solutions(spec: Spec, solutions: list[Solution], cases: set[str]) -> Iterator[Finding]:
     for solution in solutions:
         entry = spec.solutions[solution.name]
         at = "solutions", solution.name
@@ -81,3 +93,5 @@ def _of_solutions(spec: Spec, solutions: list[Solution]) -> Iterator[Finding]:
             yield (*at, "libraries"), "they are for Python"
         if not isinstance(spec.limits.time, DerivedTime):
             yield (*at, "sets_time"), "the time limit is given"
+        elif isinstance(entry.sets_time, list) and (missing := sorted(set(entry.sets_time) - cases)):
+            yield (*at, "sets_time"), f"there is no case {missing[0]}"

@@ -83,11 +83,11 @@ def _entrant(context: Context, solution: Solution, named: bool) -> Entrant:
     return entrant
 
 
-def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None:
-    """The limit that the problem's solutions set, if the spec asks for that. It is cached, and so stays put."""
+def with_time_limit(context: Context, problem: Problem, pool: Pool, given: float | None = None) -> Problem:
+    """With the limit that its solutions set, if the spec asks for that and none is `given`. That is cached."""
     rule = problem.derived_time
-    if rule is None:
-        return None
+    if rule is None or given:
+        return problem
     setters = []
     for solution in problem.solutions:
         if solution.sets_time:
@@ -105,7 +105,7 @@ def derived_time(context: Context, problem: Problem, pool: Pool) -> float | None
         f"the time limit is {limit:g} s: the slowest case that must not time out takes {slowest:.3f} s,"
         f" times {rule.factor:g}, rounded up"
     )
-    return limit
+    return replace(problem, derived_seconds=limit)
 
 
 def _slowest_case(problem: Problem, setters: list[Entrant], pool: Pool) -> float:

@@ -17,7 +17,7 @@ from judge.model.jobs import Job, Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Expectation, Group, Problem
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import Entrant, derived_time, enter
+from judge.workflows.entrants import Entrant, enter, with_time_limit
 from judge.workflows.options import RunOptions
 from judge.workflows.selection import select
 
@@ -57,8 +57,8 @@ def run(context: Context, wanted: str | None, names: tuple[str, ...], options: R
             if groups:
                 entrants, trouble = enter(context, problem, names, options.language)
                 status = max(status, trouble)
-                timed = replace(options, time_limit=options.time_limit or derived_time(context, problem, pool))
-                plans += [_plan(problem, groups, entrant, bool(names), timed) for entrant in entrants]
+                timed = with_time_limit(context, problem, pool, options.time_limit)
+                plans += [_plan(timed, groups, entrant, bool(names), options) for entrant in entrants]
         tasks = [task for plan in plans for task in plan.tasks]
         with progress(sum(len(task.group.cases) for task in tasks)) as advance:
             run_tasks(tasks, pool, advance)

@@ -14,7 +14,7 @@ from judge.model.store import seed_from
 from judge.specs.families import Family, families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import derived_time, enter_one
+from judge.workflows.entrants import enter_one, with_time_limit
 from judge.workflows.options import RunOptions
 from judge.workflows.selection import check_names
 
@@ -122,7 +122,8 @@ def scale(
         raise InputError(f"no generator goes up to a size of {_LEAST_MOST}", hint="Raise --cells.")
     context.warn_if_unconfined()
     with context.pool(options.jobs) as pool, progress(None) as advance:
-        seconds = options.time_limit or derived_time(context, problem, pool)
+        seconds = options.time_limit
+        problem = with_time_limit(context, problem, pool, seconds)
         limits = problem.limits(seconds, options.memory_limit, None, entrant.language)
         job = Job(problem.digest, entrant.digest, [], limits, FAILURES, check=False, probe=True)
         done = Scale(problem, entrant.solution.name, limits, curves)

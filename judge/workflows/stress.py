@@ -21,7 +21,7 @@ from judge.specs.nodes import Node
 from judge.specs.problem import Problem
 from judge.workflows import replays, saved
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import derived_time, enter_one
+from judge.workflows.entrants import enter_one, with_time_limit
 from judge.workflows.options import RunOptions
 from judge.workflows.selection import check_names
 
@@ -81,7 +81,8 @@ def stress(
     entrant = enter_one(context, problem, name, options.language)
     context.warn_if_unconfined()
     with context.pool(options.jobs) as pool:
-        seconds = options.time_limit or derived_time(context, problem, pool)
+        seconds = options.time_limit
+        problem = with_time_limit(context, problem, pool, seconds)
         limits = problem.limits(seconds, options.memory_limit, options.move_limit, entrant.language)
         problem, against = _opposed(context, problem, search, seconds)
         hooks, job = context.worker.open(problem.digest), Job(problem.digest, entrant.digest, [], limits)

@@ -34,6 +34,10 @@ def load(folder: Path) -> dict[str, Any]:
     notes = kattis_keys.of_problem(meta)
     _refuse_the_unsupported(folder, meta, kinds)
     validator = _validator(folder, meta, kinds, legacy)
+    if not validator and (folder / "output_validators").is_dir():
+        notes.append(
+            f"{shown(folder / 'output_validators')} is not used, since problem.yaml lacks 'validation: custom'"
+        )
     data = Data(folder, meta.words("validator_flags"), "scoring" in kinds, bool(validator), legacy)
     groups = data.groups()
     time = _time(folder, meta, legacy)

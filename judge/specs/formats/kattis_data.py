@@ -32,6 +32,7 @@ class Data:
         self.scoring, self.has_validator, self.is_legacy = scoring, has_validator, is_legacy
         self.files: dict[Path, Settings] = {}
         self.names: dict[Path, str] = {}
+        self.remarks: list[str] = []
 
     def groups(self) -> Groups:
         sample, secret = self.data / "sample", self.data / "secret"
@@ -57,11 +58,12 @@ class Data:
 
     def notes(self) -> list[str]:
         """On the keys of every file that `groups` has read."""
-        return [
-            note
-            for settings in self.files.values()
-            for note in kattis_keys.of_data(settings, self.scoring, self.by_legacy_rules)
-        ]
+        notes = list(self.remarks)
+        for path, settings in self.files.items():
+            notes += kattis_keys.of_data(settings, self.scoring, self.by_legacy_rules)
+            if (misnamed := path.with_suffix(".yml")).is_file():
+                notes.append(f"{shown(misnamed)} has no effect: the format knows only {path.name}")
+        return notes
 
     def not_generated(self, path: Path, lack: str, hint: str) -> InputError:
         if (self.folder / "generators").is_dir() or not self.data.is_dir():
@@ -162,8 +164,11 @@ class Data:
                 "points": points,
                 "scoring": "each" if mode == "sum" else "all",
                 "needs": [self.name(self.data / name) for name in needed if has_sample or name != "sample"],
-                "cases": [case | {"worth": worth} for case in cases],
+                "cases": [case | {"worth": worth} for case in cases] if self.has_validator else cases,
             }
+        total = sum(group["points"] for group in groups.values())
+        if top.get(float | str, "max_score", default=total) != total:
+            self.remarks += top.note(f"has no effect: the groups add up to {total:g}", "max_score")
         return groups
 
     def legacy(self, folder: Path) -> tuple[Groups, bool]:
@@ -185,6 +190,9 @@ class Data:
         lenient = not _FORGIVING.isdisjoint(flags)
         breaks = setting(str, "on_reject", "break") == "break"
         inner = [each for each in self.subfolders(folder) if self.cases(each)]
+        for empty in set(self.subfolders(folder)) - set(inner):
+            if empty.name != "sample" and (empty / "testdata.yaml").is_file():
+                raise self.not_generated(empty, f"the group {empty.name} holds no cases", "Add some, or remove it.")
         if not inner:
             cases = self.cases(folder)
             if lenient and mode != "min" and (breaks or mode == "max"):

@@ -36,6 +36,8 @@ def of_problem(meta: Settings) -> list[str]:
     for name, ours in _OUR_LIMITS.items():
         if meta.get(float, "limits", name, default=0) > ours:
             notes += meta.note(f"is not honoured: the judge allows {ours}", "limits", name)
+    if meta.get(float, "limits", "time_limit") == 0:
+        notes += meta.note("is 0, and so counts as not given", "limits", "time_limit")
     if meta.get(str, "allow_file_writing", default="").lower() == "false":
         notes += meta.note("is not enforced: a solution may write in its own folder", "allow_file_writing")
     return notes

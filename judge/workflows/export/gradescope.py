@@ -21,7 +21,7 @@ from judge.model.jobs import Definition, Limits, Source
 from judge.specs.nodes import Node
 from judge.specs.problem import Group, Problem
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import derived_time
+from judge.workflows.entrants import with_time_limit
 from judge.workflows.export import wheel
 from judge.workflows.export.scripts import render
 from judge.workflows.grading.grades import Grade
@@ -76,8 +76,8 @@ def export_autograder(
     for part, problem in load_parts(context, assignment, seed):
         wheel.check_self_contained(context.worker.open(problem.digest))
         with context.pool(jobs) as pool:
-            if derived := derived_time(context, problem, pool):
-                problem = problem.redefined(context.store, limits=problem.limits(derived))
+            problem = with_time_limit(context, problem, pool)
+        problem = problem.redefined(context.store, limits=problem.limits(language=""))
         wanted, part = wanted_by(part, problem), replace(part, written=problem.name, problem=problem.name, place="")
         about = problem.title, [_placeless(group) for group in problem.groups], problem.language_limits
         packed.append(_Packed(part, wanted, problem.digest, *about, problem.size_parameter))

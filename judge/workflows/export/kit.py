@@ -14,7 +14,7 @@ from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
 from judge.specs.textform import answer_line
 from judge.workflows.context import Context
-from judge.workflows.entrants import derived_time
+from judge.workflows.entrants import with_time_limit
 from judge.workflows.export import wheel
 from judge.workflows.export.kit_spec import public_code, spec_files
 from judge.workflows.export.public_cases import public_groups, tiny_group
@@ -38,10 +38,11 @@ def export_kit(context: Context, problem: Problem, folder: Path, jobs: int) -> K
     context.vet(problem)
     code, groups = public_code(context, problem), public_groups(context, problem)
     with context.pool(jobs) as pool:
-        seconds, tiny = derived_time(context, problem, pool), tiny_group(context, problem, pool)
+        problem = with_time_limit(context, problem, pool)
+        tiny = tiny_group(context, problem, pool)
     if not (groups or tiny):
         raise InputError(f"{problem.name} has no public cases", hint="Mark a group with 'public: true'.")
-    files = spec_files(context, problem, [*groups, tiny] if tiny else groups, code, seconds)
+    files = spec_files(context, problem, [*groups, tiny] if tiny else groups, code)
     tests = [case for group in groups for case in group.cases] or (tiny.cases[:_WITHOUT_PUBLIC_CASES] if tiny else [])
     if problem.definition.move or problem.interactive:
         tests = []

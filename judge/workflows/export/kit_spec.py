@@ -42,8 +42,10 @@ def public_code(context: Context, problem: Problem) -> Tree:
     return files
 
 
-def spec_files(context: Context, problem: Problem, groups: list[Group], code: Tree, seconds: float | None) -> Tree:
-    definition, limits, files = problem.definition, problem.limits(seconds), dict(code)
+def spec_files(context: Context, problem: Problem, groups: list[Group], code: Tree) -> Tree:
+    definition = problem.definition
+    limits = problem.limits(language="")  # of a language that has none of its own
+    files = dict(code)
     spec: dict[str, Any] = {"judge": 1, "name": problem.name, "title": problem.title, "imports": definition.imports}
     spec["limits"] = {
         "time": limits.time,

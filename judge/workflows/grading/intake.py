@@ -43,7 +43,7 @@ def points_of(part: Part, problem: Problem) -> float:
 
 def wanted_by(part: Part, problem: Problem) -> Wanted:
     words = [archives.stem(part.file) or problem.name, problem.name]
-    return Wanted(problem.definition, words, list(starters(problem).values()))
+    return Wanted(problem.definition, words, list(starters(problem).values()), bool(part.file))
 
 
 def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -> None:
@@ -52,6 +52,11 @@ def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -
         for field, given in ("problems", override.problems), ("files", override.files):
             for name in given.keys() - names:
                 raise unknown("problem", name, names, assignment.root.find("overrides", who, field, name).place)
+            for part, problem in parts:
+                if given.get(part.written, given.get(problem.name)) != given.get(problem.name, given.get(part.written)):
+                    raise assignment.root.find("overrides", who, field).error(
+                        f"{problem.name} is given twice", "Keep one."
+                    )
 
 
 class Intake:

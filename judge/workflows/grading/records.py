@@ -4,6 +4,7 @@ import contextlib
 import re
 import secrets
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,6 +20,7 @@ FORMAT = 1
 NAME = "results.sqlite"
 _APPLICATION = int.from_bytes(b"pjdg", "big")
 _IF_DAMAGED = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
+_CHECKSUM_FIELD = ',"checksum":'
 _SCHEMA = f"""
 BEGIN;
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -40,14 +42,18 @@ class Records:
         self.unreadable = 0  # results that were damaged, and so count as not judged yet
 
     def stored_seed(self) -> int | None:
-        row = self.connection.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()
-        return int(row[0]) if row and re.fullmatch(r"-?\d{1,20}", str(row[0])) else None
+        """None if there is none, or it is damaged. Earlier releases kept no checksum."""
+        settings = dict(self.connection.execute("SELECT name, value FROM settings"))
+        seed = str(settings.get("seed"))
+        is_whole = settings.get("seed checksum", _checksum(seed)) == _checksum(seed)
+        return int(seed) if is_whole and re.fullmatch(r"-?\d{1,20}", seed) else None
 
     def seed(self, given: int | None) -> int:
         """The one given, or else the one that is stored, or else a new secret."""
         seed = next(each for each in (given, self.stored_seed(), secrets.randbits(62)) if each is not None)
         with self.connection:
-            self.connection.execute("REPLACE INTO settings VALUES ('seed', ?)", (str(seed),))
+            rows = [("seed", str(seed)), ("seed checksum", _checksum(str(seed)))]
+            self.connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
         return seed
 
     def recall(self, run: str) -> dict[str, tuple[CaseResult, bool]]:
@@ -56,17 +62,13 @@ class Records:
         known = {}
         for item, settled, text in self.connection.execute(query, (run,)):
             try:
-                known[item] = msgspec.json.decode(text, type=CaseResult), bool(settled)
-            except (ValueError, TypeError, msgspec.DecodeError):
+                known[item] = _decoded(text), bool(settled)
+            except (ValueError, AttributeError, msgspec.DecodeError):
                 self.unreadable += 1
         return known
 
     def remember(self, run: str, results: Iterable[tuple[str, CaseResult]], settled: bool = False) -> None:
-        rows = [
-            (run, item, settled, msgspec.json.encode(lean(result)).decode())
-            for item, result in results
-            if result.verdict != "JE"
-        ]
+        rows = [(run, item, settled, _encoded(lean(result))) for item, result in results if result.verdict != "JE"]
         with self.connection:
             self.connection.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
 
@@ -77,6 +79,23 @@ class Records:
             self.connection.execute("DELETE FROM grades")
             self.connection.executemany("INSERT INTO grades VALUES (?, ?, ?, ?, ?, ?, ?)", grades)
         return before
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def _encoded(result: CaseResult) -> str:
+    """JSON, with the checksum of all that comes before as its last field. SQLite keeps none."""
+    fields = msgspec.json.encode(result).decode().removesuffix("}")
+    return f'{fields}{_CHECKSUM_FIELD}"{_checksum(fields)}"}}'
+
+
+def _decoded(stored: bytes) -> CaseResult:
+    fields, has_checksum, checksum = stored.decode().rpartition(_CHECKSUM_FIELD)
+    if has_checksum and checksum != f'"{_checksum(fields)}"}}':
+        raise ValueError("the checksum differs")
+    return msgspec.json.decode(stored, type=CaseResult)
 
 
 def lean(result: CaseResult) -> CaseResult:

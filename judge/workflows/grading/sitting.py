@@ -11,7 +11,7 @@ from judge.model.errors import JudgeError
 from judge.model.jobs import CaseResult, Job
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import derived_time, toolchain_of
+from judge.workflows.entrants import toolchain_of, with_time_limit
 from judge.workflows.grading.examples import Examples
 from judge.workflows.grading.grades import Grade, Mark
 from judge.workflows.grading.marking import Marking, case_keys
@@ -57,10 +57,11 @@ def doubtful_answers(problems: list[Problem], pool: Pool) -> list[str]:
 
 def _judge_problem(sitting: Sitting, problem: Problem, marks: list[Mark]) -> int:
     context, options, pool = sitting.context, sitting.options, sitting.pool
-    seconds, keys = options.time_limit or derived_time(context, problem, pool), case_keys(problem)
+    problem = with_time_limit(context, problem, pool, options.time_limit)
+    keys = case_keys(problem)
     markings: dict[str, Marking] = {}
     for mark in marks:
-        limits = problem.limits(seconds, options.memory_limit, options.move_limit, mark.language)
+        limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit, mark.language)
         toolchain = None
         with contextlib.suppress(JudgeError):  # the worker then gives the JE
             toolchain = toolchain_of(context, mark.language)

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from judge.classes.gradebook import Gradebook
 from judge.classes.layouts import Download, recognise
 from judge.classes.owners import with_owners
 from judge.classes.policy import overridden_absentees, terms_for
+from judge.classes.roster import Roster
 from judge.model.errors import InputError
 from judge.model.files import Tree, existing, shown
 from judge.model.jobs import Source
@@ -55,12 +57,12 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
     parts = load_parts(context, assignment, 0)
     check_overrides(assignment, parts)
     context.check_options([problem for _, problem in parts], options)
-    _check_out(request.out)
+    _check_out(request)
     title = assignment.title or ", ".join(problem.title for _, problem in parts)
     titles = [title, *(problem.name for _, problem in parts if len(parts) == 1)]
     book = Gradebook(request.gradebook, request.column, titles) if request.gradebook else None
     possible = sum(points_of(*pair) for pair in parts)
-    with _opened(request, book.enrolled if book else {}) as download:
+    with _opened(request, book.enrolled if book else None) as download:
         done = Graded(title, download.layout, [], [(path, "", why) for path, why in download.unowned])
         done.warnings += [warning for _, problem in parts for warning in problem.warnings]
         students = download.students
@@ -72,12 +74,12 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         done.grades = [intake.take(student, terms[student.id], done.files) for student in students]
     _name_feedback(done)
     context.notify(f"{count(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
-    was_used = (request.out / "grades.csv").exists() or (request.out / NAME).exists()
+    was_used = _was_used(request.out)
     with context.pool(options.jobs) as pool, open_records(request.out) as records:
         store = shown(request.out / NAME)
         if was_used and records.stored_seed() is None:
             outcome = "a new one was drawn, so grades may change" if request.seed is None else "--seed takes its place"
-            done.warnings.append(f"{store} was emptied or removed, and its seed was lost; {outcome}")
+            done.warnings.append(f"{store} was emptied, removed or damaged, and its seed was lost; {outcome}")
             context.notify(done.warnings[-1])
         try:
             seed = records.seed(request.seed)
@@ -107,16 +109,25 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
     return done
 
 
-def _check_out(out: Path) -> None:
-    """`--out .` must not cost a course its own index.html."""
-    for name, kind in _REPORTS.items():
-        if is_foreign(out / name, kind):
-            hint = "Move it away, or choose another --out."
-            raise InputError("would be replaced, and the judge did not write it", hint=hint, place=shown(out / name))
+def _check_out(request: Request) -> None:
+    """`--out .` must not cost a course its own index.html or gradebook.csv."""
+    out = request.out
+    foreign = [name for name, kind in _REPORTS.items() if is_foreign(out / name, kind)]
+    if not _was_used(out):
+        others = ["files.csv", "feedback.zip", "gradebook.csv"] if request.gradebook else ["files.csv", "feedback.zip"]
+        foreign += [name for name in others if (out / name).exists()]
+        foreign += [f"feedback/{path.name}" for path in out.glob("feedback/*") if path.suffix in (".txt", ".html")]
+    if foreign:
+        hint = "Move it away, or choose another --out."
+        raise InputError("might be replaced, and the judge did not write it", hint=hint, place=shown(out / foreign[0]))
+
+
+def _was_used(out: Path) -> bool:
+    return (out / "grades.csv").exists() or (out / NAME).exists()
 
 
 @contextlib.contextmanager
-def _opened(request: Request, enrolled: dict[str, str]) -> Iterator[Download]:
+def _opened(request: Request, enrolled: Roster[str] | None) -> Iterator[Download]:
     path, place = existing(request.submissions), shown(request.submissions)
     if path is None:
         raise InputError("there is no such zip file or folder", place=place)
@@ -149,7 +160,9 @@ def _name_feedback(done: Graded) -> None:
     for each in done.grades:
         student = each.student
         label = student.name if student.name == student.id else f"{student.name}_{student.id}"
-        stem = re.sub(r"[^\w.-]+", "_", label).strip("._-").encode()[:150].decode(errors="ignore") or "student"
+        stem = re.sub(r"[^\w.-]+", "_", label).strip("._-")
+        encoding = sys.getfilesystemencoding()
+        stem = stem.encode(encoding, "ignore")[:150].decode(encoding, "ignore") or "student"
         taken[stem.casefold()] += 1
         each.stem = stem if taken[stem.casefold()] == 1 else f"{stem}~{taken[stem.casefold()]}"
         if student.layout != done.layout and not student.row:

@@ -8,7 +8,7 @@ from judge.model.jobs import Job
 from judge.specs.problem import Problem
 from judge.specs.vetting import vet_calls
 from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import derived_time, enter
+from judge.workflows.entrants import enter, with_time_limit
 from judge.workflows.options import RunOptions
 from judge.workflows.verify.checker import check_checker
 from judge.workflows.verify.findings import Check, judged
@@ -44,7 +44,8 @@ def verify(context: Context, problem: Problem, mutate: bool, options: RunOptions
         context.notify(f"each bot plays the first {GAMES} games of each group; 'judge run' plays them all")
         problem = replace(problem, groups=[replace(group, cases=group.cases[:GAMES]) for group in problem.groups])
     with context.pool(options.jobs) as pool:
-        seconds = options.time_limit or derived_time(context, problem, pool)
+        seconds = options.time_limit
+        problem = with_time_limit(context, problem, pool, seconds)
         entrants, trouble = enter(context, problem, ())
         trials = try_solutions(problem, entrants, seconds, pool, progress)
         done.results = [trial.result for trial in trials]
