@@ -37,7 +37,9 @@ def test_a_long_dialogue():
     assert verdict(interactor, "for line in sys.stdin: print(-int(line), flush=True)", seconds=10) == ("AC", "")
 
 
-@pytest.mark.parametrize("delay", ["while time.process_time() < 2: pass", "time.sleep(2)"])
+@pytest.mark.parametrize(
+    "delay", ["while time.process_time() < 2: pass", "time.sleep(2)", "import threading; threading.Event().wait(2)"]
+)
 def test_waiting_for_a_slow_interactor_costs_nothing(confined, delay):
     assert verdict(f"{delay}\nprint(1, flush=True)\ninput()\nsys.exit(42)", "print(input())", seconds=0.2) == ("AC", "")
 
@@ -68,6 +70,15 @@ def test_a_failure_shows_the_dialogue_up_to_a_missing_flush():
     )
     failure = results("t", "a.py")[0]["failure"]
     assert (failure["actual"], "flush" in failure["hint"]) == ("< 1\n> 1\n< 2", True)
+
+
+@pytest.mark.parametrize(
+    ("solution", "hint"),
+    [("print(input('n: '))", "The prompt 'n: ' is printed too"), ("print(input())\nexit(1)", "Its output is right")],
+)
+def test_causes_are_named_in_a_dialogue_too(solution, hint):
+    problem("print(1, flush=True)\nsys.exit(42 if input() == '1' else 43)", solution)
+    assert results("t", "a.py")[0]["failure"]["hint"].startswith(hint)
 
 
 def test_a_long_wait_is_not_silent():

@@ -50,6 +50,34 @@ RIGHT = {
     "cpp whole program with its own idea of the class": {
         "a.cpp": CPP.replace("2 * n", "n") + 'int main() { int n; scanf("%d", &n); printf("%d", 2 * Twice().of(n)); }'
     },
+    "cpp contest template": {"a.cpp": "#include <cstdio>\n#define int long long\n" + CPP + "signed main() {}"},
+    "cpp header alone": {"a.hpp": CPP},
+    "cpp header with helpers": {
+        "a.h": "int f(int);\nstruct Twice { int of(int n) { return f(n); } };",
+        "f.cpp": "int g(int);\nint f(int n) { return g(n); }",
+        "g.cpp": "int g(int n) { return 2 * n; }",
+        "main.cpp": '#include "a.h"\nint main() { Twice().of(1); }',
+    },
+    "c helper with a main": {
+        "a.c": "int sum(int, int);\nint twice(int n) { return sum(n, n); }",
+        "b.c": "int sum(int a, int b) { return a + b; }\nint main() { return sum(1, 2) != 3; }",
+    },
+    "java helper with a main": {
+        "Twice.java": JAVA.replace("2 *", "Util.TWO *") % "",
+        "Util.java": f"class Util {{ static int TWO = 2; {JAVA_MAIN % ''} }}",
+    },
+    "python test at the top": {"a.py": PYTHON + "print(Twice().of(2))"},
+    "python program with a reader": {
+        "main.py": "import reader\nprint(2 * reader.n())",
+        "reader.py": "n = lambda: int(input())",
+    },
+    "python program that reads oddly": {
+        "a.py": PYTHON + "import os\nread = os.read\nzero = 0\nprint(2 * int(read(zero, 9)))"
+    },
+    "javascript scratch main": {
+        "calc.js": "exports.twice = n => 2 * n;",
+        "main.js": "console.log(require('./calc').twice(1))",
+    },
     "java test main": {"A.java": JAVA % (JAVA_MAIN % "System.out.println(8);")},
     "java Main in the same file": {"Main.java": JAVA % "" + f"public class Main {{ {JAVA_MAIN % ''} }}"},
     "java package and scratch Main": {
@@ -71,14 +99,17 @@ RIGHT = {
     "pypy class": {"a.py": "#!/usr/bin/env pypy3\n" + PYTHON},
     "javascript function": {"a.js": "exports.twice = function twice(n) { return 2 * n; };"},
     "javascript whole program": {"a.js": "console.log(2 * require('fs').readFileSync(0, 'utf8'))"},
-    "rust test main": {"a.rs": 'fn twice(n: i64) -> i64 { 2 * n }\nfn main() { println!("{}", twice(1)); }'},
+    "rust test main": {
+        "a.rs": "//! Doubling.\n#![allow(unused)]\nfn twice(n: i64) -> i64 { 2 * n }\n"
+        'fn main() { println!("{}", twice(1)); }'
+    },
 }
 
 
 @pytest.mark.parametrize("form", RIGHT)
 def test_right_work_is_accepted_in_any_form(confined, form):
     files = RIGHT[form]
-    needs(list(files)[-1].rpartition(".")[2])
+    needs(list(files)[-1].rpartition(".")[2].replace("hpp", "cpp"))
     write(PROBLEM)
     write(files, "class/student")
     [student] = as_json("grade", "p", "class", "--out", "out")["students"]
@@ -94,6 +125,12 @@ def test_a_test_main_earns_nothing_for_a_wrong_class():
         "expected '8', got '4'",
         "expected '42', got '21'",
     ]
+
+
+@pytest.mark.parametrize("source", ["print(3 * int(input()))", PYTHON + "print(3 * int(input()))"])
+def test_a_wrong_whole_program_gets_its_own_verdict(source):
+    write(PROBLEM | {"a.py": source})
+    assert results("p", "a.py")[0]["failure"]["message"] == "expected '8', got '12'"
 
 
 def test_the_feedback_says_which_main_ran():

@@ -30,15 +30,18 @@ def failure(name, source):
         ("a.py", "print(42)\nexit(1)", "exit status", "Its output is right, but any exit status"),
         ("a.py", "while True: print(2 * int(input()))", "exit status", "it crashes after printing it"),
         ("a.c", C + 'void main() { puts("42"); }', "exit status", "'void main' leaves the exit status undefined"),
-        ("a.py", "open('out.txt', 'w').write('42')", "output file", "it wrote the file out.txt"),
+        ("a.py", "open('out.txt', 'w').write('42')", "output file", "It wrote the file out.txt"),
         ("a.c", C + 'int main() { freopen("x.out", "w", stdout); puts("42"); }', "output file", "x.out"),
         ("a.py", "print(open('input.txt').read())", "input file", "The input comes on stdin"),
         ("a.py", "import multiprocessing\nmultiprocessing.Pool(2).map(abs, [1])", "denied call", "may not start"),
         ("a.py", "import os\nos.system('echo 42')", "denied call", "by way of system()"),
         ("a.c", C + 'int main() { if (fork() == 0) puts("42"); }', "denied call", "by way of fork()"),
         ("A.java", JAVA % ('new ProcessBuilder("true").start();', ""), "denied call", "may not start"),
+        ("a.py", "print(2 * int(input()), file=open('x', 'w'))\nprint('Done')", "output file", "the file x,"),
+        ("a.py", "ASK = 'Your number '\nprint(2 * int(input(ASK)))", "prompt", "Without it, the output is right"),
+        ("a.py", "print(2 * int(input()))\ninput('Press Enter')", "prompt", "Without it, the output is right"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_cause_is_named(confined, name, source, cause, words):
     result = failure(name, source)
@@ -55,8 +58,12 @@ def test_a_cause_is_named(confined, name, source, cause, words):
         ("a.py", "import sys\nprint('Permission denied', file=sys.stderr)\nprint(41)"),
         ("a.c", C + 'int main(int n, char **a) { if (n > 5) fork(); puts("41"); }'),
         ("a.c", C + 'int main() { puts("41"); system("pause"); }'),
+        ("a.c", C + 'int main() { system("color 0a"); puts("41"); } // a doubling system (part 1)'),
+        ("a.py", "open('debug.log', 'w').write('x')\n1 / 0"),
+        ("a.py", "raise PermissionError('the account is locked')"),
+        ("a.py", "import sys\ntry: open('settings')\nexcept OSError as error: print(error, file=sys.stderr)\n1 / 0"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_no_cause_is_made_up(confined, name, source):
     result = failure(name, source)
@@ -181,3 +188,7 @@ def test_a_sanitizers_own_overflow_is_not_blamed_on_the_program():
     write({"p/problem.yaml": TWICE, "a.c": f'{C}{deep}\nint main() {{ printf("%d", f(900000)); }}'})
     [found] = results("p", "a.c")
     assert (found["verdict"], found["failure"]["traceback"]) == ("WA", "")
+
+
+def test_a_syntax_error_in_eval_is_a_crash():
+    assert failure("a.py", "eval(input() + '+')").verdict == "RTE"

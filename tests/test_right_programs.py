@@ -31,6 +31,9 @@ RECURSIONS = {
     "generator": "def g(n):\n    yield from g(n - 1) if n else [200_000]\ndef f(n): return next(g(n))",
     "cache and sum": "from functools import lru_cache\n@lru_cache(None)\n"
     "def f(n): return sum(1 + f(m) for m in range(max(n - 1, 0), n))",
+    "global state": "left = [0] * 200_000\ndef f(n): return 1 + max(f(n) for _ in [left.pop()]) if left else 0",
+    "caught": "import functools\n@functools.cache\ndef g(n): return n and 1 + g(n - 1)\n"
+    "def f(n):\n    try: return g(n)\n    except Exception: return -1",
     "decorator": "def wrap(g): return lambda n: g(n)\n@wrap\ndef f(n): return n and 1 + f(n - 1)",
 }
 
@@ -38,6 +41,11 @@ RECURSIONS = {
 @pytest.mark.parametrize("form", RECURSIONS)
 def test_python_recurses_as_deep_as_promised(form):
     assert_accepted(f"{RECURSIONS[form]}\nprint(f(int(input())))", "200000", "200000", memory="1GB")
+
+
+def test_pypy_recurses_as_deep():
+    needs("py")
+    assert_accepted(f"#!/usr/bin/env pypy3\n{RECURSIONS['plain']}\nprint(f(int(input())))", "200000", "200000")
 
 
 def test_a_thread_recurses_as_deep():
@@ -187,8 +195,10 @@ WRITER = "class Out:\n    def __init__(self, text): self.text = text\n    def __
         {"main.py": "import helper", "helper.py": WRITER + "out = Out(1)"},
         {"main.py": "class A:\n    def __del__(self): late.write('1'); late.flush()\na = A()\nlate = open(1, 'w')"},
         {"main.py": "def g():\n    try: yield\n    finally: print(1)\nrunning = g()\nnext(running)"},
+        {"main.py": WRITER + "class Owner(Out):\n    def __del__(self): self.text.text = 1\nowner = Owner(Out(0))"},
+        {"main.py": "import gc\nout = open(1, 'w')\ngc.freeze()\nout.write('1')"},
     ],
-    ids=["in order", "in a cycle", "in a module", "to a later file", "in a generator"],
+    ids=["in order", "in a cycle", "in a module", "to a later file", "in a generator", "owner first", "frozen"],
 )
 def test_objects_write_as_the_program_ends(files):
     write(files, "native")

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from judge.classes.unpacking import File
 from judge.model.files import HEADERS, ending
-from judge.model.sourcetext import functions_in, imported_names, reads_input, types_in, without_comments
+from judge.model.sourcetext import functions_in, imported_names, types_in, without_comments
 from judge.model.text import decode
 
 _PYTHON_REMARKS = r'#[^\n]*|"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)'
@@ -57,10 +57,6 @@ class Code:
         return imported_names(self.raw)
 
     @cached_property
-    def reads_input(self) -> bool:
-        return self.has_main and reads_input(self.raw)
-
-    @cached_property
     def words(self) -> set[str]:
         return set(re.findall(r"\w+", self.text))
 
@@ -85,8 +81,10 @@ def helpers(entry: Code, every: list[Code], files: list[File]) -> list[File]:
     if is_python(entry.language):
         return _python_helpers(entry, pool)
     headers = [Code(file, entry.language, "") for file in files if ending(file.path) in HEADERS]
-    # In Java, a class that the entry uses may have a main too.
-    pool = headers + [code for code in pool if code.language == "java" or not (code.main and code.has_main)]
+    # A helper may have a main of its own in Java, or where the entry has none.
+    if entry.language != "java" and entry.has_main:
+        pool = [code for code in pool if not (code.main and code.has_main)]
+    pool = headers + pool
     needed = [entry]
     imported, words, provided = set(entry.imported), set(entry.words), set(entry.provides)
     while unused := [

@@ -11,7 +11,7 @@ from judge.classes.unpacking import File
 from judge.extensions import Extensions
 from judge.model.files import HEADERS, Tree, ending
 from judge.model.jobs import Definition
-from judge.model.sourcetext import imported_names, offers_to
+from judge.model.sourcetext import imported_names, offers_to, reads_input
 from judge.model.text import decode
 from judge.specs.sources import suffixes
 
@@ -62,6 +62,10 @@ class Finder:
         self.languages = extensions.languages
         self.known = suffixes(extensions)
         self.code = [code for file in files if ending(file.path) not in HEADERS and (code := self._read(file))]
+        if "cpp" in self.languages and not any(code.language in ("c", "cpp") for code in self.code):
+            # A class may be all in its header.
+            headers = [Code(file, "cpp", self.languages["cpp"].main) for file in files if ending(file.path) in HEADERS]
+            self.code += [code for code in headers if any(self._defines(code, each.definition) for each in problems)]
 
     def _read(self, file: File) -> Code | None:
         language = self.known.get(ending(file.path))
@@ -116,10 +120,17 @@ class Finder:
     def _outermost(self, rivals: list[Code], wanted: Wanted) -> Code:
         """The first; or a program that uses it, which brings it along for the driver too."""
         first = rivals[0]
-        programs = [code for code in rivals if code.reads_input and _has_driver(code, wanted)]
+        programs = [code for code in rivals if _has_driver(code, wanted) and self._reads_input(code)]
         if first in programs:
             return first
         return next((code for code in programs if first.file in helpers(code, self.code, self.files)), first)
+
+    def _reads_input(self, code: Code) -> bool:
+        """Whether it is a program that does, if only through a helper."""
+        if not (code.has_main or is_python(code.language)):
+            return False
+        files = [code.file, *helpers(code, self.code, self.files)]
+        return any(reads_input(decode(file.data)) for file in files)
 
     def _claim(self, code: Code, wanted: Wanted) -> tuple[bool, bool]:
         return self._defines(code, wanted.definition), _is_named_for(code.file.path, wanted)
@@ -147,11 +158,12 @@ class Finder:
     def _merit(self, code: Code, wanted: Wanted) -> tuple[bool, ...]:
         """Files that tie in this are equally likely to be the solution."""
         defines, bare = self._defines(code, wanted.definition), without_remarks(code.raw, code.language).split()
+        is_imported = any(other.imports(code) and not other.is_test for other in self.code)
         # Beside the class that a driver tests, a whole program is as likely to be the solution.
-        defines = defines or (code.reads_input and _has_driver(code, wanted))
+        defines = defines or (_has_driver(code, wanted) and not is_imported and self._reads_input(code))
         written = bool(bare) and all(bare != without_remarks(each, code.language).split() for each in wanted.starters)
         runs = defines or code.has_main or (is_python(code.language) and any(map(code.imports, self.code)))
-        imported = not defines and any(other.imports(code) and not other.is_test for other in self.code)
+        imported = is_imported and not defines
         is_asked_for = wanted.is_file_given and _is_named_for(code.file.path, replace(wanted, names=wanted.names[:1]))
         return written, runs, not code.is_test, defines, not imported, is_asked_for
 

@@ -76,46 +76,63 @@ def _driven(language: Language, texts: Texts, entry: str, setup: LanguageSetup) 
     """A driver either includes the solution's file, or is compiled beside the solution."""
     name, driver = next(iter(setup.driver.items()))
     offers = {own: offers_to(driver, without_comments(text)) for own, text in texts.items()}
-    best = max(offers.values(), default=(0, 0))
+    best = [own for own in texts if offers[own] == max(offers.values())]
     if language.main:
-        # A main in a file of its own is a scratch program, which may not even compile.
-        texts = {own: text for own, text in texts.items() if offers[own] == best or not _has_main(language, text)}
+        # Any other file with a main is a scratch program, which may not even compile.
+        needed = _with_helpers(best, texts)
+        texts = {own: text for own, text in texts.items() if own in needed or not _has_main(language, text)}
     sources = _compiled(language, texts)
     if _PLACEHOLDER in driver or not language.main:
         solution = _likeliest(
             sources or list(texts),
             [own for own in texts if os.path.basename(own).casefold() == setup.includes.casefold()],
-            [own for own in sources if offers[own] == best],
+            [own for own in best if own in sources],
+            [own for own in best if any(offers[own])],
             [own for own in texts if own == entry],
-            [own for own in sources if any(offers[own])],
             _not_imported(sources, texts),
         )
-        driver = driver.replace(_PLACEHOLDER, solution)
-        sources = [own for own in sources if own != solution and _is_used_by(texts[own], texts[solution])]
+        needed = _with_helpers([solution, *(own for own in texts if own.endswith(HEADERS))], texts)
+        sources = [own for own in sources if own in needed and own != solution]
+        driver = _including(driver, solution)
         if not language.main:  # a script imports it under a name that is known beforehand
             texts = {setup.includes or f"solution{ending(solution)}": texts[solution]} | texts
     if ".java" not in language.suffixes:  # there, any class may have a main
-        texts = {own: _without_main(language, text) for own, text in texts.items()}
+        texts = {own: _as_a_part(language, text) for own, text in texts.items()}
     main = DRIVER_PREFIX + name
     return _Program(setup.driver | texts | {main: driver}, [main, *sources], main)
 
 
-def _is_used_by(helper: str, solution: str) -> bool:
-    """An old copy of the solution offers nothing new, and would only break the link."""
-    helper, solution = without_comments(helper), without_comments(solution)
-    offered = (types_in(helper) | functions_in(helper)) - types_in(solution) - functions_in(solution)
-    return not offered.isdisjoint(re.findall(r"\w+", solution))
+def _with_helpers(roots: list[str], texts: Texts) -> list[str]:
+    """And the files that define what those use, at any remove. An old copy of one adds nothing, and is left out."""
+    code = {name: without_comments(text) for name, text in texts.items()}
+    defined = {name: types_in(text) | functions_in(text) for name, text in code.items()}
+    needed = list(roots)
+    for name in needed:
+        lacking = set(re.findall(r"\w+", code[name])).difference(*(defined[own] for own in needed))
+        for other in texts:
+            if other not in needed and defined[other] & lacking:
+                needed.append(other)
+                lacking -= defined[other]
+    return needed
+
+
+def _including(driver: str, solution: str) -> str:
+    """A contest template's `#define int long long` must not reach the driver's own main."""
+    driver = re.sub(rf'(?m)^(\s*#\s*include\s*"{_PLACEHOLDER}".*)$', r"\1\n#undef int\n#undef double", driver)
+    return driver.replace(_PLACEHOLDER, solution)
+
+
+def _as_a_part(language: Language, text: str) -> str:
+    """With its main renamed, and without what may only stand at the top of a Rust crate. Lines keep their numbers."""
+    if ".rs" in language.suffixes:
+        text = re.sub(r"(?m)^[ \t]*(#!\[.*\]|//!.*)$", "", text)
+    if not (language.main and _has_main(language, text)):
+        return text
+    return re.sub(language.main, lambda found: found[0].replace("main", "unused_main"), text)
 
 
 def _has_main(language: Language, text: str) -> bool:
     return bool(re.search(language.main, without_comments(text)))
-
-
-def _without_main(language: Language, text: str) -> str:
-    """Renamed, so that every line keeps its number."""
-    if not (language.main and _has_main(language, text)):
-        return text
-    return re.sub(language.main, lambda found: found[0].replace("main", "unused_main"), text)
 
 
 def _compiled(language: Language, texts: Texts) -> list[str]:

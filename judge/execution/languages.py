@@ -5,6 +5,7 @@ from importlib import resources
 from judge import hookimpl
 from judge.execution import java
 from judge.execution.arranging import Texts
+from judge.model.jobs import USUAL_STACK
 from judge.model.language import Language
 
 _SANITIZE = (
@@ -36,6 +37,12 @@ _NODE_SETUP = """
 const handle = process.stdout._handle;
 if (handle && handle.setBlocking) handle.setBlocking(true);
 """
+# A high limit reserves much memory for each thread, so it is set only for the run with the deep stack.
+_PYPY_DEPTH = f"""
+import resource, sys
+if resource.getrlimit(resource.RLIMIT_STACK)[0] > {2 * USUAL_STACK}:
+    sys.setrecursionlimit(400_000)
+"""
 
 
 def _arrange_c(files: Texts, entry: str) -> tuple[Texts, str]:
@@ -51,6 +58,7 @@ def _arrange_javascript(files: Texts, entry: str) -> tuple[Texts, str]:
 def _arrange_pypy(files: Texts, entry: str) -> tuple[Texts, str]:
     allowances = resources.files("judge.execution.inside").joinpath("allowances.py").read_text()
     setup = f"{allowances}\nallow_copying_files()\n"
+    setup += _PYPY_DEPTH
     if any("multiprocessing" in text for text in files.values()):
         setup += "allow_thread_pools()\n"
     return files | {"judge_setup/sitecustomize.py": setup}, entry

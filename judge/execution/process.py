@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from judge.execution import messages
+from judge.execution import messages, scratch
 from judge.execution.inside import wire
 from judge.execution.inside.portable import MAX_THREADS
 from judge.execution.meter import Breach, Meter
@@ -38,7 +38,8 @@ class Outcome:
     unread: list[messages.Message]
     still_printing: bool  # in the last tenth of its CPU time
     idle_limit: float
-    files: list[str]  # that it left in its scratch folder
+    files: dict[str, bytes]  # the start of some that it left in its scratch folder
+    has_read_input: bool  # from a stdin that was given in full
 
     @property
     def output(self) -> Text:
@@ -59,6 +60,7 @@ class Process:
         self.kind = kind
         self.home = home
         self.stdout_pipe = stdout
+        self.input_file: int | None = None  # shares its position with the child's stdin
         self.stdout, self.stderr = bytearray(), bytearray()
         self.buffers = {channel: bytearray(), stderr: self.stderr}
         if stdout is not None:
@@ -135,8 +137,8 @@ class Process:
             raise JudgeError(f"the program could not be started: {getattr(self.inbox[0], 'cause', '')}")
         (status, cpu, memory_kb), meter, breach = self.report, self.meter, self.breach
         memory_kb = max(memory_kb, meter.memory // 1024)
-        files = _files_in(meter.folder)
-        if breach is None and files != [] and meter.scratch_is_overfull(None):
+        files = None if self.limits.free_scratch else scratch.left_files(meter.folder)
+        if breach is None and files is not None and meter.scratch_is_overfull(None):
             breach = "scratch"
         elif breach is None and memory_kb * 1024 > self.limits.memory:
             breach = "memory"
@@ -157,13 +159,16 @@ class Process:
             list(self.inbox),
             self.cpu_at_last_print >= 0.1 * meter.move_began + 0.9 * meter.cpu_limit,
             meter.idle_limit,
-            files or [],
+            files or {},
+            self.input_file is not None and os.lseek(self.input_file, 0, os.SEEK_CUR) > 0,
         )
 
     def close(self) -> None:
         self.kill()
         for stream in {*self.buffers, self.outlet} - {-1}:
             os.close(stream)
+        if self.input_file is not None:
+            os.close(self.input_file)
         if self.spill:
             self.spill.close()
 
@@ -285,14 +290,6 @@ class Process:
         self.breach, self.stopped = self.breach or breach, 0.0
         can_report = self.kind == "python" and breach in ("time", "move", "idle")
         self.kill(signal.SIGXCPU if can_report else signal.SIGKILL)
-
-
-def _files_in(folder: str) -> list[str] | None:
-    """None if the child has closed the folder to its owner."""
-    try:
-        return sorted(os.listdir(folder))
-    except PermissionError:
-        return None
 
 
 def step_together(*processes: Process) -> None:

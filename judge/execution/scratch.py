@@ -1,11 +1,16 @@
 """A child's working folder: how full it is, and emptying it."""
 
+import contextlib
 import errno
 import os
 import shutil
+import stat
 import subprocess
 
 from judge.model.jobs import MAX_SCRATCH_FILES
+
+_FILES_READ = 5
+_BYTES_READ = 2**20
 
 
 def is_overfull(folder: str, room: int) -> bool:
@@ -37,6 +42,20 @@ def _size(entry: "os.DirEntry[str]") -> int:
         return entry.stat(follow_symlinks=False).st_size
     except FileNotFoundError:
         return 0
+
+
+def left_files(folder: str) -> dict[str, bytes] | None:
+    """The start of the first few plain files. None if the folder is empty, and so needs no further look."""
+    files = {}
+    with contextlib.suppress(OSError):
+        if not (names := os.listdir(folder)):
+            return None
+        for name in sorted(names)[:_FILES_READ]:
+            with contextlib.suppress(OSError):
+                if stat.S_ISREG(os.lstat(f"{folder}/{name}").st_mode):
+                    with open(f"{folder}/{name}", "rb") as file:
+                        files[name] = file.read(_BYTES_READ)
+    return files
 
 
 def empty(folder: str) -> None:

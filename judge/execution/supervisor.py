@@ -110,6 +110,7 @@ class Supervisor:
                         shutil.copyfileobj(given, file)
                         file.seek(0)
                         theirs.append(os.dup(file.fileno()))
+                        process.input_file = os.dup(file.fileno())
                 allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
                 request = wire.pack((order, (allowance, list(command))))
                 socket.send_fds(self.control, [request], theirs)

@@ -147,7 +147,11 @@ class Linux(System):
             yield
 
     def is_napping(self, pid: int) -> bool:
-        return "nanosleep" in _read_proc(pid, "wchan")
+        waits = []
+        with contextlib.suppress(OSError):
+            waits = [_read_proc(pid, f"task/{thread}/wchan") for thread in os.listdir(f"/proc/{pid}/task")]
+        is_known = any("sleep" in wait or "futex" in wait for wait in waits)
+        return is_known and not any(word in wait for wait in waits for word in ("pipe", "poll", "select"))
 
     def sample(self, pid: int, previous_cpu: float) -> Sample | None:
         # Thread by thread: once the main thread has ended, the process reports no memory.

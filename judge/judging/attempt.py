@@ -9,7 +9,7 @@ import msgspec
 from judge.execution import messages
 from judge.execution.process import Outcome
 from judge.execution.runners import Runner
-from judge.judging.faults import Fault, diagnose, has_overflowed, near_miss, unfit
+from judge.judging.faults import Fault, diagnose, near_miss, unfit
 from judge.model import longtext
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MAX_FILE_BYTES, MB, Tree
@@ -38,16 +38,12 @@ class Attempt:
     sources: Tree = field(default_factory=dict, repr=False)  # as they were compiled
     is_compiled: bool = False
     function: str = ""  # how to call the solution, if it is a Python function
-    output_was_piped: bool = False  # to an interactor, so the outcome lacks it
+    was_accepted: bool | None = None  # by an interactor, however the solution then ended
     does_nothing: bool = False  # it is a Python program that neither reads nor prints
 
     @property
     def verdict(self) -> Verdict:
         return self.fault.verdict if self.fault else "AC"
-
-    @property
-    def may_need_more_stack(self) -> bool:
-        return self.verdict in ("RTE", "WA", "CE") and self.outcome is not None and has_overflowed(self.outcome)
 
 
 def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limits: Limits) -> Attempt:

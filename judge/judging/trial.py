@@ -1,6 +1,7 @@
 """One solution on one case, from the first run to a checked answer or a fault with its cause."""
 
 import contextlib
+import re
 import signal
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,14 +11,18 @@ from msgspec import UNSET, structs
 from judge.execution.runners import Mode, Runner
 from judge.judging import causes, outcomes
 from judge.judging.attempt import Attempt, attempt, read_printed
-from judge.judging.faults import Fault, compile_error
+from judge.judging.faults import Fault, compile_error, has_overflowed
 from judge.judging.warm import WarmRunners
 from judge.model import longtext
 from judge.model.errors import JudgeError
 from judge.model.jobs import Case, Limits
 from judge.model.signature import Arguments
-from judge.model.sourcetext import NO_MAIN, reads_input
 from judge.specs.hooks import Hooks
+
+_OVERFLOWING_KB = 24 * 1024  # the least that a program holds by the time that its stack is full
+_CATCHES_ALL = re.compile(
+    r"\bexcept\s*(:|.*\b(Exception|BaseException|RuntimeError|RecursionError)\b)|\bcatch\s*\(\s*Throwable"
+)
 
 
 @dataclass(frozen=True)
@@ -32,66 +37,35 @@ class Trial:
     sanitized: bool = False
 
     def run(self) -> Attempt:
-        if not self.runners.has_driver(self.solution):
-            return self._in_one_form(driven=False)
-        if reads_input(self.runners.text_of(self.solution)):
-            return self._in_either_form()
-        return self._under_the_driver()
-
-    def _in_either_form(self) -> Attempt:
-        """A main that reads input may be the whole program, or the student's own test of the class."""
-        driven_last = self.runners.driven_last
-        tries: dict[bool, Attempt] = {}
-        # The form that served last goes first. That only saves time, unless there is no check to tell them apart.
-        for driven in (True, False) if self.solution in driven_last and self._is_checked else (False, True):
-            tries[driven] = self._in_one_form(driven)
-            if self._serves(tries[driven]):
-                (driven_last.add if driven else driven_last.discard)(self.solution)
-                return tries[driven]
-        alone, under_driver = tries[False], tries[True]
-        if _has_no_main(alone):
-            return under_driver
-        if under_driver.verdict == "CE" or not alone.fault:
-            return under_driver if not under_driver.fault and under_driver.score > alone.score else alone
-        under_driver.note = "This is its class under the problem's driver. As a whole program it fails too."
-        return under_driver
-
-    def _under_the_driver(self) -> Attempt:
-        """A main that reads nothing is only a test, so it runs only if the driver has nothing to work with."""
-        under_driver = self._in_one_form(driven=True)
-        if not (under_driver.fault and under_driver.verdict == "CE"):
-            return under_driver
-        alone = self._in_one_form(driven=False)
-        is_silent_script = alone.outcome and not alone.outcome.printed and not alone.is_compiled
-        if _has_no_main(alone) or is_silent_script:
-            return under_driver
-        if alone.verdict != "CE":
-            alone.note = f"Its own main ran, since the problem's driver does not fit it: {under_driver.fault.message}"
-        return alone
-
-    @property
-    def _is_checked(self) -> bool:
-        return self.expected is not UNSET or bool(self.hooks.definition.move)
-
-    def _serves(self, tried: Attempt) -> bool:
-        has_printed = bool(tried.outcome and tried.outcome.stdout.strip())
-        return not tried.fault and tried.score == 1 and (self._is_checked or has_printed)
+        if forms := self.runners.forms_of(self.solution):
+            return forms.try_both(self._in_one_form, self.expected is not UNSET or bool(self.hooks.definition.move))
+        return self._in_one_form(driven=False)
 
     def _in_one_form(self, driven: bool) -> Attempt:
         mode = Mode(driven=driven, sanitized=self.sanitized)
         tried = self._once(mode, self.limits)
-        if tried.may_need_more_stack and not (self.limits.deep or self.sanitized):
+        if not (self.limits.deep or self.sanitized) and self._may_need_more_stack(tried):
             tried = self._with_deep_stack(mode, tried)
         if tried.fault and tried.outcome and not self.sanitized:
             self._name_the_cause(tried, tried.fault, mode)
         return tried
+
+    def _may_need_more_stack(self, tried: Attempt) -> bool:
+        if tried.verdict not in ("RTE", "WA", "CE") or tried.outcome is None:
+            return False
+        if has_overflowed(tried.outcome):
+            return True
+        # It may have caught its own overflow, as by `except: break` at the end of its input.
+        is_large = tried.verdict == "WA" and tried.outcome.memory_kb > _OVERFLOWING_KB
+        return is_large and bool(_CATCHES_ALL.search(self.runners.text_of(self.solution)))
 
     def _with_deep_stack(self, mode: Mode, first: Attempt) -> Attempt:
         """The stack is small at first, so that endless recursion is a quick crash and not a slow TLE or MLE."""
         again = self._once(mode, structs.replace(self.limits, deep=True))
         if first.fault and again.verdict in ("TLE", "MLE"):
             lacking = "time" if again.verdict == "TLE" else "memory"
-            first.fault.hint = f"Its recursion is too deep for the stack. With a larger one, it runs out of {lacking}."
+            if first.outcome and has_overflowed(first.outcome):
+                first.fault.hint = f"Its recursion is too deep for the stack. With more, it runs out of {lacking}."
             return first
         return again
 
@@ -152,7 +126,3 @@ class Trial:
         with contextlib.suppress(JudgeError):  # a checker need not cope with what no accepted run printed
             return not read.fault and self._check(read.answer) == (None, 1)
         return False
-
-
-def _has_no_main(tried: Attempt) -> bool:
-    return bool(tried.fault and tried.fault.message == NO_MAIN)

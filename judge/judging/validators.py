@@ -71,7 +71,7 @@ def interact(
         else:
             difference, score = _kattis_judgement(ending, validator, case)
     fault = fault or (Fault("WA", difference) if difference else None)
-    tried = Attempt("", fault, outcome, printed=outcome.stderr, score=score, output_was_piped=True)
+    tried = Attempt("", fault, outcome, printed=outcome.stderr, score=score, was_accepted=ending.status == _ACCEPTED)
     if fault:
         brief = replace(limits, time=min(limits.time, _TRANSCRIBING_SECONDS))
         interactor = Party(validator, LIMITS, _kattis_arguments(validator, case, given, expected))

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from judge.execution.runners import CommandRunner, Mode, PythonRunner, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
+from judge.judging.forms import Forms
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
 from judge.model.jobs import Definition, LanguageSetup, Source
@@ -29,7 +30,7 @@ class WarmRunners:
         self.problem = problem
         self.runners: dict[tuple[str, Mode, str], Runner] = {}
         self.texts: dict[str, str] = {}
-        self.driven_last: set[str] = set()  # solutions whose last right answer came under the driver
+        self.forms: dict[str, Forms | None] = {}
 
     def close(self) -> None:
         while self.runners:
@@ -41,11 +42,13 @@ class WarmRunners:
     def helper(self, source: str, job: Literal["checker", "generator"]) -> contextlib.AbstractContextManager[Runner]:
         return self._lend(source, Mode(seeded=job == "generator"), job)
 
-    def has_driver(self, source: str) -> bool:
-        if not any(setup.driver for setup in self.problem.languages.values()):
-            return False
-        setup = self.problem.languages.get(self.store.get(source, Source).language)
-        return bool(setup and setup.driver)
+    def forms_of(self, source: str) -> Forms | None:
+        """None unless the problem has a driver for its language."""
+        if source not in self.forms:
+            setup = self.problem.languages.get(self.store.get(source, Source).language, LanguageSetup())
+            driver = next(iter(setup.driver.values()), None)
+            self.forms[source] = None if driver is None else Forms.of(self.text_of(source), driver)
+        return self.forms[source]
 
     def text_of(self, source: str) -> str:
         """All of a solution's files, one after another."""

@@ -10,7 +10,7 @@ from judge.model.signature import Arguments, Signature
 Verdict = Literal["AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE", "SKIP"]
 FAILURES = frozenset({"WA", "TLE", "MLE", "OLE", "RTE", "CE", "JE"})
 
-Cause = Literal["", "prompt", "exit status", "output file", "input file", "denied call", "scratch", "waiting"]
+Cause = Literal["", "prompt", "exit status", "output file", "input file", "denied call", "misfit", "scratch", "waiting"]
 """A reason for a failure that lies beside the algorithm. It tells nothing of the case, so anyone may be told it."""
 
 USUAL_STACK = 64 * MB

@@ -15,8 +15,8 @@ _REMARKS_AND_LITERALS = re.compile(
 )
 _READING = re.compile(
     r"""
-      \b(?:w?cin|w?scanf|getw?char\w*|f?getc\w*|f?gets|fread|stdin|STDIN_FILENO|fileinput|argv)\b
-    | \b(?:input|readln|readLine)\s*\( | =\s*input\s*$
+      \b(?:w?cin|w?scanf|getw?char\w*|f?getc\w*|f?gets|fread|_*stdin_*|STDIN\w*|fileinput|argv)\b
+    | \b(?:input|readln|readLine)\s*[(,)] | =\s*input\b
     | \b(?:read|open|fdopen|readFile|readFileSync|readSync|fstat|FileIO)\s*\(\s*0
     | \b(?:System|FileDescriptor)\s*\.\s*(?:in|\*) | \bargs\s*[\[.(]
     """,
@@ -27,6 +27,9 @@ _FUNCTION = (
     r"\b(?!(?:if|for|while|switch|catch|main)\b)(\w{1,100})\s{0,20}\([^(){};]{0,500}\)\s{0,20}(?:const\s{0,20})?\{"
 )
 _NAMED_FUNCTION = r"\b(?:def|fn|function)\s+(?!main\b)(\w+)"
+_ASSIGNED_FUNCTION = (
+    r"\b(\w{1,100})\s{0,20}[=:]\s{0,20}(?:function\b|lambda\b|(?:\w{1,100}|\([^()]{0,500}\))\s{0,20}=>)"
+)
 _METHOD_OWNER = r"\b(?!std\b)(\w{1,100})::~?\w{1,100}\s{0,20}\([^(){};]{0,500}\)\s{0,20}(?:const\s{0,20})?[{:]"
 
 
@@ -47,7 +50,7 @@ def types_in(code: str) -> set[str]:
 
 def functions_in(code: str) -> set[str]:
     """Apart from main."""
-    return {*re.findall(_FUNCTION, code), *re.findall(_NAMED_FUNCTION, code)}
+    return {name for pattern in (_FUNCTION, _NAMED_FUNCTION, _ASSIGNED_FUNCTION) for name in re.findall(pattern, code)}
 
 
 def offers_to(driver: str, code: str) -> tuple[int, int]:

@@ -14,14 +14,13 @@ from judge.workflows.grading.grades import Grade, Mark
 GROUP_HEADERS = ["group", "verdict", "passed", "points"]
 _NO_SCORE = "No score yet: the judge or the problem is at fault, not your code."
 _LESSONS: dict[Cause, str] = {
-    "prompt": "Its output has a prompt in it, which counts as part of the answer. Read with input(), with no text,"
-    " and print only the answer.",
-    "exit status": "Its output is right, but it then crashes or ends with an exit status other than 0. In C, write"
-    " 'int main' and 'return 0;', since 'void main' leaves the status undefined.",
+    "prompt": "Its output has a prompt or a label in it, which counts as part of the answer. Print only the answer.",
+    "exit status": "Its output is right, but it then crashes or ends with an exit status other than 0.",
     "output file": "It writes its output to a file, which the judge does not read. Print the answer instead.",
-    "input file": "It opens a file that is not there. Its working folder is empty, and its input is in no file.",
+    "input file": "It opens a file that is not there. Its working folder starts empty, and its input is in no file.",
     "denied call": "It makes a system call that is denied. A solution may not start processes, use the network,"
     " share memory, or touch files outside its working folder.",
+    "misfit": "The problem's driver does not fit it, so its own main ran. Check its names and types.",
     "scratch": "It writes too much to files in its working folder.",
     "waiting": "It sleeps, or waits for something that never comes. In a dialogue, flush after each line.",
 }
@@ -87,10 +86,12 @@ def lesson(mark: Mark) -> tuple[str, list[str]]:
 def _hidden_lesson(mark: Mark) -> str:
     """What can truly be said without showing a case."""
     verdict, failure = mark.verdict, mark.failure
+    if failure and failure.cause == "exit status" and mark.language in ("c", "cpp"):
+        return f"{_LESSONS[failure.cause]} Write 'int main' and 'return 0;': 'void main' leaves the status undefined."
     if failure and failure.cause:
         return _LESSONS[failure.cause]
     if verdict == "CE":
-        return "It fails as it is loaded. Run it on your own machine, and check what it imports and defines."
+        return "It fails on an import, or as it is loaded. Check what it imports and defines."
     if verdict == "OLE":
         return "It prints far too much. Look for a print in a loop that never ends, and remove debugging prints."
     if not any(case.verdict == "AC" for case in mark.cases):

@@ -49,7 +49,7 @@ def _language(solution: Solution, tree: Tree, extensions: Extensions) -> str:
         found = {"Python 2"}
     elif found == {"python"} and any(b"pypy" in line for line in first_lines):
         found = {"pypy"}
-    elif found == {"c", "cpp"}:
+    elif found == {"c", "cpp"} or (not found and endings.intersection(HEADERS)):
         found = {"cpp"}
     if len(found) > 1:
         raise InputError(f"it mixes {' and '.join(sorted(found))}", hint="Choose with --language.", place=place)

@@ -7,7 +7,11 @@ import sys
 from typing import Any
 
 _FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom, io.BufferedReader, io.FileIO)
-_alive: list[list[Any]] = []
+_alive: list[Any] = []
+
+
+def begin_program() -> None:
+    gc.freeze = lambda: None  # it only saves time, and would hide objects from `end_program`
 
 
 def end_program() -> None:
@@ -15,12 +19,17 @@ def end_program() -> None:
         threading._shutdown()
     atexit._run_exitfuncs()
     flush_streams()
-    # The supervisor's objects are frozen, so these are the program's. Holding them keeps any from ending twice.
-    _alive.extend(gc.get_objects(generation) for generation in (2, 1, 0))
+    mortal = {kind for kind in set(map(type, gc.get_objects())) if hasattr(kind, "__del__")}
+    if not mortal:
+        return
+    replaced = sys.stdout
     sys.stdout = sys.__stdout__
-    mortal = {kind for objects in _alive for kind in set(map(type, objects)) if hasattr(kind, "__del__")}
-    if mortal:
-        _finalize([each for objects in _alive for each in objects if type(each) in mortal])
+    if not mortal.issubset(_FILES):
+        gc.collect()  # as an interpreter does, which puts each object ahead of those that only it holds
+    # The supervisor's objects are frozen, so these are the program's. Holding them keeps any from ending twice.
+    _alive[:] = [each for generation in (2, 1, 0) for each in gc.get_objects(generation) if type(each) in mortal]
+    _finalize(_alive)
+    del replaced
 
 
 def _finalize(objects: list[Any]) -> None:

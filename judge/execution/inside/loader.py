@@ -24,6 +24,7 @@ class Loader:
         self.granted: dict[str, str] = {}
         self.own: dict[str, str] = {}
         self.code: dict[str, CodeType] = {}
+        self.driven: set[str] = set()  # the names under which a driver imports the solution
         self.shadowed: list[str] = []  # loaded modules that the solution has its own version of
 
     def adopt(self, plan: dict[str, Any]) -> str:
@@ -44,6 +45,7 @@ class Loader:
         self.entry_code = self.code[self.entry_file]
         self._name_modules(list(compiled), plan["entry"])
         self.own.update({name: f"{self.root}/{file}" for name, file in plan["modules"].items()})
+        self.driven = set(plan["modules"])
         sys.argv[:] = [plan["entry"]]
         # Programs look there for their own files. Their modules are found by `find_spec`, which shadows fewer names.
         sys.path.insert(0, os.path.dirname(self.entry_file))
@@ -81,7 +83,8 @@ class Loader:
         if location is None:
             return None
         if location in self.code:
-            spec = ModuleSpec(name, _Precompiled(name, location, self.code[location]), origin=location)
+            loader = (_Quiet if name in self.driven else _Precompiled)(name, location, self.code[location])
+            spec = ModuleSpec(name, loader, origin=location)
             spec.has_location = True
             if location.endswith("/__init__.py"):
                 spec.submodule_search_locations = [os.path.dirname(location)]
@@ -138,3 +141,18 @@ class _Precompiled(SourceFileLoader):
 
     def get_code(self, fullname: str) -> CodeType:
         return self.code
+
+
+class _Quiet(_Precompiled):
+    """What a solution prints as a driver imports it is its author's own test, and goes to stderr."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        sys.stdout.flush()
+        output = os.dup(1)
+        os.dup2(2, 1)
+        try:
+            super().exec_module(module)
+        finally:
+            sys.stdout.flush()
+            os.dup2(output, 1)
+            os.close(output)

@@ -12,7 +12,7 @@ from typing import Any
 
 from judge.execution.inside import allowances, recursion, survey, wire
 from judge.execution.inside.adapter import Unfit, mover
-from judge.execution.inside.ending import end_program, flush_streams
+from judge.execution.inside.ending import begin_program, end_program, flush_streams
 from judge.execution.inside.loader import Loader
 from judge.execution.inside.portable import Allowance, Sandbox
 
@@ -141,6 +141,7 @@ def _run_program(loader: Loader) -> int:
     if threading := sys.modules.get("threading"):
         # Programs often run in a thread, for its stack. A crash there is the program's crash.
         vars(threading)["excepthook"] = _report_thread_crash
+    begin_program()
     status = 0
     try:
         exec(loader.entry_code, vars(main))
@@ -149,7 +150,8 @@ def _run_program(loader: Loader) -> int:
             _send_error(error, False)
             status = error.code % 256 if isinstance(error.code, int) else 1
     except BaseException as error:
-        _send_error(error, isinstance(error, (ImportError, SyntaxError)))
+        is_broken_helper = isinstance(error, SyntaxError) and error.filename is None  # and not a text for eval
+        _send_error(error, is_broken_helper or isinstance(error, ImportError))
         return 1
     end_program()
     return status

@@ -43,8 +43,8 @@ def repeated_call(frames: Sequence[FrameType]) -> str:
         # A list may have changed in between, and a function without arguments lives on what does.
         if names and all(type(local.get(name, frame)) in _UNCHANGING for name in names):
             call = code, tuple(local[name] for name in names)
-            if call in seen and not _assigns_to(frame, names):
-                return code.co_name
+            if call in seen:
+                return "" if _assigns_to(frame, names) or _uses_state(frame) else code.co_name
             seen.add(call)
     return ""
 
@@ -55,3 +55,11 @@ def _assigns_to(frame: FrameType, names: Sequence[str]) -> bool:
 
     stores = (each.argval for each in dis.get_instructions(frame.f_code) if each.opname.startswith("STORE_"))
     return any(name in names for target in stores for name in (target if isinstance(target, tuple) else [target]))
+
+
+def _uses_state(frame: FrameType) -> bool:
+    """Whether it can reach something, such as a global list, that may bring it to an end all the same."""
+    code = frame.f_code
+    values = [frame.f_globals[name] for name in code.co_names if name in frame.f_globals]
+    values += [frame.f_locals.get(name) for name in code.co_freevars]
+    return not all(map(callable, values))

@@ -19,6 +19,7 @@ _CAUSES_TO_REVIEW: dict[Cause, str] = {
     "output file": "it writes its output to a file",
     "input file": "it opens a file that is not there",
     "denied call": "it makes a system call that confinement denies",
+    "misfit": "the problem's driver does not fit it, so its own main ran",
 }
 
 
