@@ -60,6 +60,7 @@ class Process:
         self.kind = kind
         self.home = home
         self.stdout_pipe = stdout
+        self.left_nothing = False  # in its scratch folder
         self.input_file: int | None = None  # shares its position with the child's stdin
         self.stdout, self.stderr = bytearray(), bytearray()
         self.buffers = {channel: bytearray(), stderr: self.stderr}
@@ -137,7 +138,8 @@ class Process:
             raise JudgeError(f"the program could not be started: {getattr(self.inbox[0], 'cause', '')}")
         (status, cpu, memory_kb), meter, breach = self.report, self.meter, self.breach
         memory_kb = max(memory_kb, meter.memory // 1024)
-        files = None if self.limits.free_scratch else scratch.left_files(meter.folder)
+        files = {} if self.limits.free_scratch else scratch.left_files(meter.folder)
+        self.left_nothing = files is None
         if breach is None and files is not None and meter.scratch_is_overfull(None):
             breach = "scratch"
         elif breach is None and memory_kb * 1024 > self.limits.memory:

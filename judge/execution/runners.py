@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -32,8 +31,7 @@ _PRELOADABLE = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Mode:
+class Mode(msgspec.Struct, frozen=True):
     """How a program is to be run, where that is not as it stands."""
 
     driven: bool = False  # under the problem's driver, in place of any main of its own

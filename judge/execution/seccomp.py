@@ -23,7 +23,7 @@ _FILES = """creat read write readv writev pread64 pwrite64 lseek close close_ran
     fdatasync fadvise64 sendfile copy_file_range statfs fstatfs umask"""
 # Copying a file sets its mode and times, and a database locks its file. These appear to work, and change nothing.
 _PRETENDED = "fchmod fchown flock"
-_ATTRIBUTES = "listxattr llistxattr flistxattr getxattr lgetxattr fgetxattr"
+_ATTRIBUTES = "listxattr llistxattr flistxattr"
 _MEMORY = "brk munmap mremap mprotect madvise msync membarrier"
 _THREADS = """futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity sched_getparam
     sched_getscheduler getcpu exit exit_group restart_syscall"""

@@ -1,9 +1,7 @@
 """The worker's handle on a supervisor, which starts a confined child for each request."""
 
 import contextlib
-import io
 import os
-import shutil
 import socket
 import subprocess
 import tempfile
@@ -21,6 +19,7 @@ from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
 from judge.model.jobs import USUAL_STACK, Limits
+from judge.model.longtext import byte_chunks
 from judge.model.store import write_tree
 
 
@@ -103,14 +102,11 @@ class Supervisor:
                     theirs.append(reading)
                     process.talk_on(writing)
                 elif stdin is not None:
-                    with (
-                        self.system.input_file() as file,
-                        stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as given,
-                    ):
-                        shutil.copyfileobj(given, file)
-                        file.seek(0)
-                        theirs.append(os.dup(file.fileno()))
-                        process.input_file = os.dup(file.fileno())
+                    process.input_file = self.system.input_file()
+                    for chunk in byte_chunks(stdin) if isinstance(stdin, Path) else [stdin]:
+                        wire.write(process.input_file, chunk)
+                    os.lseek(process.input_file, 0, os.SEEK_SET)
+                    theirs.append(os.dup(process.input_file))
                 allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
                 request = wire.pack((order, (allowance, list(command))))
                 socket.send_fds(self.control, [request], theirs)
@@ -120,7 +116,9 @@ class Supervisor:
             yield process
         finally:
             process.close()
-        scratch.empty(self.scratch)
+        # Without seccomp, it may have changed the folder's own mode.
+        if not (process.left_nothing and "seccomp" in self.system.layers):
+            scratch.empty(self.scratch)
 
     def close(self) -> str:
         """End the supervisor. Returns its last words, if it crashed."""

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from judge.execution.inside.portable import open_to_all
 from judge.model.errors import unknown
@@ -95,9 +95,11 @@ class System:
         sample = self.sample(pid, 0)
         return sample and sample.cpu
 
-    def input_file(self) -> BinaryIO:
+    def input_file(self) -> int:
         """A nameless file for a program's stdin. Programs ask for its size, so a pipe will not do."""
-        return tempfile.TemporaryFile()
+        descriptor, path = tempfile.mkstemp()
+        os.unlink(path)
+        return descriptor
 
 
 class Linux(System):
@@ -173,10 +175,10 @@ class Linux(System):
         except OSError:
             return super().cpu(pid)
 
-    def input_file(self) -> BinaryIO:
+    def input_file(self) -> int:
         if not hasattr(os, "memfd_create"):
             return super().input_file()
-        return open(os.memfd_create("input"), "r+b")
+        return os.memfd_create("input")
 
 
 def _read_proc(pid: int, name: str) -> str:

@@ -37,7 +37,7 @@ class Attempt:
     played: Played | None = None
     sources: Tree = field(default_factory=dict, repr=False)  # as they were compiled
     is_compiled: bool = False
-    function: str = ""  # how to call the solution, if it is a Python function
+    defined: list[str] | None = None  # the names of its functions and classes, if it is called as a function
     was_accepted: bool | None = None  # by an interactor, however the solution then ended
     does_nothing: bool = False  # it is a Python program that neither reads nor prints
 
@@ -58,7 +58,7 @@ def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limi
     result = Attempt(fault=diagnose(outcome, runner, problem, limits), outcome=outcome)
     result.printed = outcome.stdout + outcome.stderr if plugin or result.fault else outcome.stderr
     if plugin:
-        result.function = _callable_name(runner, problem)
+        result.defined = runner.survey.defined
         if not result.fault:
             read_reply(result, outcome.unread, problem.signature.returns)
     elif not result.fault:
@@ -67,14 +67,6 @@ def attempt(runner: Runner, hooks: Hooks, case: Case, arguments: Arguments, limi
     if problem.signature.function and not (plugin or runner.language):
         _doubt_the_form(result, outcome, runner, problem)
     return result
-
-
-def _callable_name(runner: Runner, problem: Definition) -> str:
-    """The signature's name or alias that the solution has, such as `LandMines().numClear`."""
-    defined = set(runner.survey.defined)
-    names = sorted([problem.signature.function, *problem.signature.aliases], key=lambda name: "." not in name)
-    name = next((name for name in names if defined.issuperset(name.split("."))), problem.signature.function)
-    return name.replace(".", "().")
 
 
 def read_printed(result: Attempt, printed: Text, problem: Definition) -> None:

@@ -30,7 +30,7 @@ def name(tried: Attempt, fault: Fault, source: str, is_right: Callable[[Text], b
     outcome = tried.outcome
     if outcome is None or outcome.breach or fault.cause or fault.verdict not in ("WA", "RTE", "CE"):
         return
-    is_program = not tried.function and not tried.played
+    is_program = tried.defined is None and not tried.played
     is_dialogue = tried.was_accepted is not None
     is_silent = is_program and not is_dialogue and not outcome.stdout.strip()
     if fault.verdict == "WA" and (crash := crashes.read(outcome.stderr, tried.sources)) and crash.traceback:

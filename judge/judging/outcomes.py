@@ -13,7 +13,7 @@ from judge.judging.attempt import Attempt
 from judge.model import longtext
 from judge.model.jobs import Case, CaseResult, Details, Evidence, Job
 from judge.model.longtext import Text
-from judge.model.signature import Arguments
+from judge.model.signature import Arguments, Signature
 from judge.model.text import clip, printable
 from judge.specs import textform
 from judge.specs.hooks import Hooks
@@ -47,7 +47,7 @@ def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried
     actual = tried.answer if fault and fault.verdict == "WA" and tried.answer is not None else UNSET
     return Details(
         size=longtext.size(text),
-        call=_as_call(tried.function, arguments) if tried.function else "",
+        call="" if tried.defined is None else _as_call(_called(hooks.signature, set(tried.defined)), arguments),
         arguments=printable(clip(" ".join(case.args), 200)) or ("" if is_game else _by_name(hooks, arguments, text)),
         input=longtext.preview(text),
         expected="" if expected is UNSET else _shown(expected),
@@ -57,6 +57,13 @@ def details(hooks: Hooks, case: Case, arguments: Arguments, expected: Any, tried
         hint=printable(f"{fault.hint} {tried.note}".strip()) if fault else "",
         evidence=evidence(arguments, expected, actual) if fault else None,
     )
+
+
+def _called(signature: Signature, defined: set[str]) -> str:
+    """The signature's name or alias that the solution has, such as `LandMines().numClear`."""
+    methods_first = sorted([signature.function, *signature.aliases], key=lambda name: "." not in name)
+    name = next((name for name in methods_first if defined.issuperset(name.split("."))), signature.function)
+    return name.replace(".", "().")
 
 
 def _as_call(function: str, arguments: Arguments) -> str:

@@ -3,10 +3,9 @@
 import contextlib
 import re
 import signal
-from dataclasses import dataclass, replace
 from typing import Any
 
-from msgspec import UNSET, structs
+from msgspec import UNSET, Struct, structs
 
 from judge.execution.runners import Mode, Runner
 from judge.judging import causes, outcomes
@@ -25,8 +24,7 @@ _CATCHES_ALL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     runners: WarmRunners
     hooks: Hooks
     solution: str
@@ -112,7 +110,7 @@ class Trial:
         causes.name(tried, fault, source, self._is_right)
         if not fault.cause and fault.verdict in ("WA", "RTE") and (call := causes.deniable_call(source)):
             # A program seldom says that a call has failed. So it runs once more, and is ended if it makes one.
-            outcome = self._once(replace(mode, fatal=True), self.limits).outcome
+            outcome = self._once(structs.replace(mode, fatal=True), self.limits).outcome
             if outcome and outcome.status == -signal.SIGSYS:
                 causes.name_denied_call(fault, call)
 

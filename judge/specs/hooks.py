@@ -67,6 +67,8 @@ class Hooks:
 
     def check(self, arguments: Arguments, expected: Any, actual: Any, flags: list[str]) -> str | None:
         checker = self.definition.checker
+        if not flags and self.checkers.get(checker.name) in checkers.STREAMING and longtext.identical(expected, actual):
+            return None  # the usual case, without the cost of the guard
         with self._guard(f"the checker '{checker.name}'"):
             check, parameters = self.checkers[checker.name], checker.parameters | ({"flags": flags} if flags else {})
             if check not in checkers.STREAMING:

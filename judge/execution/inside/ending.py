@@ -10,10 +10,6 @@ _FILES = (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom, io.BufferedRea
 _alive: list[Any] = []
 
 
-def begin_program() -> None:
-    gc.freeze = lambda: None  # it only saves time, and would hide objects from `end_program`
-
-
 def end_program() -> None:
     if threading := sys.modules.get("threading"):
         threading._shutdown()
@@ -45,7 +41,10 @@ def _finalize(objects: list[Any]) -> None:
 
 def flush_streams() -> None:
     for stream in sys.stdout, sys.__stdout__, sys.stderr:
-        _try(stream, "flush")
+        try:
+            stream.flush()  # type: ignore[union-attr]
+        except Exception:
+            pass
 
 
 def _try(owner: Any, method: str) -> None:

@@ -49,7 +49,8 @@ class Sandbox:
         return path
 
     def enter(self, allowance: Allowance) -> None:
-        os.setpgid(0, 0)
+        if not self.single:
+            os.setpgid(0, 0)  # so that what it forks can be ended with it
         # The judge polls and stops a child itself; these are backstops.
         _limit(resource.RLIMIT_CPU, int(allowance.time) + 2)
         if self.limit_data:

@@ -1,5 +1,6 @@
 """A confined child that runs a Python solution, and tells the worker what came of it."""
 
+import gc
 import json
 import os
 import signal
@@ -12,7 +13,7 @@ from typing import Any
 
 from judge.execution.inside import allowances, recursion, survey, wire
 from judge.execution.inside.adapter import Unfit, mover
-from judge.execution.inside.ending import begin_program, end_program, flush_streams
+from judge.execution.inside.ending import end_program, flush_streams
 from judge.execution.inside.loader import Loader
 from judge.execution.inside.portable import Allowance, Sandbox
 
@@ -141,7 +142,7 @@ def _run_program(loader: Loader) -> int:
     if threading := sys.modules.get("threading"):
         # Programs often run in a thread, for its stack. A crash there is the program's crash.
         vars(threading)["excepthook"] = _report_thread_crash
-    begin_program()
+    gc.freeze = lambda: None  # it only saves time, and would hide objects from `end_program`
     status = 0
     try:
         exec(loader.entry_code, vars(main))

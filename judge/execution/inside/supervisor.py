@@ -37,6 +37,9 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
             if order == "load":
                 wire.write(descriptor, wire.pack(role.load(details)))
                 _rehearse(role)
+                _look_up_attributes(
+                    sandbox, role, role.loader, role.loader.adapter, portable.Allowance(0, 0, 0, 0, False)
+                )
                 gc.freeze()  # or a collection in the child would copy every page
                 gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
                 gc.enable()
@@ -58,6 +61,14 @@ def _rehearse(part: Any) -> None:
     """Cold code writes to its caches as it first runs, and each child would have to copy those pages."""
     for _ in range(_REHEARSALS):
         part.rehearse()
+
+
+def _look_up_attributes(*parts: object) -> None:
+    """The first look-up of each writes to the interpreter's cache, which would cost each child a page."""
+    for part in parts:
+        for name in dir(part):
+            if not name.startswith("__"):
+                getattr(part, name)
 
 
 def _sandbox_class(system: str) -> type[portable.Sandbox]:
