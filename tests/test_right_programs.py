@@ -236,3 +236,11 @@ def test_every_line_ending_becomes_a_line_feed(ending, lines):
     counting = "data = open(0, 'rb').read()\nprint(data.count(b'\\n'), data.count(b'\\r'))"
     write({"p/1.in": (b"12" + ending) * lines, "p/1.ans": f"{lines} 0", "a.py": counting})
     assert results("p", "a.py")[0]["verdict"] == "AC"
+
+
+def test_a_generator_is_held_to_the_limit_on_integers():
+    code = "import judge\n@judge.hookimpl\ndef judge_generators(): return {'make': lambda random: {'n': 10**100_000}}"
+    spec = POWER + "groups: {g: {generate: [{with: make}]}}\nsolutions: {ref: reference}"
+    write({"p/problem.yaml": spec, "p/problem.py": code, "p/solutions/ref.py": "def power(n): return 1"})
+    [case] = results("p")[0]["cases"]
+    assert (case["verdict"], "more than 100,000 digits" in case["message"]) == ("JE", True)

@@ -15,7 +15,7 @@ from judge.model.errors import InputError
 from judge.model.jobs import Call, Definition, Drawing, Evidence, Stored
 from judge.model.longtext import Text
 from judge.model.randomness import Random
-from judge.model.signature import Arguments, python_type
+from judge.model.signature import TOO_MANY_DIGITS, Arguments, python_type
 from judge.model.store import Store
 from judge.specs import checkers, textform
 from judge.specs.guard import Guard
@@ -46,7 +46,10 @@ class Hooks:
             made = self.generators[generator.name](Random(seed), **generator.parameters)
             if self.definition.move:
                 return self.definition.options | msgspec.convert(made, dict[str, str])
-            return self._typed(made)
+            arguments = self._typed(made)
+            if any("int" in kind for kind in self.signature.arguments.values()) and _has_long_integer(arguments):
+                raise ValueError(f"it made {TOO_MANY_DIGITS}")
+            return arguments
 
     def resolve(self, value: Any) -> Any:
         """A value from a case, with a stored text as its path."""
@@ -83,6 +86,8 @@ class Hooks:
         if not self.signature.function:
             text: Text = arguments["input"]
             return text
+        if not self.defines("judge_write_input"):
+            return textform.write_input(self.signature, arguments)
         with self._guard("judge_write_input"):
             written = self.hook.judge_write_input(arguments=_copy(arguments))
             return msgspec.convert(written[0], str) if written else textform.write_input(self.signature, arguments)
@@ -155,6 +160,16 @@ def _drawing(made: Any) -> Drawing:
     ):
         raise TypeError("cells, marks and chances must have the same shape")
     return drawing
+
+
+def _has_long_integer(arguments: Arguments) -> bool:
+    try:
+        msgspec.json.encode(arguments)  # which is the quickest way to visit every value
+    except UnicodeError:
+        return False
+    except ValueError:
+        return True
+    return False
 
 
 def _copy(value: Any) -> Any:

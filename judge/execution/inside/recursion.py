@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 from types import FrameType
 
-USUAL_LIMIT = 205_000
-"""200,000 calls, and room for what stands above and below them."""
+USUAL_LIMIT = 205_000 if sys.version_info >= (3, 11) else 60_000
+"""200,000 calls, and room for what stands around them. In Python 3.10, the usual stack holds fewer."""
 
 DEEP_LIMIT = 1_000_000
 """Python counts a cache, a generator or sum() as a call too, so one call of the solution's may count four times."""
@@ -17,11 +17,11 @@ _UNCHANGING = (int, float, bool, str, bytes, type(None))
 def allow(limit: int, stack: int) -> None:
     sys.setrecursionlimit(limit)
     _thread.stack_size(stack // 2**20 * 2**20)
-    if limit == DEEP_LIMIT and sys.version_info[:2] in ((3, 12), (3, 13)):
-        _lift_limit_in_c()
+    if sys.version_info[:2] in ((3, 12), (3, 13)):
+        _lift_limit_in_c(limit)
 
 
-def _lift_limit_in_c() -> None:
+def _lift_limit_in_c(limit: int) -> None:
     """These versions allow only some thousand calls through C, and have no setting for it.
 
     In the thread's state, the count of those that remain comes right after the limit for Python's own calls.
@@ -30,7 +30,7 @@ def _lift_limit_in_c() -> None:
 
     ctypes.pythonapi.PyThreadState_Get.restype = ctypes.POINTER(ctypes.c_int)
     state = ctypes.pythonapi.PyThreadState_Get()
-    state[state[:16].index(DEEP_LIMIT) + 1] += 2 * DEEP_LIMIT
+    state[state[:16].index(limit) + 1] += 2 * limit
 
 
 def repeated_call(frames: Sequence[FrameType]) -> str:

@@ -1,11 +1,13 @@
 import sys
 import threading
-from functools import cache
+
+known = {0: 0}
 
 
-@cache
 def triangle(number):
-    return number + triangle(number - 1) if number else 0
+    if number not in known:
+        known[number] = number + triangle(number - 1)
+    return known[number]
 
 
 def main():
