@@ -91,34 +91,49 @@ class Supervisor:
         stdout, their_stdout = (None, os.dup(stdin.stdout)) if isinstance(stdin, Pipes) else os.pipe()
         stderr, their_stderr = os.pipe()
         theirs = [their_channel, their_stdout, their_stderr]
+        our_stdin = None
+        try:
+            if stdin is not None:
+                our_stdin, their_stdin = self._open_stdin(stdin)
+                theirs.append(their_stdin)
+            allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
+            socket.send_fds(self.control, [wire.pack((order, (allowance, list(command))))], theirs)
+        except BaseException:
+            _close_all([channel, stdout, stderr, our_stdin])
+            raise
+        finally:
+            _close_all(theirs)
+        # All else is done while the supervisor forks.
         meter = Meter(self.system, limits, self.kind == "compiler", self.threads, self.scratch)
         process = Process(meter, self.control.fileno(), channel, stdout, stderr, self.kind, self.home)
+        if our_stdin is not None and stdin == "dialogue":
+            process.talk_on(our_stdin)
+        else:
+            process.input_file = our_stdin
         try:
-            try:
-                if isinstance(stdin, Pipes):
-                    theirs.append(os.dup(stdin.stdin))
-                elif stdin == "dialogue":
-                    reading, writing = os.pipe()
-                    theirs.append(reading)
-                    process.talk_on(writing)
-                elif stdin is not None:
-                    process.input_file = self.system.input_file()
-                    for chunk in byte_chunks(stdin) if isinstance(stdin, Path) else [stdin]:
-                        wire.write(process.input_file, chunk)
-                    os.lseek(process.input_file, 0, os.SEEK_SET)
-                    theirs.append(os.dup(process.input_file))
-                allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
-                request = wire.pack((order, (allowance, list(command))))
-                socket.send_fds(self.control, [request], theirs)
-            finally:
-                for stream in theirs:
-                    os.close(stream)
             yield process
         finally:
             process.close()
         # Without seccomp, it may have changed the folder's own mode.
         if not (process.left_nothing and "seccomp" in self.system.layers):
             scratch.empty(self.scratch)
+
+    def _open_stdin(self, stdin: bytes | Path | Pipes | Literal["dialogue"]) -> tuple[int | None, int]:
+        """The judge's end, if it keeps one, and the child's."""
+        if isinstance(stdin, Pipes):
+            return None, os.dup(stdin.stdin)
+        if isinstance(stdin, str):
+            reading, writing = os.pipe()
+            return writing, reading
+        file = self.system.input_file()
+        try:
+            for chunk in byte_chunks(stdin) if isinstance(stdin, Path) else [stdin]:
+                wire.write(file, chunk)
+            os.lseek(file, 0, os.SEEK_SET)
+            return os.dup(file), file
+        except BaseException:
+            os.close(file)
+            raise
 
     def close(self) -> str:
         """End the supervisor. Returns its last words, if it crashed."""
@@ -133,3 +148,9 @@ class Supervisor:
             said = b""
             self.process.wait()
         return said.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def _close_all(descriptors: Sequence[int | None]) -> None:
+    for descriptor in descriptors:
+        if descriptor is not None:
+            os.close(descriptor)

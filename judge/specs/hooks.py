@@ -15,7 +15,7 @@ from judge.model.errors import InputError
 from judge.model.jobs import Call, Definition, Drawing, Evidence, Stored
 from judge.model.longtext import Text
 from judge.model.randomness import Random
-from judge.model.signature import TOO_MANY_DIGITS, Arguments, python_type
+from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, python_type
 from judge.model.store import Store
 from judge.specs import checkers, textform
 from judge.specs.guard import Guard
@@ -47,7 +47,9 @@ class Hooks:
             if self.definition.move:
                 return self.definition.options | msgspec.convert(made, dict[str, str])
             arguments = self._typed(made)
-            if any("int" in kind for kind in self.signature.arguments.values()) and _has_long_integer(arguments):
+            if any(
+                _has_long_integer(arguments[name]) for name, kind in self.signature.arguments.items() if "int" in kind
+            ):
                 raise ValueError(f"it made {TOO_MANY_DIGITS}")
             return arguments
 
@@ -162,14 +164,10 @@ def _drawing(made: Any) -> Drawing:
     return drawing
 
 
-def _has_long_integer(arguments: Arguments) -> bool:
-    try:
-        msgspec.json.encode(arguments)  # which is the quickest way to visit every value
-    except UnicodeError:
-        return False
-    except ValueError:
-        return True
-    return False
+def _has_long_integer(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_long_integer, value))
+    return value is not None and value.bit_length() > 3 * MAX_DIGITS and abs(value) >= 10**MAX_DIGITS
 
 
 def _copy(value: Any) -> Any:

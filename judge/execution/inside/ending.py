@@ -25,7 +25,7 @@ def end_program() -> None:
     # The supervisor's objects are frozen, so these are the program's. Holding them keeps any from ending twice.
     _alive[:] = [each for generation in (2, 1, 0) for each in gc.get_objects(generation) if type(each) in mortal]
     _finalize(_alive)
-    del replaced
+    del replaced  # held until now, or it would have ended out of turn
 
 
 def _finalize(objects: list[Any]) -> None:
