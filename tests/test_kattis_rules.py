@@ -77,9 +77,9 @@ def test_no_errors_is_worst_error():
 
 
 def test_links_may_lead_anywhere_in_the_package_and_nowhere_else():
-    package(TIMED, {"shared/util/adding.py": SUM, "submissions/accepted/a/main.py": "import util.adding"})
+    package(TIMED, {"common/util/adding.py": SUM, "submissions/accepted/a/main.py": "import util.adding"})
     write({"outside.py": SUM, "k/submissions/accepted/b/main.py": "import adding"})
-    os.symlink("../../../shared/util", "k/submissions/accepted/a/util")
+    os.symlink("../../../common/util", "k/submissions/accepted/a/util")
     os.symlink("..", "k/submissions/accepted/a/loop")
     os.symlink("../../../../outside.py", "k/submissions/accepted/b/adding.py")
     assert [result["verdict"] for result in results("k")] == ["AC", "CE", "AC"]
