@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -46,8 +47,15 @@ def judge(*arguments, stdin="", command=None, env=None, **options):
         done = subprocess.run(words, input=given, capture_output=True, env=environment, timeout=300, **options)
     else:
         done = run_forked(words, given, environment)
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout = done.stdout.decode()
+    done.stderr, done.heartbeats = without_heartbeats(done.stderr.decode())
     return done
+
+
+def without_heartbeats(stderr):
+    """The text without its "still running" lines, which come and go with the machine's load; and those lines."""
+    heartbeat = re.compile(r"(?m)^judge: still running after .*\n")
+    return heartbeat.sub("", stderr), heartbeat.findall(stderr)
 
 
 def results(*arguments, **options):

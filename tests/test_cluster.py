@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from tests.classes import EXPECTED, scores, write_class
-from tests.conftest import JUDGE, as_json, heed_ctrl_c, judge, write
+from tests.conftest import JUDGE, as_json, heed_ctrl_c, judge, without_heartbeats, write
 
 pytestmark = pytest.mark.usefixtures("confined")
 TIMES = "cpu_ms", "wall_ms", "memory_kb", "cpu_ms_per_game", "slowest_move_ms"
@@ -171,7 +171,7 @@ def test_ctrl_c_ends_the_work_and_a_lost_scheduler_gives_one_message(cluster):
             until(lambda: len(running()) >= 4)
             left = running()
             client.send_signal(signal.SIGINT) if status == 130 else cluster.processes[0].kill()
-            said = client.stderr.read().strip()
+            said = without_heartbeats(client.stderr.read())[0].strip()
         assert (client.returncode, said.count("\n")) == (status, 0), said
     for process in left:
         with contextlib.suppress(psutil.Error):

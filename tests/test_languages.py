@@ -179,8 +179,9 @@ def test_an_endless_include_is_stopped_even_without_landlock(monkeypatch):
     assert (result.verdict, "memory" in result.message) == ("CE", True)
 
 
-def test_flags_come_from_the_spec_and_builds_are_cached(tmp_path):
+def test_flags_come_from_the_spec_and_builds_are_cached(tmp_path, monkeypatch):
     needs("c")
+    monkeypatch.setenv("JUDGE_CACHE", str(tmp_path / "cache"))  # other tests add to the shared one
     source = '#include <stdio.h>\nint main() { printf("%d %s", N, __TIME__); }'
     first, again, other = (
         run_cases(source, f"{SPEC}    languages: {{c: {{flags: -DN={n}}}}}", "a.c")[0] for n in (7, 7, 8)
