@@ -9,7 +9,7 @@ from typing import Any
 
 import pluggy
 
-from judge.model.errors import InputError, closest
+from judge.model.errors import InputError, closest_name
 from judge.model.language import Language
 from judge.model.signature import Arguments
 
@@ -109,7 +109,7 @@ def register(manager: pluggy.PluginManager, plugin: object, name: str) -> None:
         manager.register(plugin, name)
         for caller in manager.get_hookcallers(plugin) or ():
             if caller.name not in known:
-                match = closest(caller.name, known)
+                match = closest_name(caller.name, known)
                 raise ValueError(f"unknown hook {caller.name}" + (f" (is it {match}?)" if match else ""))
     except (ValueError, pluggy.PluginValidationError) as error:
         if manager.is_registered(plugin):

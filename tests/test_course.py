@@ -5,7 +5,8 @@ import os
 
 import pytest
 
-from judge.model.jobs import Case, Job
+from judge.model.cases import Case
+from judge.model.jobs import Job
 from judge.specs.inputs import typed_input
 from judge.specs.textform import answer_line
 from tests import course_files

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from judge.classes import archives
-from judge.classes.layouts import recognise
+from judge.grading.files import archives
+from judge.grading.lms.layouts import recognise
 from tests.conftest import as_json, judge, write
 from tests.test_submissions import described
 

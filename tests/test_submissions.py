@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 
 from judge import InputError
-from judge.classes import archives
-from judge.classes.assignment import Part, load_assignment
-from judge.classes.finding import Finder
-from judge.classes.gradebook import Gradebook
-from judge.classes.layouts import Student, recognise
-from judge.classes.policy import terms_for
-from judge.classes.unpacking import unpack
 from judge.extensions import Extensions
+from judge.grading.assignment import Part, load_assignment
+from judge.grading.files import archives
+from judge.grading.files.finding import Finder
+from judge.grading.files.unpacking import unpack
+from judge.grading.lms.gradebook import Gradebook
+from judge.grading.lms.layouts import Student, recognise
+from judge.grading.policy import terms_for
 from judge.workflows.grading.intake import wanted_by
 from tests.classes import zipped
 from tests.conftest import new_context, write

@@ -11,8 +11,8 @@ from click.core import ParameterSource
 
 from judge.cli import shared
 from judge.model.errors import InputError
-from judge.model.files import existing, shown
-from judge.model.text import count, printable
+from judge.model.files import display_path, find_ignoring_case
+from judge.model.text import count_of, printable
 from judge.reports import arena as report
 from judge.specs.games import choose_options
 from judge.workflows import arena as workflow
@@ -119,8 +119,8 @@ def arena(
         replayed = highlights(context, match, standings, workers)
         shared.write_page(html, arena_page(match, standings, replayed, command))
     if first_files := {standing.first_saved for standing in standings if standing.first_saved}:
-        watch = shared.command_line("replay", shown(min(first_files)), problem=problem)
-        shared.notify(f"saved {count(len(numbers) * len(first_files), 'game')} in {save}. To watch: {watch}")
+        watch = shared.command_line("replay", display_path(min(first_files)), problem=problem)
+        shared.notify(f"saved {count_of(len(numbers) * len(first_files), 'game')} in {save}. To watch: {watch}")
 
 
 @click.command()
@@ -139,13 +139,13 @@ def replay(file: Path, move: int | None, last: bool, problem: str | None) -> Non
     """
     if move and last:
         shared.notify(f"--last is ignored, since --move shows only move {move}")
-    file = existing(file) or file
+    file = find_ignoring_case(file) or file
     saved = replays.load(file, shared.notify)
     title = printable(f"{saved.problem}: {saved.bot}, game {saved.game}")
-    frames = replays.frames(shared.new_context(), saved, problem, shown(file))
+    frames = replays.frames(shared.new_context(), saved, problem, display_path(file))
     pictures = (f"{title}, move {number}\n{printable(frame)}\n" for number, frame in enumerate(frames, start=1))
     if move:
-        shared.emit(_picture_of(move, pictures, shown(file)))
+        shared.emit(_picture_of(move, pictures, display_path(file)))
         return
     if last:
         _show_last(pictures)
@@ -163,7 +163,7 @@ def _picture_of(move: int, pictures: Iterator[str], place: str) -> str:
     for number, picture in enumerate(pictures, start=1):
         if number == move:
             return picture
-    raise InputError(f"the game has only {count(number, 'move')}", place=place)
+    raise InputError(f"the game has only {count_of(number, 'move')}", place=place)
 
 
 def _show_last(pictures: Iterator[str]) -> None:

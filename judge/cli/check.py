@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from judge.cli import shared
-from judge.model.files import existing, shown
+from judge.model.files import display_path, find_ignoring_case
 from judge.reports import lines
 from judge.specs.formats.course import read_tests
 from judge.workflows import check as workflow
@@ -30,9 +30,9 @@ def check(tests: Path, answers: Path | None, time_limit: float, jobs: int | None
       LANDMINES=mine.py judge check tests.sh answers.txt
     """
     tests = tests / "tests.sh" if tests.is_dir() else tests
-    tests, answers = (existing(path) or path for path in (tests, answers or tests.with_name("answers.txt")))
+    tests, answers = (find_ignoring_case(path) or path for path in (tests, answers or tests.with_name("answers.txt")))
     listed = read_tests(tests, answers)
-    shared.notify(f"running the lines of {shown(tests)} as ordinary shell commands, unconfined")
+    shared.notify(f"running the lines of {display_path(tests)} as ordinary shell commands, unconfined")
     jobs = shared.jobs_or_cores(jobs or (1 if workflow.may_share_files(listed) else None))
     with shared.progress(len(listed), "test") as advance:
         results = workflow.check(listed, tests.parent, time_limit, jobs, advance)

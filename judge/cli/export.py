@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from judge.classes.assignment import load_assignment
 from judge.cli import shared
+from judge.grading.assignment import load_assignment
 from judge.model.errors import InputError
-from judge.model.files import shown
-from judge.model.text import count, printable
+from judge.model.files import display_path
+from judge.model.text import count_of, printable
 from judge.workflows.export.gradescope import export_autograder
 from judge.workflows.export.kit import export_kit
 
@@ -43,7 +43,7 @@ def export(
     assignment = load_assignment(problem, context.extensions)
     if gradescope:
         path = export_autograder(context, assignment, folder, seed, workers, timeout or AUTOGRADER_SECONDS)
-        shared.emit(f"Wrote {printable(shown(path))}. Upload it to Gradescope, and keep it from students.")
+        shared.emit(f"Wrote {printable(display_path(path))}. Upload it to Gradescope, and keep it from students.")
         return
     if timeout:
         shared.notify("--timeout has no effect without --gradescope")
@@ -51,7 +51,8 @@ def export(
         raise InputError("is an assignment, and a kit is for one problem", hint="Export each in turn.", place=problem)
     kit = export_kit(context, context.load(problem, seed or 0), folder, workers)
     lines = [
-        f"Wrote a kit with {count(kit.cases, 'case')} to {shown(folder)}; its README.md tells students how to start."
+        f"Wrote a kit with {count_of(kit.cases, 'case')} to {display_path(folder)};"
+        " its README.md tells students how to start."
     ]
     lines += [f"Of the problem's code it holds: {', '.join(kit.code)}."] * bool(kit.code)
     shared.emit(printable("\n".join(lines)))

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from judge.classes.assignment import load_assignment
 from judge.cli import shared
+from judge.grading.assignment import load_assignment
 from judge.model.errors import InputError
-from judge.model.files import existing, shown
+from judge.model.files import display_path, find_ignoring_case
 from judge.reports import grades as report
 from judge.reports.grade_files import write_files
 from judge.workflows.grading import workflow
@@ -59,8 +59,8 @@ def grade(
     if column and not gradebook:
         raise click.UsageError("--column needs --gradebook.")
     ours = {(out / name).resolve() for name in ("grades.csv", "gradebook.csv", "files.csv")}
-    if gradebook and (gradebook := existing(gradebook) or gradebook).resolve() in ours:
-        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=shown(gradebook))
+    if gradebook and (gradebook := find_ignoring_case(gradebook) or gradebook).resolve() in ours:
+        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
     context = shared.new_context(cluster)
     loaded = load_assignment(assignment, context.extensions)
     request = workflow.Request(loaded, submissions, out, seed, gradebook, column, similarity, unconfined)

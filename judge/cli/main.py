@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 import judge
-from judge.model.errors import InputError, JudgeError, unknown
+from judge.model.errors import InputError, JudgeError, unknown_name
 from judge.model.text import printable
 
 # Each is imported only when it is used, to keep start-up short.
@@ -43,7 +43,7 @@ class Commands(click.Group):
             return command
         added = self._from_extensions()
         if cmd_name not in added and not ctx.resilient_parsing:
-            raise unknown("command", cmd_name, [*COMMANDS, *added])
+            raise unknown_name("command", cmd_name, [*COMMANDS, *added])
         return added.get(cmd_name)
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:

@@ -7,9 +7,9 @@ import click
 
 from judge.cli import shared
 from judge.judging.scoring import SolutionResult
-from judge.model.errors import unknown
+from judge.model.errors import unknown_name
 from judge.model.files import write_file
-from judge.model.jobs import CaseResult
+from judge.model.results import CaseResult
 from judge.reports import results
 from judge.workflows import run as workflow
 from judge.workflows.options import RunOptions
@@ -54,7 +54,7 @@ def run(
     context = shared.new_context(cluster)
     formats = context.extensions.named("judge_reports") if report else {}
     if report and report not in formats:
-        raise unknown("report", report, formats)
+        raise unknown_name("report", report, formats)
     if report and as_json:
         shared.notify("--json has no effect with --report")
     done = workflow.run(context, problem, solutions, replace(options, cases=cases), shared.progress)

@@ -17,7 +17,7 @@ import click
 from judge.cli.progress import Display
 from judge.execution.system import cores
 from judge.extensions import Extensions
-from judge.model.files import shown, write_file
+from judge.model.files import display_path, write_file
 from judge.model.report_files import ReportKind, check_report_path
 from judge.model.text import printable
 from judge.specs.loading import MAX_MB, MAX_SECONDS
@@ -171,7 +171,7 @@ def emit_json(**fields: Any) -> None:
 
 def write_page(path: Path, page: bytes) -> None:
     write_file(path, page)
-    notify(f"wrote {shown(path)}")
+    notify(f"wrote {display_path(path)}")
 
 
 def confinement(context: Context) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ import click
 
 from judge.cli import shared
 from judge.judging.hunt import Effort
-from judge.model.files import shown
+from judge.model.files import display_path
 from judge.model.text import printable
 from judge.reports import stress as report
 from judge.workflows import stress as workflow
@@ -90,11 +90,13 @@ def _commands(done: workflow.Stress, options: RunOptions, problem: str | None) -
     """How to replay the failure. Without a `problem`, the folder of saved cases serves as one."""
     if not (done.failure and (file := done.failure.file)):
         return {}
-    home, saved = problem or shown(file.parent), {"saved": printable(shown(file))}
+    home, saved = problem or display_path(file.parent), {"saved": printable(display_path(file))}
     if done.failure.result.verdict == "JE":
         return saved
-    saved["rerun"] = shared.rerun_line(options, home, done.solution, case=shown(file))
+    saved["rerun"] = shared.rerun_line(options, home, done.solution, case=display_path(file))
     if done.problem.definition.move:
-        return saved | {"watch": shared.command_line("replay", shown(file), problem=home * (home != done.problem.name))}
+        return saved | {
+            "watch": shared.command_line("replay", display_path(file), problem=home * (home != done.problem.name))
+        }
     solve = shared.command_line("solve", home, done.solution)
-    return saved | {"debug": f"{solve} < {shared.shell_word(shown(file))}"}
+    return saved | {"debug": f"{solve} < {shared.shell_word(display_path(file))}"}

@@ -5,8 +5,8 @@ import re
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from judge.model.files import HEADERS, Tree, ending
-from judge.model.jobs import LanguageSetup
+from judge.model.definition import LanguageSetup
+from judge.model.files import HEADERS, Tree, file_suffix
 from judge.model.language import Language
 from judge.model.sourcetext import (
     NO_MAIN,
@@ -45,8 +45,8 @@ def arrange(language: Language, tree: Tree, entry: str = "", driver: LanguageSet
     """`entry` is the solution's own file, if that is known. A `driver` takes the place of any main."""
     texts, files = Texts(), Tree()
     for name, data in tree.items():
-        if ending(name) in language.suffixes + HEADERS:
-            texts[_tame(name)] = decode_python(data) if ending(name) == ".py" else decode(data)
+        if file_suffix(name) in language.suffixes + HEADERS:
+            texts[_tame(name)] = decode_python(data) if file_suffix(name) == ".py" else decode(data)
         else:
             files[name] = data
     entry = _tame(entry)
@@ -95,7 +95,7 @@ def _driven(language: Language, texts: Texts, entry: str, setup: LanguageSetup) 
         sources = [own for own in sources if own in needed and own != solution]
         driver = _including(driver, solution)
         if not language.main:  # a script imports it under a name that is known beforehand
-            texts = {setup.includes or f"solution{ending(solution)}": texts[solution]} | texts
+            texts = {setup.includes or f"solution{file_suffix(solution)}": texts[solution]} | texts
     if ".java" not in language.suffixes:  # there, any class may have a main
         texts = {own: _as_a_part(language, text) for own, text in texts.items()}
     main = DRIVER_PREFIX + name
@@ -163,4 +163,4 @@ def _likeliest(names: list[str], *shortlists: list[str]) -> str:
 def _tame(name: str) -> str:
     """A name that no compiler can take for an option, and that can stand between quotes."""
     stem = os.path.splitext(name)[0]
-    return re.sub(r'^[-@]|["\\\x00-\x1f\ud800-\udfff]', "_", stem) + ending(name)
+    return re.sub(r'^[-@]|["\\\x00-\x1f\ud800-\udfff]', "_", stem) + file_suffix(name)

@@ -10,12 +10,13 @@ from judge.execution.arranging import Arranged, Unclear, arrange
 from judge.execution.supervisor import Supervisor
 from judge.execution.system import System
 from judge.execution.toolchain import Toolchain
+from judge.model.definition import LanguageSetup, Source
 from judge.model.errors import JudgeError
 from judge.model.files import MB, Tree
-from judge.model.jobs import LanguageSetup, Limits, Source
 from judge.model.language import Language
+from judge.model.limits import Limits
 from judge.model.sourcetext import NO_MAIN
-from judge.model.store import Store, key
+from judge.model.store import Store, cache_key
 
 LIMITS = Limits(time=30, memory=1024 * MB, output=64 * MB, free_scratch=True)
 _LOG_BYTES = 16 * 1024
@@ -53,7 +54,7 @@ def build(
 
 def quick_start_flags(system: System, store: Store, toolchain: Toolchain) -> str:
     language = toolchain.language
-    name = key("quick start", toolchain.identity, language.quick_start)
+    name = cache_key("quick start", toolchain.identity, language.quick_start)
     if language.quick_start and store.recall(name) is None:
         try:
             _build(system, store, toolchain, _sample(language), language.quick_start)
@@ -69,7 +70,9 @@ def _sample(language: Language) -> Arranged:
 
 def _build(system: System, store: Store, toolchain: Toolchain, arranged: Arranged, flags: str) -> Build:
     language, (files, sources, main) = toolchain.language, arranged
-    name = key("build", judge.__version__, toolchain.identity, language.compile, flags, store.put(files), sources, main)
+    name = cache_key(
+        "build", judge.__version__, toolchain.identity, language.compile, flags, store.put(files), sources, main
+    )
     with store.lock(name):
         if kept := store.recall(name):
             return msgspec.msgpack.decode(kept, type=Build)

@@ -12,7 +12,7 @@ from judge.execution.process import Process, step_together
 from judge.execution.runners import Runner
 from judge.execution.supervisor import Pipes
 from judge.model.files import MB
-from judge.model.jobs import Limits
+from judge.model.limits import Limits
 
 _PIPE_BYTES = MB
 _TRANSCRIPT_BYTES = 4000

@@ -5,8 +5,8 @@ from importlib import resources
 from judge import hookimpl
 from judge.execution import java
 from judge.execution.arranging import Texts
-from judge.model.jobs import USUAL_STACK
 from judge.model.language import Language
+from judge.model.limits import USUAL_STACK
 
 _SANITIZE = (
     "-g -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize=object-size -fno-sanitize-recover=all"

@@ -5,6 +5,7 @@ import resource
 import socket
 import subprocess
 import sys
+from typing import NamedTuple
 
 import pluggy
 
@@ -23,17 +24,29 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "LD_BIND_NOW": "1",  # or each child would look up the same symbols again
 }
-Launched = tuple["subprocess.Popen[bytes]", socket.socket]
+
+
+class Launched(NamedTuple):
+    process: "subprocess.Popen[bytes]"
+    control: socket.socket  # it ends when this is closed
+    parent: int  # the process that started it
+
+
 _spare: list[Launched] = []
 
 
 def launch_ahead() -> None:
-    """Let an interpreter load while this process, which must not fork afterwards, does other work."""
+    """Let an interpreter load while this process does other work. The next worker to be forked takes it over."""
     _spare.append(launch(python=True))
+    os.register_at_fork(after_in_parent=_give_up_spare)
+
+
+def _give_up_spare() -> None:
+    if _spare:
+        _spare.pop().control.close()
 
 
 def launch(python: bool) -> Launched:
-    """A supervisor and its control socket. It ends when that is closed."""
     if _spare:
         return _spare.pop()
     # Room for the stack to grow is set aside as the interpreter starts. The supervisor then lowers the limit.
@@ -63,4 +76,4 @@ def launch(python: bool) -> Launched:
             cwd="/",
             start_new_session=True,
         )
-    return process, ours
+    return Launched(process, ours, os.getpid())

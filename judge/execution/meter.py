@@ -5,7 +5,7 @@ from typing import Literal
 
 from judge.execution import scratch
 from judge.execution.system import System
-from judge.model.jobs import Limits
+from judge.model.limits import Limits
 
 Breach = Literal["time", "move", "idle", "memory", "output", "threads", "scratch"]
 _STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too

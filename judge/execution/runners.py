@@ -12,10 +12,12 @@ from judge.execution.packages import package_files
 from judge.execution.process import Process
 from judge.execution.supervisor import Input, Supervisor, stack_for
 from judge.execution.system import System
+from judge.model.definition import LanguageSetup, Source
 from judge.model.errors import JudgeError
-from judge.model.files import MB, Tree, ending
-from judge.model.jobs import Definition, LanguageSetup, Limits, Source
+from judge.model.files import MB, Tree, file_suffix
 from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.model.signature import RAW_TEXT, Interface
 from judge.model.sourcetext import offers_to
 from judge.model.store import Store
 from judge.model.text import decode
@@ -64,12 +66,23 @@ class Runner:
 class PythonRunner(Runner):
     supervisor: Supervisor
 
-    def __init__(self, system: System, store: Store, source: Source, problem: Definition, mode: Mode) -> None:
+    def __init__(
+        self,
+        system: System,
+        store: Store,
+        source: Source,
+        interface: Interface | None,
+        imports: list[str],
+        setup: LanguageSetup,
+        mode: Mode,
+    ) -> None:
+        """Without an `interface`, the solution can only be a program."""
         self.sources = store.get(source.files, Tree)
-        self.is_bot = bool(problem.move)
+        interface = interface or Interface(RAW_TEXT)
+        self.is_bot = bool(interface.move)
         self.modules: dict[str, str] = {}  # files that are imported under another name than their own
-        signature = problem.signature
-        entry = self._add_driver(problem.languages["python"], source.entry) if mode.driven else source.entry
+        signature = interface.signature
+        entry = self._add_driver(setup, source.entry) if mode.driven else source.entry
         self.supervisor = Supervisor(
             system,
             self.sources,
@@ -83,18 +96,18 @@ class PythonRunner(Runner):
             aliases=signature.aliases,
             seeded=mode.seeded,
             optional=list(signature.optional),
-            move=problem.move and (problem.move.function, list(problem.move.arguments)),
+            move=interface.move and (interface.move.function, list(interface.move.arguments)),
         )
         with self.supervisor.closed_on_error():
             self.survey = self._survey()
             if not self.survey.error:
                 libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
-                self._load(problem.imports, libraries)
+                self._load(imports, libraries)
 
     def _add_driver(self, setup: LanguageSetup, entry: str) -> str:
         """Returns its name. It imports, as `solution`, the file that has most of what it needs."""
         driver = next(iter(setup.driver.values()))
-        own = [name for name in self.sources if ending(name) == ".py" or name == entry]
+        own = [name for name in self.sources if file_suffix(name) == ".py" or name == entry]
         if own:
             solution = max(own, key=lambda name: (offers_to(driver, decode(self.sources[name])), name == entry))
             self.modules = dict.fromkeys(["solution", setup.includes.removesuffix(".py") or "solution"], solution)

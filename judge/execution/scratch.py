@@ -7,7 +7,7 @@ import shutil
 import stat
 import subprocess
 
-from judge.model.jobs import MAX_SCRATCH_FILES
+from judge.model.limits import MAX_SCRATCH_FILES
 
 _FILES_READ = 5
 _BYTES_READ = 2**20

@@ -13,7 +13,7 @@ import termios
 from pathlib import Path
 
 from judge.execution.inside.linux import OWN_PID, landlock_version
-from judge.model.store import Store, digest, key
+from judge.model.store import Store, cache_key, digest
 
 # Landlock decides which files these reach. It does not govern chmod, chown, utimes or
 # extended attributes, so those are absent.
@@ -46,7 +46,9 @@ def seccomp_filter(store: Store, kind: str, fatal: bool = False) -> bytes:
     If `fatal`, a try at starting a process or at using the network ends the process with SIGSYS.
     """
     may_truncate = landlock_version() not in (1, 2)  # those versions do not govern it
-    name = key("seccomp", kind, fatal, may_truncate, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine())
+    name = cache_key(
+        "seccomp", kind, fatal, may_truncate, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine()
+    )
     bpf = store.recall(name) or b""
     if not bpf and (bpf := _build(kind, fatal, may_truncate)):
         store.remember(name, bpf)

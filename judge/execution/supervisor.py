@@ -18,7 +18,7 @@ from judge.execution.process import Process
 from judge.execution.system import System
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
-from judge.model.jobs import USUAL_STACK, Limits
+from judge.model.limits import USUAL_STACK, Limits
 from judge.model.longtext import byte_chunks
 from judge.model.store import write_tree
 
@@ -56,7 +56,7 @@ class Supervisor:
         self.threads = 1 + MAX_THREADS + (RUNTIME_THREADS if setup.get("own_proc") else 0)
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
         self.root, self.scratch = str(self.home / "solution"), str(self.home / "scratch")
-        self.process, self.control = launch(python=kind == "python")
+        self.process, self.control, parent = launch(python=kind == "python")
         with self.closed_on_error():
             write_tree(files, Path(self.root), executable=kind == "command")
             os.mkdir(self.scratch, 0o700)
@@ -64,7 +64,7 @@ class Supervisor:
                 self.home.chmod(0o711)
             setup |= {"kind": kind, "system": system.name, "layers": system.layers, "stack": USUAL_STACK}
             setup["filter"] = system.filter(kind, fatal)
-            setup |= {"worker": os.getpid(), "home": str(self.home), "root": self.root, "scratch": self.scratch}
+            setup |= {"parent": parent, "home": str(self.home), "root": self.root, "scratch": self.scratch}
             self.control.sendall(wire.pack(setup))
 
     @contextlib.contextmanager

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from judge.execution.inside.portable import open_to_all
-from judge.model.errors import unknown
+from judge.model.errors import unknown_name
 from judge.model.store import Store
 
 _SWITCHES = ("landlock", "seccomp", "linux")
@@ -205,7 +205,7 @@ def detect(store: Store) -> System:
     without = os.environ.get("JUDGE_WITHOUT", "").lower().replace(",", " ").split()
     for name in without:
         if name not in _SWITCHES:
-            raise unknown("layer", name, _SWITCHES, place="JUDGE_WITHOUT")
+            raise unknown_name("layer", name, _SWITCHES, place="JUDGE_WITHOUT")
     return Linux(store, without) if sys.platform == "linux" and "linux" not in without else System()
 
 

@@ -11,10 +11,13 @@ from judge.execution.process import Outcome
 from judge.execution.runners import Runner
 from judge.judging.faults import Fault, diagnose, near_miss, unfit
 from judge.model import longtext
+from judge.model.cases import Case
+from judge.model.definition import Definition
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MAX_FILE_BYTES, MB, Tree
-from judge.model.jobs import Case, Definition, Limits, Played, Verdict
+from judge.model.limits import Limits
 from judge.model.longtext import Text
+from judge.model.results import Played, Verdict
 from judge.model.signature import TOO_MANY_DIGITS, Arguments, python_type
 from judge.model.text import clip, decode
 from judge.specs import textform

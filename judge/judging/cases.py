@@ -10,11 +10,12 @@ from msgspec import UNSET
 import judge
 from judge.judging.attempt import Attempt
 from judge.model import longtext
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB
-from judge.model.jobs import Case, Limits
+from judge.model.limits import Limits
 from judge.model.signature import Arguments
-from judge.model.store import Store, digest, key
+from judge.model.store import Store, cache_key, digest
 from judge.specs.hooks import Hooks
 
 _REFERENCE_FACTOR, _PROBE_FACTOR = 10, 2
@@ -57,7 +58,7 @@ def arguments_of(case: Case, hooks: Hooks, store: Store) -> Arguments:
         return {name: hooks.resolve(value) for name, value in case.arguments.items()}
     definition = hooks.definition
     made_by = definition.code, definition.libraries, definition.signature.arguments
-    name = key("input", judge.__version__, made_by, case.generator, case.seed)
+    name = cache_key("input", judge.__version__, made_by, case.generator, case.seed)
     if cached := store.recall(name):
         return dict(json.loads(cached))
     try:
@@ -79,7 +80,7 @@ def answer_to(
     definition, store = hooks.definition, hooks.store
     assert definition.reference
     made_by = definition.reference, definition.signature, definition.code, definition.languages
-    name = key("answer", judge.__version__, made_by, fingerprint(arguments), case.args)
+    name = cache_key("answer", judge.__version__, made_by, fingerprint(arguments), case.args)
     cached = cache.recall(name)
     if not cached or (cached.startswith(b"{") and not store.has_file(json.loads(cached)["file"])):
         own = definition.limits

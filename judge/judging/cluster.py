@@ -19,9 +19,11 @@ import judge
 from judge.judging import remote
 from judge.judging.outcomes import judge_error
 from judge.judging.pool import Pool, Tag
-from judge.model import cargo
+from judge.model import transfer
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, CaseResult, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 from judge.model.store import Store, digest
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS, NO_WORKER_SECONDS = 3, 10, 60
@@ -117,9 +119,9 @@ class Cluster(Pool):
             data = b"" if job.probe or case.generator else pickle.dumps(case)
             long |= {digest(data): data} if len(data) > _INLINE_BYTES else {}
             cases.append(digest(data) if len(data) > _INLINE_BYTES else case)
-        files = cargo.of_problem(self.store, job.problem) + cargo.of_source(self.store, job.solution)
-        needs = list(dict.fromkeys([*files, *cargo.of_cases(job.cases), *long]))
-        new = {name: long.get(name) or cargo.load(self.store, name) for name in needs if name not in member.sent}
+        files = transfer.of_problem(self.store, job.problem) + transfer.of_source(self.store, job.solution)
+        needs = list(dict.fromkeys([*files, *transfer.of_cases(job.cases), *long]))
+        new = {name: long.get(name) or transfer.load(self.store, name) for name in needs if name not in member.sent}
         member.sent.update(new)
         member.load, flight.address, flight.attempts = member.load + 1, address, flight.attempts + 1
         parcel = pickle.dumps(remote.Parcel(self.session, replace(job, cases=[]), cases, needs, new))

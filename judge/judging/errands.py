@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from judge.judging.pool import Pool
-from judge.model.jobs import CaseResult, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 
 T = TypeVar("T")
 Errand = Generator[list[Job], list[list[CaseResult]], T]

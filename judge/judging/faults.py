@@ -10,9 +10,11 @@ from judge.execution.inside.portable import MAX_THREADS
 from judge.execution.process import Outcome
 from judge.execution.runners import Runner
 from judge.judging import crashes, feedback
-from judge.model.errors import closest
+from judge.model.definition import Definition
+from judge.model.errors import closest_name
 from judge.model.files import MB
-from judge.model.jobs import MAX_SCRATCH_FILES, Cause, Definition, Limits, Verdict
+from judge.model.limits import MAX_SCRATCH_FILES, Limits
+from judge.model.results import Cause, Verdict
 from judge.model.text import clip, excerpt
 
 # A printing loop in Python may run out of time before it reaches the output limit.
@@ -146,6 +148,8 @@ def near_miss(runner: Runner, problem: Definition) -> str:
     known = [signature.function, *(part for alias in signature.aliases for part in alias.split("."))]
     known += [problem.move.function] if problem.move else []
     for wanted in known:
-        if wanted not in defined and (match := closest(wanted, [n for n in defined if n not in known], cutoff=0.7)):
+        if wanted not in defined and (
+            match := closest_name(wanted, [n for n in defined if n not in known], cutoff=0.7)
+        ):
             return f"Is {match} meant to be {wanted}?"
     return ""

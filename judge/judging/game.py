@@ -13,8 +13,9 @@ from judge.execution.runners import Runner
 from judge.judging.attempt import Attempt, read_output, read_reply
 from judge.judging.faults import Fault, diagnose
 from judge.model.errors import JudgeError
-from judge.model.jobs import Limits, Played
+from judge.model.limits import Limits
 from judge.model.randomness import Random
+from judge.model.results import Played
 from judge.model.signature import Arguments, python_type
 from judge.specs.hooks import Hooks
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from judge.judging.errands import Errand
-from judge.model.jobs import FAILURES, Case, CaseResult, Job
+from judge.model.cases import Case
+from judge.model.jobs import Job
+from judge.model.results import FAILURES, CaseResult
 from judge.model.store import seed_from
 from judge.specs.families import Family
 

@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from judge.judging import feedback
 from judge.judging.attempt import Attempt
 from judge.model import longtext
-from judge.model.jobs import Case, CaseResult, Details, Evidence, Job
+from judge.model.cases import Case
+from judge.model.jobs import Job
 from judge.model.longtext import Text
+from judge.model.results import CaseResult, Details, Evidence
 from judge.model.signature import Arguments, Signature
 from judge.model.text import clip, printable
 from judge.specs import textform

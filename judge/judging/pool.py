@@ -17,7 +17,8 @@ from msgspec.structs import replace
 from judge.judging.outcomes import judge_error
 from judge.judging.worker import Worker
 from judge.model.errors import InputError
-from judge.model.jobs import CaseResult, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 
 Tag = TypeVar("Tag")
 _CLOSING_SECONDS = 5

@@ -20,9 +20,11 @@ from judge.execution.system import detect
 from judge.extensions import Extensions
 from judge.judging.pool import LocalPool
 from judge.judging.worker import Worker
-from judge.model import cargo
+from judge.model import transfer
+from judge.model.cases import Case
 from judge.model.errors import InputError
-from judge.model.jobs import Case, CaseResult, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 from judge.model.store import Store, default_root
 
 _ARRIVAL_SECONDS = 2
@@ -61,14 +63,16 @@ def run_parcel(data: bytes) -> bytes:
     parcel: Parcel = pickle.loads(data)
     store = Store(default_root())
     for name, content in parcel.cargo.items():
-        cargo.unload(store, name, content)
+        transfer.unload(store, name, content)
     # What was sent with another job may still be on its way in.
     deadline, lacking = time.monotonic() + _ARRIVAL_SECONDS, parcel.needs
-    while (lacking := [name for name in lacking if not cargo.is_present(store, name)]) and time.monotonic() < deadline:
+    while (
+        lacking := [name for name in lacking if not transfer.is_present(store, name)]
+    ) and time.monotonic() < deadline:
         time.sleep(0.02)
     if lacking:
         return pickle.dumps(Lacking(lacking))
-    cases = [pickle.loads(cargo.load(store, case)) if isinstance(case, str) else case for case in parcel.cases]
+    cases = [pickle.loads(transfer.load(store, case)) if isinstance(case, str) else case for case in parcel.cases]
     agent = _claim(parcel.session, parcel.job.solution)
     reply = agent.run(replace(parcel.job, cases=cases))
     agent.busy = False

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from judge.judging.pool import Pool
 from judge.judging.scoring import GroupResult
-from judge.model.jobs import FAILURES, CaseResult, Job, Limits
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import FAILURES, CaseResult
 from judge.specs.problem import Expectation, Group, Requirement
 
 MAX_CHUNK = 50

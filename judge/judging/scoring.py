@@ -6,7 +6,8 @@ from msgspec import structs
 
 from judge.judging.outcomes import smallest
 from judge.judging.statistics import wilson
-from judge.model.jobs import FAILURES, CaseResult, Limits, Verdict
+from judge.model.limits import Limits
+from judge.model.results import FAILURES, CaseResult, Verdict
 from judge.specs.problem import Expectation, Group, Problem, Requirement, Solution
 
 

@@ -13,8 +13,9 @@ from judge.judging.attempt import Attempt, attempt, read_printed
 from judge.judging.faults import Fault, compile_error, has_overflowed
 from judge.judging.warm import WarmRunners
 from judge.model import longtext
+from judge.model.cases import Case
 from judge.model.errors import JudgeError
-from judge.model.jobs import Case, Limits
+from judge.model.limits import Limits
 from judge.model.signature import Arguments
 from judge.specs.hooks import Hooks
 

@@ -13,9 +13,11 @@ from judge.execution.runners import Runner
 from judge.judging.attempt import Attempt
 from judge.judging.faults import Fault, diagnose
 from judge.model import longtext
+from judge.model.cases import Case
+from judge.model.definition import Definition
 from judge.model.errors import JudgeError
 from judge.model.files import MB
-from judge.model.jobs import Case, Definition, Limits
+from judge.model.limits import Limits
 from judge.model.longtext import Text
 from judge.specs.textform import FLOAT
 

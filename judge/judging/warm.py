@@ -10,10 +10,10 @@ from judge.execution.runners import CommandRunner, Mode, PythonRunner, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
 from judge.judging.forms import Forms
+from judge.model.definition import Definition, LanguageSetup, Source
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
-from judge.model.jobs import Definition, LanguageSetup, Source
-from judge.model.signature import RAW_TEXT
+from judge.model.signature import RAW_TEXT, Interface
 from judge.model.store import Store
 from judge.model.text import decode
 
@@ -74,7 +74,9 @@ class WarmRunners:
         problem = replace(self.problem, signature=RAW_TEXT, languages={}) if helper else self.problem
         runner: Runner
         if source.language == "python":
-            runner = PythonRunner(self.system, self.store, source, problem, mode)
+            interface = Interface(problem.signature, problem.move)
+            setup = problem.languages.get("python", LanguageSetup())
+            runner = PythonRunner(self.system, self.store, source, interface, problem.imports, setup, mode)
         elif language := self.extensions.languages.get(source.language):
             setup = problem.languages.get(language.name, LanguageSetup())
             if helper == "checker" and problem.checker_program:

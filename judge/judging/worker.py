@@ -12,8 +12,12 @@ from judge.judging import cases, outcomes
 from judge.judging.attempt import Attempt, generated_text
 from judge.judging.trial import Trial
 from judge.judging.warm import WarmRunners
+from judge.model.cases import Case
+from judge.model.definition import Definition
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, CaseResult, Definition, Details, Job, Limits
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import CaseResult, Details
 from judge.model.signature import Arguments, allow_long_integers
 from judge.model.store import Store
 from judge.specs.hooks import Hooks

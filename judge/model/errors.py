@@ -26,7 +26,7 @@ class JudgeError(Exception):
     """The judge or the problem is at fault. It never counts against a solution."""
 
 
-def closest(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+def closest_name(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     import difflib
 
     by_folded = {choice.casefold(): choice for choice in choices}
@@ -34,10 +34,10 @@ def closest(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_folded[matches[0]] if matches else None
 
 
-def unknown(kind: str, name: str, choices: Iterable[str], place: str = "") -> InputError:
+def unknown_name(kind: str, name: str, choices: Iterable[str], place: str = "") -> InputError:
     """An error for a name that is not among `choices`, with the best suggestion."""
     names = list(choices)
-    if match := closest(name, names):
+    if match := closest_name(name, names):
         hint = f"Did you mean '{match}'?"
     elif names:
         hint = f"Choose from: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''}."

@@ -17,7 +17,7 @@ Tree = dict[str, bytes]
 """Files by their relative POSIX path."""
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """A path as the user would type it from the current folder."""
     relative = os.path.relpath(path)
     if relative.startswith(("-", "~")):  # or it would be taken for a flag, or for a home folder
@@ -25,13 +25,13 @@ def shown(path: Path) -> str:
     return os.path.abspath(path) if relative.startswith("..") else relative
 
 
-def ending(name: str) -> str:
+def file_suffix(name: str) -> str:
     """A file's suffix in lower case; but `.C` has always meant C++, and Kattis's `.py3` means Python."""
     suffix = os.path.splitext(name)[1]
     return {".C": ".cpp", ".py3": ".py"}.get(suffix, suffix.lower())
 
 
-def existing(path: Path) -> Path | None:
+def find_ignoring_case(path: Path) -> Path | None:
     """`path`, or the one entry beside it whose name differs only in letter case."""
     if os.path.exists(path):
         return path
@@ -52,9 +52,9 @@ def read_stream(stream: BinaryIO, place: str) -> bytes:
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, shown(path))
+            return read_stream(stream, display_path(path))
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", place=shown(path)) from None
+        raise InputError(f"cannot be read: {error.strerror}", place=display_path(path)) from None
 
 
 def read_text(path: Path) -> str:
@@ -66,7 +66,7 @@ def write_file(path: Path, data: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
+        raise InputError(f"cannot be written: {error.strerror}", place=display_path(path)) from None
 
 
 def is_clutter(path: Path) -> bool:
@@ -97,6 +97,6 @@ def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset()
                 raise InputError(
                     f"holds more than {MAX_TREE_FILES:,} files or {MAX_FILE_BYTES // MB} MB",
                     hint="Keep the code in a folder of its own.",
-                    place=shown(folder),
+                    place=display_path(folder),
                 )
     return tree

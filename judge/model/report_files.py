@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from judge.model.errors import InputError
-from judge.model.files import shown
+from judge.model.files import display_path
 
 ReportKind = Literal["page", "JUnit report", "table of grades"]
 _PEEK_BYTES = 2**18
@@ -20,12 +20,12 @@ _SIGNS: dict[ReportKind, tuple[bytes, bytes]] = {
 
 def check_report_path(path: Path, kind: ReportKind) -> None:
     """Before any work is done."""
-    place = shown(path)
+    place = display_path(path)
     nearest = next(each for each in (path, *path.absolute().parents) if os.path.exists(each))
     if str(path) == "-" or path.is_dir():
         raise InputError("is not a file", hint="Name one, such as report.html.", place=str(path))
     if nearest != path and not nearest.is_dir():
-        raise InputError(f"cannot be written, since {shown(nearest)} is a file", place=place)
+        raise InputError(f"cannot be written, since {display_path(nearest)} is a file", place=place)
     if not os.access(nearest, os.W_OK):
         raise InputError("cannot be written: permission denied", place=place)
     if is_foreign(path, kind):

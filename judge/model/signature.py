@@ -54,5 +54,17 @@ class Signature(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return str(self).replace("(", "(self, " if self.arguments else "(self", 1)
 
 
+class Interface(msgspec.Struct, frozen=True):
+    """How the judge calls a Python solution, where it does not run it as a program."""
+
+    signature: Signature
+    move: Signature | None = None  # the method of the bot that the signature makes
+
+    @property
+    def entry_points(self) -> list[str]:
+        """The function's name and its aliases, such as `LandMines.numClear`."""
+        return [self.signature.function, *self.signature.aliases]
+
+
 RAW_TEXT = Signature(function="", arguments={"input": "str"}, returns="str")
 """Stands in where a spec has no signature: programs read a text and print a text."""

@@ -27,12 +27,12 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def key(*parts: object) -> str:
+def cache_key(*parts: object) -> str:
     return digest(msgspec.json.encode(parts, order="sorted"))
 
 
 def seed_from(*parts: object) -> int:
-    return int(key(*parts)[:15], 16)
+    return int(cache_key(*parts)[:15], 16)
 
 
 def default_root() -> Path:
@@ -131,7 +131,7 @@ class Store:
     def folder(self, name: str) -> Path:
         """A stored tree of trusted code, unpacked and byte-compiled."""
         target = self.code_root / name
-        listing = key("unpacked", name, sys.implementation.cache_tag)
+        listing = cache_key("unpacked", name, sys.implementation.cache_tag)
         kept = self.recall(listing)
         digests = msgspec.json.decode(kept, type=dict[str, str]) if kept else None
         if digests is None or _digests(target, digests) != digests:

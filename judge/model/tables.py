@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.model.errors import InputError
-from judge.model.files import read_bytes, shown
+from judge.model.files import display_path, read_bytes
 from judge.model.text import encoding_of, printable
 
 _SEPARATORS = ",;\t|"
@@ -53,7 +53,7 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    data, place = read_bytes(path), shown(path)
+    data, place = read_bytes(path), display_path(path)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise InputError("is a workbook, not a CSV file", hint="Save it as CSV.", place=place)
     encoding, bom = encoding_of(data)

@@ -65,9 +65,9 @@ def excerpt(text: str, lines: int = 20, width: int = 100) -> str:
         printable(row[:width]) + (f"... ({len(row):,} characters)" if len(row) > width else "") for row in rows[:lines]
     ]
     if len(rows) > lines:
-        shown.append("... (" + count(rows[-1].count("\n") + 1, "more line") + ")")
+        shown.append("... (" + count_of(rows[-1].count("\n") + 1, "more line") + ")")
     return "\n".join(shown)
 
 
-def count(number: int, noun: str) -> str:
+def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from judge.judging.statistics import mcnemar, paired_interval, wilson
-from judge.model.text import count, printable
+from judge.model.text import count_of, printable
 from judge.reports.results import explain
 from judge.reports.terminal import heading, labelled, table, verdict
 from judge.workflows.arena import FAULT, Match, Standing, ranked
@@ -56,7 +56,7 @@ def as_text(match: Match, standings: list[Standing], command: SaveCommand) -> st
     standings = ranked(standings)
     bots = as_data(standings, command)
     options = "".join(f", {name.replace('_', ' ')} {printable(value)}" for name, value in match.options.items())
-    title = f"{match.problem.name}: {count(len(match.numbers), 'game')} each, seed {match.seed}{options}"
+    title = f"{match.problem.name}: {count_of(len(match.numbers), 'game')} each, seed {match.seed}{options}"
     blocks = [f"{heading(title)}\n{_rates(bots)}"]
     if any(bot["losses"] for bot in bots):
         blocks.append(_losses(bots))

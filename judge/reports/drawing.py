@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from judge.model.jobs import Drawing, Evidence
+from judge.model.drawing import Drawing
+from judge.model.results import Evidence
 from judge.model.text import printable
 
 _ROWS, _COLUMNS, _WIDTH = 20, 24, 110

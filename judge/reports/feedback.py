@@ -5,7 +5,7 @@ import textwrap
 import click
 
 from judge.judging.scoring import GroupResult
-from judge.model.jobs import Cause
+from judge.model.results import Cause
 from judge.model.text import printable
 from judge.reports.results import explain
 from judge.reports.terminal import MEANINGS, number, table

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from judge.classes.gradebook import Filled
-from judge.model.files import shown
-from judge.model.text import clip, count, printable
+from judge.grading.lms.gradebook import GradebookUpdate
+from judge.model.files import display_path
+from judge.model.text import clip, count_of, printable
 from judge.reports.terminal import heading, number, table, verdict
 from judge.workflows.grading.copies import Pair, Work
 from judge.workflows.grading.grades import Cluster, Grade, Graded, gist
@@ -24,7 +24,7 @@ def label(grade: Grade) -> str:
 
 def summary(done: Graded) -> str:
     scores = [grade.score for grade in done.grades if grade.score is not None]
-    text = count(len(done.grades), "student")
+    text = count_of(len(done.grades), "student")
     if scores:
         middle = f"mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}"
         text += f": {middle}, of {number(done.grades[0].max_score)}"
@@ -86,12 +86,13 @@ def as_text(done: Graded, out: Path) -> str:
         blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in gradebook_lines(book))]))
     blocks += [f"{heading('Warning:')} {printable(warning)}" for warning in done.warnings]
     names = "index.html, grades.csv, " + "gradebook.csv, " * bool(book) + "feedback/, feedback.zip and files.csv"
-    ending = f"{summary(done)}. {count(done.judged, 'case')} judged in this run.\nIn {printable(shown(out))}: {names}."
+    ending = f"{summary(done)}. {count_of(done.judged, 'case')} judged in this run."
+    ending += f"\nIn {printable(display_path(out))}: {names}."
     return "\n\n".join([*blocks, ending])
 
 
-def gradebook_lines(book: Filled) -> list[str]:
-    lines = [f"{count(book.written, 'grade')} in the column {book.column!r}", *book.notes]
+def gradebook_lines(book: GradebookUpdate) -> list[str]:
+    lines = [f"{count_of(book.written, 'grade')} in the column {book.column!r}", *book.notes]
     lines += [f"submitted, but not matched to one row: {'; '.join(book.without_row)}"] * bool(book.without_row)
     return lines + [f"no submission, so left alone: {'; '.join(book.without_submission)}"] * bool(
         book.without_submission

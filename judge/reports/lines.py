@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from judge.model.text import clip, count, printable
+from judge.model.text import clip, count_of, printable
 from judge.reports.terminal import heading, labelled, table, verdict
 from judge.workflows.check import LineResult
 
@@ -12,7 +12,7 @@ _ROWS_SHOWN = 30
 def as_text(results: list[LineResult]) -> str:
     failed = [result for result in results if result.verdict != "AC"]
     if not failed:
-        return f"All {count(len(results), 'test')} match."
+        return f"All {count_of(len(results), 'test')} match."
     rows = [
         [
             r.test.line,
@@ -29,7 +29,7 @@ def as_text(results: list[LineResult]) -> str:
     shortest = min(failed, key=lambda result: len(result.test.command))
     lines += ["", f"{heading(f'Line {shortest.test.line}')} is the shortest that differs: {shortest.message}"]
     lines += labelled("test", _cell(shortest.test.command, 300)) + labelled("stderr", shortest.stderr)
-    return "\n".join([*lines, "", f"{len(results) - len(failed):,} of {count(len(results), 'test')} match."])
+    return "\n".join([*lines, "", f"{len(results) - len(failed):,} of {count_of(len(results), 'test')} match."])
 
 
 def _cell(text: str, width: int) -> str:

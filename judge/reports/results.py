@@ -9,7 +9,7 @@ import msgspec
 
 from judge.judging.schedule import HOPELESS_GAMES
 from judge.judging.scoring import GroupResult, SolutionResult
-from judge.model.jobs import CaseResult, Details
+from judge.model.results import CaseResult, Details
 from judge.model.text import printable
 from judge.reports.terminal import MEANINGS, heading, labelled, number, table, verdict
 

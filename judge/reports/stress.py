@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import UNSET, structs
 
-from judge.model.files import shown
-from judge.model.text import count, printable
+from judge.model.files import display_path
+from judge.model.text import count_of, printable
 from judge.reports.drawing import draw, panes
 from judge.reports.results import explain
 from judge.reports.terminal import heading, labelled, table, verdict
@@ -17,7 +17,7 @@ _REPETITIVE = 20  # cases for each distinct input
 
 
 def headline(done: Stress) -> str:
-    tried = count(done.hunt.tried, "game" if done.problem.definition.move else "case")
+    tried = count_of(done.hunt.tried, "game" if done.problem.definition.move else "case")
     outcome = f"{done.failure.result.verdict} after" if done.failure else "no failure in"
     return printable(f"{done.solution} against {done.against}: {outcome} {tried}, {done.seconds:.1f} s")
 
@@ -27,12 +27,12 @@ def story(done: Stress) -> list[str]:
     failure, hunt = done.failure, done.hunt
     if not failure:
         notes = [
-            f"{each.family.name} lost {count(each.lost, 'case') if each.tried else 'every case'}: {each.trouble}"
+            f"{each.family.name} lost {count_of(each.lost, 'case') if each.tried else 'every case'}: {each.trouble}"
             for each in hunt.ranges
             if each.trouble and (each.lost or not each.tried)
         ]
         if not done.problem.definition.move and len(hunt.inputs) * _REPETITIVE <= hunt.tried:
-            notes.append(f"Only {count(len(hunt.inputs), 'input')} differed. Does the generator use its seed?")
+            notes.append(f"Only {count_of(len(hunt.inputs), 'input')} differed. Does the generator use its seed?")
         return [printable(note) for note in notes]
     if failure.result.verdict == "CE" or not failure.file:
         return []
@@ -42,9 +42,9 @@ def story(done: Stress) -> list[str]:
         + (f", with {found.family.parameter} {found.size:,}." if found.family.parameter else ".")
     ]
     if shrunk and shrunk.minimal:
-        notes[0] += f" Shrunk in {count(shrunk.runs, 'run')}; no smaller grid of these symbols fails so."
+        notes[0] += f" Shrunk in {count_of(shrunk.runs, 'run')}; no smaller grid of these symbols fails so."
     elif shrunk:
-        notes[0] += f" Shrunk in {count(shrunk.runs, 'run')}" + (
+        notes[0] += f" Shrunk in {count_of(shrunk.runs, 'run')}" + (
             "." if shrunk.finished else ", until the budget ran out."
         )
     elif failure.result.verdict in ("TLE", "MLE", "OLE") and not done.problem.definition.move:
@@ -53,7 +53,9 @@ def story(done: Stress) -> list[str]:
         notes.append(f"This is no fault of {done.solution}. The reference here is {done.against}.")
     notes += [shrunk.trouble] if shrunk and shrunk.trouble else []
     if failure.unshrunk_file:
-        notes.append(f"No validator vouches for the shrunk input. As generated, it is {shown(failure.unshrunk_file)}.")
+        notes.append(
+            f"No validator vouches for the shrunk input. As generated, it is {display_path(failure.unshrunk_file)}."
+        )
     return [printable(note) for note in notes]
 
 

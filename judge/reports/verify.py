@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from judge.model.text import clip, count, printable
+from judge.model.text import clip, count_of, printable
 from judge.reports import results
 from judge.reports.stress import plain
 from judge.reports.terminal import heading, table
@@ -26,8 +26,8 @@ def as_text(done: Verification) -> str:
     if done.survivors:
         blocks.append("\n".join([heading("Mutants that pass every case"), *map(_survivor, done.survivors)]))
     failed, warned = (sum(check.status == status for check in done.checks) for status in ("failed", "warning"))
-    ending = f"{count(failed, 'check')} failed" if failed else "The problem is sound"
-    return "\n\n".join([*blocks, f"{ending}, with {count(warned, 'warning')}." if warned else f"{ending}."])
+    ending = f"{count_of(failed, 'check')} failed" if failed else "The problem is sound"
+    return "\n\n".join([*blocks, f"{ending}, with {count_of(warned, 'warning')}." if warned else f"{ending}."])
 
 
 def _case(survivor: Survivor) -> dict[str, Any] | None:
@@ -38,7 +38,7 @@ def _case(survivor: Survivor) -> dict[str, Any] | None:
 def _survivor(survivor: Survivor) -> str:
     mutant, case = survivor.mutant, json.dumps(_case(survivor))
     if not survivor.failure:
-        outcome = f"no difference in {count(survivor.cases_tried, 'fresh case')}: it may be equivalent"
+        outcome = f"no difference in {count_of(survivor.cases_tried, 'fresh case')}: it may be equivalent"
     elif _case(survivor) and len(case) <= _LONGEST_CASE:
         outcome = f"gets {survivor.failure.verdict} on a case worth adding:\n      - {case}"
     else:

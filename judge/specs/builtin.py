@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from judge import hookimpl
-from judge.model.files import existing, read_text, shown
+from judge.model.files import display_path, find_ignoring_case, read_text
 from judge.specs import checkers, nodes
 
 _KATTIS_FOLDERS = "generators", "submissions", "problem_statement", "statement", "input_validators"
@@ -13,14 +13,14 @@ _KATTIS_FOLDERS = "generators", "submissions", "problem_statement", "statement",
 
 @hookimpl
 def judge_load_spec(folder: Path) -> object:
-    spec = existing(folder / "problem.yaml") or existing(folder / "problem.yml")
+    spec = find_ignoring_case(folder / "problem.yaml") or find_ignoring_case(folder / "problem.yml")
     text = read_text(spec) if spec else ""
     if _is_kattis(folder, text):
         from judge.specs.formats import kattis
 
         return kattis.load(folder)
     if spec:
-        return nodes.parse(text, shown(spec))
+        return nodes.parse(text, display_path(spec))
     from judge.specs.formats import course, pairs
 
     return course.load(folder) or pairs.load(folder)

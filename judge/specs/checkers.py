@@ -13,7 +13,7 @@ from typing import Any
 from judge.model import longtext
 from judge.model.longtext import CHUNK, Text
 from judge.model.signature import Arguments
-from judge.model.text import clip, count
+from judge.model.text import clip, count_of
 from judge.specs.textform import FLOAT
 
 Leaf = Callable[[Any, Any], str | None]
@@ -99,7 +99,7 @@ def _compare(expected: Any, actual: Any, leaf: Leaf, path: str = "") -> str | No
             if wanted != given and (difference := _compare(wanted, given, leaf, f"{path}[{index}]")):
                 return difference
         same_length = len(expected) == len(actual)
-        difference = None if same_length else f"expected {count(len(expected), 'item')}, got {len(actual):,}"
+        difference = None if same_length else f"expected {count_of(len(expected), 'item')}, got {len(actual):,}"
     else:
         difference = leaf(expected, actual)
     return f"at {path}: {difference}" if difference and path else difference

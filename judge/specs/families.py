@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
+from judge.model.cases import Call
 from judge.model.errors import InputError
-from judge.model.jobs import Call
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from judge.model.errors import unknown
-from judge.model.jobs import Case
-from judge.model.store import key, seed_from
+from judge.model.cases import Case
+from judge.model.errors import unknown_name
+from judge.model.store import cache_key, seed_from
 from judge.specs.schema import OptionSpec
 
 
@@ -12,13 +12,13 @@ def choose_options(declared: Mapping[str, OptionSpec], given: Mapping[str, str],
     """Every option's value: the one given, or its default."""
     for name in given:
         if name not in declared:
-            raise unknown("option", name, declared, place)
+            raise unknown_name("option", name, declared, place)
     chosen = {}
     for name, option in declared.items():
         value = given.get(name, option.default)
         choices = {choice.casefold(): choice for choice in option.choices}
         if choices and value.casefold() not in choices:
-            raise unknown(f"value for {name}:", value, option.choices, place)
+            raise unknown_name(f"value for {name}:", value, option.choices, place)
         chosen[name] = choices.get(value.casefold(), value)
     return chosen
 
@@ -27,5 +27,5 @@ def games(
     run_seed: int, problem: str, group: str, options: dict[str, str], numbers: range, place: str = ""
 ) -> list[Case]:
     """Games are numbered from 1. Each one's seed is the same for every bot."""
-    recipe = key(run_seed, problem, group, {name: value.casefold() for name, value in options.items()})
+    recipe = cache_key(run_seed, problem, group, {name: value.casefold() for name, value in options.items()})
     return [Case(f"{group}/{n}", group, options, seed=seed_from(recipe, n), place=place) for n in numbers]

@@ -12,11 +12,11 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from judge.model import longtext
-from judge.model.errors import InputError, unknown
+from judge.model.cases import Call, Case, StoredText
+from judge.model.errors import InputError, unknown_name
 from judge.model.files import read_bytes
-from judge.model.jobs import Call, Case, Stored
 from judge.model.signature import RAW_TEXT, python_type
-from judge.model.store import Store, key, seed_from
+from judge.model.store import Store, cache_key, seed_from
 from judge.model.text import decode
 from judge.specs import typed
 from judge.specs.games import choose_options, games
@@ -41,7 +41,7 @@ class Groups:
         check_name(name, node)
         for index, needed in enumerate(spec.needs):
             if needed not in self.spec.groups:
-                raise unknown("group", needed, self.spec.groups, node.find("needs", index).place)
+                raise unknown_name("group", needed, self.spec.groups, node.find("needs", index).place)
         for wrong in ("cases", "generate", "scoring") if self.spec.game else ("games", "options", "ladder"):
             if node.find(wrong) is not node:
                 hint = "A game's groups have games, options and a ladder." if self.spec.game else "It needs a 'game'."
@@ -58,7 +58,7 @@ class Groups:
             times = typed.read(entry["count"], int, "count") if "count" in entry else 1
             self.count(times, at.find("count"))
             call = read_call({key: value for key, value in entry.items() if key != "count"}, at)
-            recipe = key(self.seed, self.spec.name, name, call)
+            recipe = cache_key(self.seed, self.spec.name, name, call)
             for _ in range(times):
                 # The index counts uses of this recipe, so adding another entry changes no case.
                 seed = seed_from(recipe, uses[recipe])
@@ -118,13 +118,13 @@ class Groups:
         extras = value("args", list[str], []), value("checker_args", list[str], []), value("worth", float, 0)
         return Case(name, group, {"input": stdin}, text("answer"), None, 0, node.place, *extras)
 
-    def read_file(self, node: Node) -> str | Stored:
+    def read_file(self, node: Node) -> str | StoredText:
         path = self.folder / typed.read(node, str, "a file's name")
         try:
             if path.stat().st_size <= _INLINE_BYTES:
                 with contextlib.suppress(UnicodeDecodeError):
                     return b"".join(_tidied(path)).decode()
-            return Stored(self.store.put_chunks(_tidied(path)))
+            return StoredText(self.store.put_chunks(_tidied(path)))
         except OSError as error:
             raise node.error(f"{node.value} cannot be read: {error.strerror}") from None
 

@@ -11,10 +11,13 @@ from msgspec import UNSET
 
 from judge.extensions import Extensions, ProblemHooks, SharedHooks, plugin_manager, register
 from judge.model import longtext
+from judge.model.cases import Call, StoredText
+from judge.model.definition import Definition
+from judge.model.drawing import Drawing
 from judge.model.errors import InputError
-from judge.model.jobs import Call, Definition, Drawing, Evidence, Stored
 from judge.model.longtext import Text
 from judge.model.randomness import Random
+from judge.model.results import Evidence
 from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, python_type
 from judge.model.store import Store
 from judge.specs import checkers, textform
@@ -55,7 +58,7 @@ class Hooks:
 
     def resolve(self, value: Any) -> Any:
         """A value from a case, with a stored text as its path."""
-        return self.store.file(value.digest) if isinstance(value, Stored) else value
+        return self.store.file(value.digest) if isinstance(value, StoredText) else value
 
     @property
     def has_validator(self) -> bool:

@@ -8,9 +8,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from judge.extensions import Extensions
-from judge.model.errors import InputError, unknown
-from judge.model.files import HEADERS, MB, existing, read_text, read_tree, shown
-from judge.model.jobs import Call, CheckerProgram, Definition, LanguageSetup, Limits
+from judge.model.cases import Call
+from judge.model.definition import CheckerProgram, Definition, LanguageSetup
+from judge.model.errors import InputError, unknown_name
+from judge.model.files import HEADERS, MB, display_path, find_ignoring_case, read_text, read_tree
+from judge.model.limits import Limits
 from judge.model.signature import RAW_TEXT
 from judge.model.store import Store
 from judge.specs import nodes, typed
@@ -39,19 +41,19 @@ def find_problem(wanted: str, extensions: Extensions, store: Store, seed: int = 
     """An installed problem's name wins, so that a stray folder of that name is never run."""
     installed = installed_problems(extensions)
     folder = next((path for name, path in installed.items() if name.casefold() == wanted.casefold()), None)
-    if folder is None and wanted and (folder := existing(Path(os.path.expanduser(wanted)))):
+    if folder is None and wanted and (folder := find_ignoring_case(Path(os.path.expanduser(wanted)))):
         if folder.suffix.lower() in suffixes(extensions) and folder.is_file():
             raise InputError(
                 "is a solution, not a problem", hint=f"Name the problem first: PROBLEM {wanted}", place=wanted
             )
         folder = folder.parent if folder.stem.lower() == "problem" and folder.is_file() else folder
     if folder is None:
-        raise unknown("problem", wanted, installed)
+        raise unknown_name("problem", wanted, installed)
     spec = extensions.first("judge_load_spec", folder=folder) if folder.is_dir() else None
     if spec is None:
         cause = "is not a folder with a problem.yaml, a tests.sh, or .in files"
-        raise InputError(cause, hint="'judge new --problem DIR' makes one.", place=shown(folder))
-    root = spec if isinstance(spec, Node) else nodes.from_data(spec, shown(folder))
+        raise InputError(cause, hint="'judge new --problem DIR' makes one.", place=display_path(folder))
+    root = spec if isinstance(spec, Node) else nodes.from_data(spec, display_path(folder))
     return _Loading(root, folder.resolve(), store, extensions).problem(seed)
 
 
@@ -147,10 +149,10 @@ class _Loading:
 
     def check_language(self, name: str, node: Node) -> None:
         if name != "python" and name not in self.extensions.languages:
-            raise unknown("language", name, ["python", *self.extensions.languages], node.place)
+            raise unknown_name("language", name, ["python", *self.extensions.languages], node.place)
 
     def file(self, written: str, node: Node) -> Path:
-        path = existing(self.folder / written)
+        path = find_ignoring_case(self.folder / written)
         if path is None:
             raise node.error(f"there is no {written}", "The path is relative to the spec.")
         return path.resolve()
@@ -194,12 +196,14 @@ class _Loading:
             near, known = self.homes, self.own_solutions
             path = next((path for n, path in known.items() if n.casefold() == name.casefold()), None)
             if path is None and known:
-                raise unknown("solution", name, known, node.place)
+                raise unknown_name("solution", name, known, node.place)
             if path is None:
-                raise node.error(f"unknown solution {name!r}", f"Put {name}.py in {shown(near[0])}, or give its path.")
+                raise node.error(
+                    f"unknown solution {name!r}", f"Put {name}.py in {display_path(near[0])}, or give its path."
+                )
         for group in entry.expect if isinstance(entry.expect, dict) else ():
             if group not in self.spec.groups:
-                raise unknown("group", group, self.spec.groups, node.find("expect", group).place)
+                raise unknown_name("group", group, self.spec.groups, node.find("expect", group).place)
         if entry.reference and entry.expect != "AC":
             raise node.error("the reference is expected to fail", "Remove its expect.")
         expect: Any = entry.expect

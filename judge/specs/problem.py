@@ -6,8 +6,10 @@ from typing import Any
 
 from msgspec import structs
 
+from judge.model.cases import Case
+from judge.model.definition import Definition
 from judge.model.files import MB
-from judge.model.jobs import Case, Definition, Limits
+from judge.model.limits import Limits
 from judge.model.store import Store
 from judge.specs.nodes import Node
 from judge.specs.schema import DerivedTime, OptionSpec

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from judge.extensions import Extensions
-from judge.model.errors import InputError, unknown
-from judge.model.files import existing, is_clutter, shown
+from judge.model.errors import InputError, unknown_name
+from judge.model.files import display_path, find_ignoring_case, is_clutter
 from judge.specs.problem import Problem, Solution
 from judge.specs.sources import suffixes
 
@@ -44,7 +44,7 @@ def discover(problem: Problem, extensions: Extensions) -> list[Solution]:
     for solution in (*others, *_installed(problem.name, extensions)):
         if not any(_same(solution, known) for known in found):
             taken = any(known.name.casefold() == solution.name.casefold() for known in found)
-            found.append(replace(solution, name=shown(solution.path)) if taken else solution)
+            found.append(replace(solution, name=display_path(solution.path)) if taken else solution)
     return found
 
 
@@ -88,26 +88,28 @@ def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     """The solution that a user named: a file if there is one, or else a known name."""
     known = discover(problem, extensions)
     named = [solution for solution in known if wanted.casefold() in _names(solution)]
-    path = existing(Path(os.path.expanduser(wanted))) if wanted else None
+    path = find_ignoring_case(Path(os.path.expanduser(wanted))) if wanted else None
     if path and (not path.is_dir() or not named):
         # The spec's grants follow the file itself, never its name.
         listed = next((s for s in problem.solutions if s.path == path.resolve()), None)
-        name = shown(path)
+        name = display_path(path)
         if path.is_dir() and any(name.casefold() in _names(solution) for solution in known):
             name = f"./{name}"  # so that a command with this name means the folder again
         return replace(listed, name=name) if listed else Solution(name, path.resolve())
     if len(named) > 1:
-        paths = " and ".join(shown(solution.path) for solution in named)
+        paths = " and ".join(display_path(solution.path) for solution in named)
         raise InputError(f"'{wanted}' could mean {paths}", hint="Give the path of the one you want.")
     if named:
         return named[0]
     nearby = [
-        shown(path) for path in solutions_in(Path(wanted).parent, suffixes(extensions)).values() if path.is_file()
+        display_path(path)
+        for path in solutions_in(Path(wanted).parent, suffixes(extensions)).values()
+        if path.is_file()
     ]
     if os.sep in wanted or Path(wanted).suffix.lower() in suffixes(extensions):
-        error = unknown("file", wanted, nearby)
+        error = unknown_name("file", wanted, nearby)
         raise InputError("there is no such file", hint=error.hint if nearby else "", place=wanted)
-    raise unknown("solution", wanted, [*(solution.name for solution in known), *nearby])
+    raise unknown_name("solution", wanted, [*(solution.name for solution in known), *nearby])
 
 
 def _names(solution: Solution) -> set[str]:

@@ -1,9 +1,9 @@
 """A solution's language, and its files as they are stored."""
 
 from judge.extensions import Extensions
+from judge.model.definition import Source
 from judge.model.errors import InputError
-from judge.model.files import HEADERS, Tree, ending, read_bytes, read_tree, shown
-from judge.model.jobs import Source
+from judge.model.files import HEADERS, Tree, display_path, file_suffix, read_bytes, read_tree
 from judge.model.store import Store
 from judge.specs.problem import Solution
 
@@ -37,13 +37,17 @@ def _read(solution: Solution, trusted: bool) -> Tree:
 
 
 def _language(solution: Solution, tree: Tree, extensions: Extensions) -> str:
-    known, place = suffixes(extensions), shown(solution.path)
-    endings = set(map(ending, tree))
+    known, place = suffixes(extensions), display_path(solution.path)
+    endings = set(map(file_suffix, tree))
     found = {known[suffix] for suffix in endings if suffix in known}
     first_lines = [data[:100].partition(b"\n")[0] for name, data in tree.items() if data.startswith(b"#!")]
     if solution.language:
         found = {solution.language}
-    elif ending(solution.module) == ".py" or not tree or (solution.path.is_file() and endings.issubset(_PYTHON_ALONE)):
+    elif (
+        file_suffix(solution.module) == ".py"
+        or not tree
+        or (solution.path.is_file() and endings.issubset(_PYTHON_ALONE))
+    ):
         found = {"python"}
     elif found == {"python"} and any(b"python2" in line for line in first_lines):
         found = {"Python 2"}

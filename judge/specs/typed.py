@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import inspect as types
 
-from judge.model.errors import InputError, closest, unknown
+from judge.model.errors import InputError, closest_name, unknown_name
 from judge.model.signature import TOO_MANY_DIGITS
 from judge.model.text import clip
 from judge.specs.nodes import Node
@@ -61,7 +61,7 @@ def fields(node: Node, name: str, allowed: Iterable[str], required: Iterable[str
         if key is None and ":" in written:
             raise value.error(f"unknown key {written!r}", "Put a space after the colon.")
         if key is None:
-            raise unknown("key", written, allowed, value.place)
+            raise unknown_name("key", written, allowed, value.place)
         if key in found:
             raise value.error(f"duplicate key {written!r}", "Remove one.")
         found[key] = value
@@ -104,7 +104,7 @@ def _read_scalar(node: Node, text: str, kind: types.Type, name: str) -> Any:
         for value in kind.values:
             if str(value).casefold() == text.casefold():
                 return value
-        raise unknown(f"value for {name}:", text, map(str, kind.values), node.place)
+        raise unknown_name(f"value for {name}:", text, map(str, kind.values), node.place)
     if isinstance(kind, types.BoolType) and not node.quoted and text.lower() in _BOOLEANS:
         return _BOOLEANS[text.lower()]
     if isinstance(kind, (types.IntType, types.FloatType)) and not node.quoted:
@@ -150,7 +150,7 @@ def _misfit(node: Node, kind: types.Type, name: str) -> InputError:
     elif isinstance(kind, (types.StructType, types.DictType)):
         hint = "Write it as {key: value}."
     elif isinstance(node.value, str) and isinstance(kind, types.BoolType):
-        hint = f"Did you mean {closest(node.value, ['true', 'false'], 0)}?"
+        hint = f"Did you mean {closest_name(node.value, ['true', 'false'], 0)}?"
     elif isinstance(node.value, str):
         hint = "Remove the quotes." if node.quoted and FLOAT.fullmatch(node.value) else "Write digits, as in 10."
     else:

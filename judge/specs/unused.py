@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from judge.model.files import existing
+from judge.model.files import find_ignoring_case
 from judge.model.language import Language
 from judge.specs.nodes import Node
 from judge.specs.problem import Group, Solution
@@ -39,7 +39,7 @@ def _of_problem(spec: Spec, folder: Path) -> Iterator[Finding]:
         yield ("limits", "move"), "the problem is not a game"
     if spec.statement != "statement.md" and not (folder / spec.statement).is_file():
         yield ("statement",), f"there is no {spec.statement}"
-    code = existing(folder / spec.code) or folder
+    code = find_ignoring_case(folder / spec.code) or folder
     if not any((code / name).is_file() for name in ("problem.py", "kit.py")):
         yield ("code",), "that folder has no problem.py or kit.py"
         yield ("size",), "there is no problem.py with generators"

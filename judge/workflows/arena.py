@@ -8,9 +8,12 @@ from pathlib import Path
 import msgspec
 
 import judge
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, CaseResult, Job, Limits
-from judge.model.store import key
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import CaseResult
+from judge.model.store import cache_key
 from judge.specs.games import games
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
@@ -132,7 +135,7 @@ def play_match(
             for start in range(0, total, size):
                 cases = match.cases(start, size)
                 job = Job(problem.digest, entrant.digest, cases, limits, keep_records=bool(save))
-                name = key("games", judge.__version__, toolchain, context.confinement, job)
+                name = cache_key("games", judge.__version__, toolchain, context.confinement, job)
                 if not fresh and (kept := store.recall(name)):
                     reused += len(cases)
                     record(standing, start, msgspec.msgpack.decode(kept, type=list[CaseResult]))

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.model.errors import InputError
-from judge.model.files import MB, existing, read_text, shown
+from judge.model.files import MB, display_path, find_ignoring_case, read_text
 from judge.model.longtext import Text, preview
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
@@ -28,7 +28,7 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
                 "name": found.name,
                 "reference": found.reference,
                 "expect": found.expect if isinstance(found.expect, dict) else str(found.expect),
-                "path": shown(found.path),
+                "path": display_path(found.path),
             }
             for found in discover(problem, context.extensions)
         ]
@@ -38,7 +38,7 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
 
 def describe(context: Context, problem: Problem) -> dict[str, Any]:
     context.vet(problem)
-    statement = problem.statement and existing(problem.statement)
+    statement = problem.statement and find_ignoring_case(problem.statement)
     signature, limits = problem.definition.signature, problem.limits()
     return {
         "name": problem.name,

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from judge.execution.sessions import Sessions
 from judge.model.files import MB
-from judge.model.jobs import Verdict
+from judge.model.results import Verdict
 from judge.model.text import excerpt
 from judge.specs.checkers import exact
 from judge.specs.formats.course import Test

@@ -10,13 +10,14 @@ from judge.execution.system import System, detect
 from judge.extensions import Extensions
 from judge.judging.pool import LocalPool, Pool
 from judge.judging.worker import Worker
+from judge.model.drawing import Drawing
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import CaseResult, Drawing
+from judge.model.results import CaseResult
 from judge.model.signature import Arguments, allow_long_integers
 from judge.model.store import Store
 from judge.specs.loading import find_problem
 from judge.specs.problem import Problem
-from judge.specs.vetting import doubtful_parameters, vet
+from judge.specs.spec_checks import doubtful_parameters, vet
 from judge.workflows.options import RunOptions
 
 Progress = Callable[[int | None], AbstractContextManager[Callable[[int], object]]]

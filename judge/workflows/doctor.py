@@ -10,9 +10,12 @@ from typing import Any
 import judge
 from judge.execution.system import cores
 from judge.execution.toolchain import find_toolchain
+from judge.model.cases import Call, Case
+from judge.model.definition import Definition, Source
 from judge.model.errors import JudgeError
-from judge.model.jobs import Call, Case, Definition, Job, Limits, Source
+from judge.model.jobs import Job
 from judge.model.language import Language
+from judge.model.limits import Limits
 from judge.model.signature import Signature
 from judge.workflows.context import Context
 

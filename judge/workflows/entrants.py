@@ -9,9 +9,10 @@ import judge
 from judge.execution.toolchain import find_toolchain
 from judge.judging.pool import Pool
 from judge.judging.schedule import Task, run_tasks
+from judge.model.definition import Source
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import FAILURES, Source
-from judge.model.store import key
+from judge.model.results import FAILURES
+from judge.model.store import cache_key
 from judge.specs.problem import Problem, Solution
 from judge.specs.solutions import discover, find
 from judge.specs.sources import UnknownLanguage, store_solution
@@ -95,7 +96,7 @@ def with_time_limit(context: Context, problem: Problem, pool: Pool, given: float
                 setters.append(_entrant(context, solution, named=False))
     cases = [(case.arguments, case.generator, case.seed, case.args) for case in problem.cases]
     programs = [(each.digest, each.toolchain(context), each.solution.sets_time) for each in setters]
-    name = key("slowest", judge.__version__, problem.digest, programs, cases)
+    name = cache_key("slowest", judge.__version__, problem.digest, programs, cases)
     if not (kept := context.store.recall(name)):
         kept = str(_slowest_case(problem, setters, pool)).encode()
         context.store.remember(name, kept)

@@ -3,7 +3,9 @@
 import itertools
 from dataclasses import dataclass
 
-from judge.model.jobs import CaseResult, Drawing, Job
+from judge.model.drawing import Drawing
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 from judge.workflows.arena import Match, Standing, how_lost, ranked
 from judge.workflows.context import Context
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError
-from judge.model.files import read_text, shown
+from judge.model.files import display_path, read_text
 from judge.specs.names import as_name
 from judge.specs.problem import Problem
 from judge.specs.sources import suffixes
@@ -23,7 +23,9 @@ def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
     language = next((each for each in extensions.languages.values() if suffix in each.suffixes), None)
     if language is None:
         raise InputError(
-            "its language is not known", hint=f"End it with one of {' '.join(suffixes(extensions))}.", place=shown(path)
+            "its language is not known",
+            hint=f"End it with one of {' '.join(suffixes(extensions))}.",
+            place=display_path(path),
         )
     own = (text for name, text in starters(problem).items() if name.endswith(language.suffixes))
     _create(path, next(own, language.sample))
@@ -55,7 +57,7 @@ def _python_starter(problem: Problem) -> str:
 
 def new_problem(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError("exists already", hint="Choose a new or empty folder.", place=shown(folder))
+        raise InputError("exists already", hint="Choose a new or empty folder.", place=display_path(folder))
     name = as_name(folder.resolve().name)
     for template in sorted(_TEMPLATE.rglob("*.in")):
         text = template.read_text(encoding="utf-8").replace("$NAME", json.dumps(name, ensure_ascii=False))
@@ -70,4 +72,4 @@ def _create(path: Path, text: str) -> None:
     except FileExistsError as error:
         raise InputError("exists already", hint="Choose another name.", place=str(error.filename)) from None
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}", place=shown(path)) from None
+        raise InputError(f"cannot be written: {error.strerror}", place=display_path(path)) from None

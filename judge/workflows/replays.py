@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from judge.model.errors import InputError, unknown
-from judge.model.files import read_text, shown, write_file
-from judge.model.jobs import Case, CaseResult, Verdict
+from judge.model.cases import Case
+from judge.model.errors import InputError, unknown_name
+from judge.model.files import display_path, read_text, write_file
+from judge.model.results import CaseResult, Verdict
 from judge.specs.games import choose_options
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Problem
@@ -75,7 +76,7 @@ def save(folder: Path, problem: str, bot: str, seed: int, case: Case, result: Ca
 
 def load(path: Path, notify: Callable[[str], None] | None = None) -> Replay:
     """`notify` hears of fields that mean nothing here."""
-    place = shown(path)
+    place = display_path(path)
     hint = "'judge arena --save DIR' writes them."
     try:
         data = json.loads(read_text(path))
@@ -108,7 +109,7 @@ def frames(context: Context, replay: Replay, problem: str | None, place: str) ->
 def _game_of(context: Context, replay: Replay, named: str | None, place: str) -> Problem:
     """A file cannot choose code to run: its problem must be installed, or be named."""
     if not named and replay.problem not in (installed := installed_problems(context.extensions)):
-        error = unknown("problem", replay.problem, installed)
+        error = unknown_name("problem", replay.problem, installed)
         raise InputError(error.cause, hint="Name its folder with --problem.", place=place)
     game = context.load(named or replay.problem)
     if not game.definition.move:

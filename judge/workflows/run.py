@@ -12,8 +12,9 @@ from judge.judging.schedule import Task, run_tasks, tasks_for
 from judge.judging.scoring import SolutionResult, with_needs
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
 from judge.model.errors import InputError, JudgeError
-from judge.model.files import MB, existing
-from judge.model.jobs import Job, Limits
+from judge.model.files import MB, find_ignoring_case
+from judge.model.jobs import Job
+from judge.model.limits import Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Expectation, Group, Problem
 from judge.workflows.context import Context, Progress
@@ -129,7 +130,7 @@ def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Pro
                 raise
             context.notify(f"{name} is left out: {error}")
             status = max(status, 2 if isinstance(error, InputError) else 3)
-    if wanted is None and existing(Path("problem.yaml")):
+    if wanted is None and find_ignoring_case(Path("problem.yaml")):
         context.notify("judging the installed problems; for the one in this folder, name it with a dot: run .")
     return problems, status
 

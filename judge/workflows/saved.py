@@ -5,9 +5,10 @@ from pathlib import Path
 from msgspec import UNSET
 
 from judge.model import longtext
+from judge.model.cases import Case
 from judge.model.errors import InputError
-from judge.model.files import existing, read_text, shown, write_file
-from judge.model.jobs import Case, Evidence
+from judge.model.files import display_path, find_ignoring_case, read_text, write_file
+from judge.model.results import Evidence
 from judge.model.signature import python_type
 from judge.model.store import digest
 from judge.specs import textform
@@ -35,7 +36,7 @@ def save(folder: Path, hooks: Hooks, evidence: Evidence) -> Path:
 
 def load(context: Context, problem: Problem, path: Path) -> Case:
     """The file beside it gives the answer, or if there is none, the reference."""
-    hooks, place = context.worker.open(problem.digest), shown(path)
+    hooks, place = context.worker.open(problem.digest), display_path(path)
     name = f"{SAVED}/{place}"
     if problem.definition.move:
         game = replays.load(path, context.notify)
@@ -48,7 +49,7 @@ def load(context: Context, problem: Problem, path: Path) -> Case:
             raise error.at(place) from None
         return Case(name, SAVED, options, seed=game.layout_seed, strict=game.strict)
     arguments = typed_input(hooks, read_text(path), place)
-    if not (answer := existing(path.with_suffix(".ans"))):
+    if not (answer := find_ignoring_case(path.with_suffix(".ans"))):
         if problem.definition.reference:
             return Case(name, SAVED, arguments)
         raise InputError(
@@ -59,4 +60,4 @@ def load(context: Context, problem: Problem, path: Path) -> Case:
             name, SAVED, arguments, textform.read_answer(python_type(hooks.signature.returns), read_text(answer))
         )
     except InputError as error:
-        raise error.at(f"{shown(answer)}:{error.place}") from None
+        raise error.at(f"{display_path(answer)}:{error.place}") from None

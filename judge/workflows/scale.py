@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from judge.judging.errands import Errand, run_all
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import FAILURES, Case, CaseResult, Job, Limits
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import FAILURES, CaseResult
 from judge.model.store import seed_from
 from judge.specs.families import Family, families
 from judge.specs.problem import Problem

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from judge.model.errors import InputError, unknown
+from judge.model.errors import InputError, unknown_name
 from judge.specs.problem import Group, Problem
 from judge.workflows import saved
 from judge.workflows.context import Context
@@ -38,7 +38,7 @@ def check_names(kind: str, chosen: Iterable[str], known: list[str]) -> None:
         if name.casefold() not in folded:
             if kind == "case" and Path(name).suffix in (".in", ".json"):
                 raise InputError("there is no such file", place=name)
-            raise unknown(kind, name, known)
+            raise unknown_name(kind, name, known)
 
 
 def _in_full(name: str, problems: list[Problem]) -> str:

@@ -1,7 +1,10 @@
 """`judge solve`: one input, and a solution's unjudged answer."""
 
+from judge.model.cases import Case
+from judge.model.definition import Source
 from judge.model.errors import InputError
-from judge.model.jobs import Case, CaseResult, Job, Source
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 from judge.specs.inputs import typed_input
 from judge.specs.problem import Problem, Solution
 from judge.specs.solutions import find

@@ -10,9 +10,14 @@ from judge.judging.errands import Errand, run_one
 from judge.judging.hunt import Effort, Found, Hunt, hunt
 from judge.judging.shrinking.search import Barred, Budget, Shrunk, can_shrink, evidence_of, shrink
 from judge.model import longtext
+from judge.model.cases import Call
+from judge.model.definition import Definition
+from judge.model.drawing import Drawing
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB
-from judge.model.jobs import Call, CaseResult, Definition, Drawing, Job, Limits
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import CaseResult
 from judge.model.signature import RAW_TEXT, Arguments
 from judge.specs.families import Family, families
 from judge.specs.hooks import Hooks

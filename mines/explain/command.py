@@ -10,7 +10,7 @@ import click
 
 from judge import InputError
 from judge.cli import shared
-from judge.model.files import existing, read_bytes, read_stream
+from judge.model.files import find_ignoring_case, read_bytes, read_stream
 from judge.model.text import decode
 
 from ..rules.board import BoardError
@@ -80,7 +80,11 @@ def explain(
     if mines is not None and density is not None:
         raise click.UsageError("Give --mines or --density, not both.")
     name = "stdin" if board == "-" else board
-    data = read_stream(sys.stdin.buffer, name) if board == "-" else read_bytes(existing(Path(board)) or Path(board))
+    data = (
+        read_stream(sys.stdin.buffer, name)
+        if board == "-"
+        else read_bytes(find_ignoring_case(Path(board)) or Path(board))
+    )
 
     def warn(line: int, message: str) -> None:
         shared.notify(f"{name}:{line}: {message}")

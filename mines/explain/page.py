@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from judge.model.jobs import Drawing
+from judge.model.drawing import Drawing
 from judge.reports.html.page import render
 from judge.reports.html.scenes import of_case
 

@@ -23,11 +23,11 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     setup = wire.receive(descriptor)
     make_sandbox, make_role = _sandbox_class(setup["system"]), _role_class(setup["kind"])
     sys.path[:] = standard_paths
-    sys.modules["judge"].__path__ = []  # the public API, and none of what is bundled
+    _narrow_the_package()
     sandbox = make_sandbox(setup)
     role = make_role(setup, sandbox)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    _leave_with(setup["worker"])
+    _leave_with(setup["parent"])
     sandbox.seal()
     _rehearse(sandbox)
     try:
@@ -55,6 +55,13 @@ def serve(descriptor: int, standard_paths: list[str]) -> None:
     if os.path.exists(setup["home"]):
         os.execl("/bin/rm", "rm", "-rf", setup["home"])
     os._exit(0)
+
+
+def _narrow_the_package() -> None:
+    """A solution gets the names of `judge` that are loaded already, and none of what is bundled."""
+    package: Any = sys.modules["judge"]
+    package.__path__ = []
+    package.__all__ = ["InputError", "Language", "Random", "hookimpl"]
 
 
 def _rehearse(part: Any) -> None:
@@ -113,14 +120,14 @@ def _be_child(
         os._exit(status)
 
 
-def _leave_with(worker: int) -> None:
+def _leave_with(parent: int) -> None:
     """Notice a killed worker even while waiting for a child. Timers do not pass to children."""
     supervisor = os.getpid()
 
     def check(number: int, frame: object) -> None:
         if os.getpid() != supervisor:
             os.kill(os.getpid(), signal.SIGKILL)  # a solution's own alarm, with no handler
-        if os.getppid() != worker:
+        if os.getppid() != parent:
             raise EOFError
 
     signal.signal(signal.SIGALRM, check)

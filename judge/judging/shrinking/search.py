@@ -13,8 +13,10 @@ from judge.judging.errands import Errand
 from judge.judging.shrinking.order import Rank, rank
 from judge.judging.shrinking.passes import Pass, every_smaller_grid, typed_passes
 from judge.judging.shrinking.text_passes import text_passes, text_rank
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, CaseResult, Evidence, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult, Evidence
 from judge.model.signature import Arguments
 from judge.specs.hooks import Hooks
 

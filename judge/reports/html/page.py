@@ -10,7 +10,7 @@ import jinja2
 from markupsafe import Markup
 
 import judge
-from judge.model.text import count, printable
+from judge.model.text import count_of, printable
 from judge.reports.terminal import MEANINGS, number
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -32,7 +32,7 @@ def _environment(extra: Path | None) -> jinja2.Environment:
     environment.globals |= {"MEANINGS": MEANINGS, "version": judge.__version__}
     environment.filters |= {
         "number": number,
-        "counted": count,
+        "counted": count_of,
         "percent": lambda share, digits=0: f"{share:.{digits}%}",
     }
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from judge.judging.scoring import SolutionResult
-from judge.model.jobs import CaseResult, Drawing
+from judge.model.drawing import Drawing
+from judge.model.results import CaseResult
 from judge.reports import arena as arena_report
 from judge.reports import results, scale, stress
 from judge.reports.html import scenes

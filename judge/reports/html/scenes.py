@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from judge.model.jobs import CaseResult, Drawing, Evidence
+from judge.model.drawing import Drawing
+from judge.model.results import CaseResult, Evidence
 from judge.model.text import clip, printable
 from judge.reports.drawing import panes
 

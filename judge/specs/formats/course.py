@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from judge.model.errors import InputError
-from judge.model.files import existing, read_text, shown
-from judge.model.text import clip, count
+from judge.model.files import display_path, find_ignoring_case, read_text
+from judge.model.text import clip, count_of
 from judge.specs.formats.pairs import plain_spec
 
 # A word has no character, outside single quotes, that a shell would act on.
@@ -28,7 +28,7 @@ def read_tests(tests: Path, answers: Path) -> list[Test]:
     lines = enumerate(map(str.strip, read_text(tests).split("\n")), start=1)
     commands = [(number, line) for number, line in lines if line and not line.startswith("#")]
     if not commands:
-        raise InputError("holds no tests", hint="Write one shell command on each line.", place=shown(tests))
+        raise InputError("holds no tests", hint="Write one shell command on each line.", place=display_path(tests))
     rows = read_text(answers).removesuffix("\n").split("\n")
     # A blank line is an answer only if the count needs it to be one.
     while len(rows) > len(commands) and not rows[-1].strip():
@@ -37,29 +37,29 @@ def read_tests(tests: Path, answers: Path) -> list[Test]:
         rows = [row for row in rows if row.strip()]
     if len(rows) != len(commands):
         raise InputError(
-            f"has {count(len(rows), 'answer')}, but {shown(tests)} has {count(len(commands), 'test')}",
+            f"has {count_of(len(rows), 'answer')}, but {display_path(tests)} has {count_of(len(commands), 'test')}",
             hint="Each test needs one line of answer.",
-            place=shown(answers),
+            place=display_path(answers),
         )
     return [Test(number, command, row) for (number, command), row in zip(commands, rows, strict=True)]
 
 
 def load(folder: Path) -> dict[str, Any] | None:
-    tests = existing(folder / "tests.sh")
+    tests = find_ignoring_case(folder / "tests.sh")
     if tests is None:
         return None
     cases = []
-    for test in read_tests(tests, existing(folder / "answers.txt") or folder / "answers.txt"):
+    for test in read_tests(tests, find_ignoring_case(folder / "answers.txt") or folder / "answers.txt"):
         try:
             cases.append({"name": str(test.line), "answer": test.expected, **_understand(test.command, folder)})
         except ValueError as error:
             hint = f"{_FORMS} 'judge check' runs any line, unconfined."
             raise InputError(
-                f"this line cannot be judged: {error}", hint=hint, place=f"{shown(tests)}:{test.line}"
+                f"this line cannot be judged: {error}", hint=hint, place=f"{display_path(tests)}:{test.line}"
             ) from None
     spec: dict[str, Any] = {**plain_spec(folder, cases), "checker": "exact"}
     spec["groups"]["tests"]["public"] = True  # students are given tests.sh
-    if main := existing(folder / "main.cpp"):
+    if main := find_ignoring_case(folder / "main.cpp"):
         included = re.search(r'#\s*include\s*"([^"]+\.(?:cpp|cc))"', read_text(main))
         spec["languages"] = {"cpp": {"driver": main.name, "includes": included[1] if included else ""}}
     return spec

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from judge.model.errors import InputError
-from judge.model.files import ending, is_clutter, read_text, shown
+from judge.model.files import display_path, file_suffix, is_clutter, read_text
 from judge.specs.formats import kattis_keys
 from judge.specs.formats.kattis_data import Data
 from judge.specs.formats.kattis_submissions import submissions
@@ -36,7 +36,7 @@ def load(folder: Path) -> dict[str, Any]:
     validator = _validator(folder, meta, kinds, legacy)
     if not validator and (folder / "output_validators").is_dir():
         notes.append(
-            f"{shown(folder / 'output_validators')} is not used, since problem.yaml lacks 'validation: custom'"
+            f"{display_path(folder / 'output_validators')} is not used, since problem.yaml lacks 'validation: custom'"
         )
     data = Data(folder, meta.words("validator_flags"), "scoring" in kinds, bool(validator), legacy)
     groups = data.groups()
@@ -74,7 +74,7 @@ def _refuse_the_unsupported(folder: Path, meta: Settings, kinds: set[str]) -> No
             raise meta.refuse("'objective: min'", key, "objective")
     for name, what in _REFUSED_FOLDERS.items():
         if (folder / name).is_dir() and any((folder / name).iterdir()):
-            raise unsupported(what, shown(folder / name))
+            raise unsupported(what, display_path(folder / name))
 
 
 def _validator(folder: Path, meta: Settings, kinds: set[str], legacy: bool) -> dict[str, str] | None:
@@ -86,15 +86,15 @@ def _validator(folder: Path, meta: Settings, kinds: set[str], legacy: bool) -> d
     if not home or not entries:
         raise meta.root.error("the package needs an output validator, and has none")
     if home.name == "output_validators" and sum(entry.suffix != ".h" for entry in entries) > 1:
-        raise unsupported("more than one output validator", shown(home))
+        raise unsupported("more than one output validator", display_path(home))
     program = entries[0] if len(entries) == 1 and entries[0].is_dir() else home
     if (program / "build").is_file() or (program / "run").is_file():
-        raise unsupported("a validator with a build or run script", shown(program))
+        raise unsupported("a validator with a build or run script", display_path(program))
     validator = {
         "path": str(program.relative_to(folder)),
         "protocol": "interactive" if "interactive" in kinds else "kattis",
     }
-    endings = {ending(path.name) for path in program.rglob("*")}
+    endings = {file_suffix(path.name) for path in program.rglob("*")}
     if endings & {".cpp", ".cc", ".cxx", ".c++"}:
         return validator | {"flags": _FLAGS["cpp"]}
     return validator | {"flags": _FLAGS["c"]} if ".c" in endings else validator
@@ -107,7 +107,7 @@ def _time(folder: Path, meta: Settings, legacy: bool) -> Any:
         written = read_text(folder / ".timelimit").strip()
         if not (FLOAT.fullmatch(written) and float(written) > 0):
             raise InputError(
-                "must hold a number of seconds", hint="Write it like 1.5.", place=shown(folder / ".timelimit")
+                "must hold a number of seconds", hint="Write it like 1.5.", place=display_path(folder / ".timelimit")
             )
         return float(written)
     factor = meta.get(float, "limits", "time_multiplier") or meta.get(

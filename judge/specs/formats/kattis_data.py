@@ -4,8 +4,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from judge.model.errors import InputError, unknown
-from judge.model.files import is_clutter, shown
+from judge.model.errors import InputError, unknown_name
+from judge.model.files import display_path, is_clutter
 from judge.specs.checkers import kattis_settings
 from judge.specs.formats import kattis_keys
 from judge.specs.formats.settings import Settings, unsupported
@@ -62,15 +62,15 @@ class Data:
         for path, settings in self.files.items():
             notes += kattis_keys.of_data(settings, self.scoring, self.by_legacy_rules)
             if (misnamed := path.with_suffix(".yml")).is_file():
-                notes.append(f"{shown(misnamed)} has no effect: the format knows only {path.name}")
+                notes.append(f"{display_path(misnamed)} has no effect: the format knows only {path.name}")
         return notes
 
     def not_generated(self, path: Path, lack: str, hint: str) -> InputError:
         if (self.folder / "generators").is_dir() or not self.data.is_dir():
             cause = f"this is a Kattis package whose data has not been generated: {lack}"
             hint = "Make it with the package's own tools, such as 'bt generate' of BAPCtools, and try again."
-            return InputError(cause, hint=hint, place=shown(self.folder))
-        return InputError(f"this Kattis package lacks data: {lack}", hint=hint, place=shown(path))
+            return InputError(cause, hint=hint, place=display_path(self.folder))
+        return InputError(f"this Kattis package lacks data: {lack}", hint=hint, place=display_path(path))
 
     def read(self, path: Path) -> Settings:
         if path not in self.files:
@@ -85,11 +85,11 @@ class Data:
 
     def subfolders(self, folder: Path) -> list[Path]:
         if len(folder.relative_to(self.data).parts) > _MAX_DEPTH:
-            raise unsupported(f"data nested more than {_MAX_DEPTH} deep", shown(folder))
+            raise unsupported(f"data nested more than {_MAX_DEPTH} deep", display_path(folder))
         found = sorted(entry for entry in folder.iterdir() if entry.is_dir() and not is_clutter(entry))
         for entry in found:
             if entry.suffix == ".files":
-                raise unsupported("a case with files of its own", shown(entry))
+                raise unsupported("a case with files of its own", display_path(entry))
         return [entry for entry in found if folder != self.data or entry.name in ("sample", "secret")]
 
     def cases(self, folder: Path, top: Path | None = None) -> list[dict[str, Any]]:
@@ -98,7 +98,7 @@ class Data:
         for answer in (path for path in folder.glob("*.ans") if not is_clutter(path)):
             if not any(answer.with_suffix(end).exists() for end in (".in", ".interaction")):
                 raise InputError(
-                    "has no input", hint=f"Add {answer.stem}.in, in that letter case.", place=shown(answer)
+                    "has no input", hint=f"Add {answer.stem}.in, in that letter case.", place=display_path(answer)
                 )
         found = [(given.stem, [self.case(given, top)]) for given in folder.glob("*.in") if not is_clutter(given)]
         found += [(inner.name, self.cases(inner, top)) for inner in self.subfolders(folder)]
@@ -114,7 +114,7 @@ class Data:
         try:
             kattis_settings([] if self.has_validator else flags)
         except ValueError as error:
-            raise InputError(str(error), hint="Check the validator's flags.", place=shown(given)) from None
+            raise InputError(str(error), hint="Check the validator's flags.", place=display_path(given)) from None
         if not given.with_suffix(".ans").exists():
             raise self.not_generated(given, f"{given.name} has no answer", f"Add {given.stem}.ans.")
         files = {
@@ -144,7 +144,7 @@ class Data:
         if inner and how == "min":
             raise top.refuse("'score_aggregation: min' over groups", "score_aggregation")
         if inner and how == "sum" and sum(len(self.cases(folder)) for folder in inner) != len(self.cases(secret)):
-            raise unsupported("a mix of groups and cases", shown(secret))
+            raise unsupported("a mix of groups and cases", display_path(secret))
         groups = {}
         for folder in inner if inner and how == "sum" else [secret]:
             own, cases = self.read(folder / "test_group.yaml"), self.cases(folder)
@@ -159,7 +159,7 @@ class Data:
             for name in needed:
                 if name != "sample" and self.data / name not in inner:
                     choices = [str(each.relative_to(self.data)) for each in inner]
-                    raise unknown("group", name, choices, own.root.find("require_pass").place)
+                    raise unknown_name("group", name, choices, own.root.find("require_pass").place)
             groups[self.name(folder)] = {
                 "points": points,
                 "scoring": "each" if mode == "sum" else "all",
@@ -208,7 +208,7 @@ class Data:
                 }
             }, lenient
         if any(folder.glob("*.in")):
-            raise unsupported("a mix of groups and cases", shown(folder))
+            raise unsupported("a mix of groups and cases", display_path(folder))
         if mode != "sum" and len(inner) > 1:
             raise refuse(f"'{mode}' over groups")
         return self.join([self.legacy(each) for each in inner], lenient, breaks, folder)
@@ -219,7 +219,7 @@ class Data:
             others = parts[:index] * breaks if lenient else parts[:index] + parts[index + 1 :]
             for group in (group for group in groups.values() if group["points"]):
                 if any(forgiving for _, forgiving in others):
-                    raise unsupported("a group that depends on a partly accepted one", shown(folder))
+                    raise unsupported("a group that depends on a partly accepted one", display_path(folder))
                 group["needs"] = [*group.get("needs", []), *(name for needed, _ in others for name in needed)]
         joined = {name: group for groups, _ in parts for name, group in groups.items()}
         return joined, lenient or any(forgiving for _, forgiving in parts)

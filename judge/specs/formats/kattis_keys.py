@@ -1,6 +1,6 @@
 """Goes through the keys of a Kattis package, so that none is passed over in silence."""
 
-from judge.model.errors import closest, unknown
+from judge.model.errors import closest_name, unknown_name
 from judge.specs.formats.settings import Settings
 
 _PROBLEM = """problem_format_version type name uuid version author credits source source_url license rights_owner
@@ -51,8 +51,8 @@ def of_data(settings: Settings, scoring: bool, by_legacy_rules: bool) -> list[st
             continue
         if scoring and key in ("scoring", *(_MODERN_SCORING if by_legacy_rules else _LEGACY_SCORING)):
             raise settings.refuse(f"'{key}', from another version of the format,", key)
-        if key not in _GRADING and closest(key, _GRADING, cutoff=0.8):
-            raise unknown("key", key, _GRADING, settings.root.find(key).place)
+        if key not in _GRADING and closest_name(key, _GRADING, cutoff=0.8):
+            raise unknown_name("key", key, _GRADING, settings.root.find(key).place)
         if key not in _GRADING:
             notes += settings.note("is not known, and has no effect", key)
         elif not scoring and key in (*_LEGACY_SCORING, *_MODERN_SCORING):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from judge.model.files import is_clutter, shown
+from judge.model.files import display_path, is_clutter
 from judge.specs.formats.kattis_data import Groups
 from judge.specs.formats.settings import Settings
 
@@ -54,7 +54,7 @@ def submissions(folder: Path, legacy: bool, groups: Groups, sets_time: bool) -> 
                 if sets_time and not legacy:
                     solutions[name]["sets_time"] = _timed_cases(kind.name, matching, rules, groups)
             else:
-                notes.append(f"skipping {shown(path)}: nothing says what is expected of {kind.name}")
+                notes.append(f"skipping {display_path(path)}: nothing says what is expected of {kind.name}")
     return solutions, notes
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.model.errors import InputError
-from judge.model.files import MB, is_clutter, shown
+from judge.model.files import MB, display_path, is_clutter
 from judge.specs.names import as_name
 
 _ANSWERS = (".ans", ".out")
@@ -51,14 +51,16 @@ def load(folder: Path) -> dict[str, Any] | None:
         given = files[f"{stem}.in"]
         if answers[stem] is None:
             raise InputError(
-                "has no answer", hint=f"Add {given[:-3]}.ans or {given[:-3]}.out.", place=shown(folder / given)
+                "has no answer", hint=f"Add {given[:-3]}.ans or {given[:-3]}.out.", place=display_path(folder / given)
             )
         cases.append({"name": given[:-3], "input_file": given, "answer_file": answers[stem]})
     for name in files:
         if name.endswith(".ans") and name[:-4] not in answers:
-            raise InputError("has no input", hint=f"Add {files[name][:-4]}.in.", place=shown(folder / files[name]))
+            raise InputError(
+                "has no input", hint=f"Add {files[name][:-4]}.in.", place=display_path(folder / files[name])
+            )
     strays = [given for name, given in files.items() if name.endswith(".out") and name[:-4] not in (*answers, "a")]
-    notes = [f"{shown(folder / name)} has no .in file, and is no case" for name in strays]
+    notes = [f"{display_path(folder / name)} has no .in file, and is no case" for name in strays]
     spec = plain_spec(folder, cases) | {"notes": notes}
     if checker := next((files[name] for name in ("check.cpp", "checker.cpp") if name in files), None):
         spec |= {

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from judge.model.errors import InputError, closest, unknown
-from judge.model.files import read_text, shown
+from judge.model.errors import InputError, closest_name, unknown_name
+from judge.model.files import display_path, read_text
 from judge.specs import nodes, typed
 
 
@@ -17,7 +17,7 @@ class Settings:
         has_content = any(
             line.strip() not in ("", "---") and not line.lstrip().startswith("#") for line in text.split("\n")
         )
-        self.root = nodes.parse(text, shown(path)) if has_content else nodes.Node({}, shown(path))
+        self.root = nodes.parse(text, display_path(path)) if has_content else nodes.Node({}, display_path(path))
         if not isinstance(self.root.value, dict):
             raise self.root.error("this must be a mapping")
 
@@ -47,8 +47,8 @@ class Settings:
         notes = []
         for key in self.keys(*path):
             place = self.root.find(*path, key).place
-            if key not in known and closest(key, known, cutoff=0.8):
-                raise unknown("key", key, known, place)
+            if key not in known and closest_name(key, known, cutoff=0.8):
+                raise unknown_name("key", key, known, place)
             if key not in known:
                 notes.append(f"{place}: the key '{key}' is not known, and has no effect")
         return notes

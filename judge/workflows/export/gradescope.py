@@ -8,16 +8,17 @@ from pathlib import Path
 
 from msgspec import structs
 
-from judge.classes.archives import in_folder
-from judge.classes.assignment import Assignment, Part
-from judge.classes.finding import Wanted
-from judge.classes.layouts import Handed, Student
-from judge.classes.policy import Terms
 from judge.execution.packages import distributions_for
-from judge.model import cargo
+from judge.grading.assignment import Assignment, Part
+from judge.grading.files.archives import in_folder
+from judge.grading.files.finding import SolutionCriteria
+from judge.grading.lms.layouts import Student, SubmittedFile
+from judge.grading.policy import Adjustments
+from judge.model import transfer
+from judge.model.definition import Definition, Source
 from judge.model.errors import InputError
-from judge.model.files import shown, write_file
-from judge.model.jobs import Definition, Limits, Source
+from judge.model.files import display_path, write_file
+from judge.model.limits import Limits
 from judge.specs.nodes import Node
 from judge.specs.problem import Group, Problem
 from judge.workflows.context import Context, Progress
@@ -46,7 +47,7 @@ class _Packed:
     """A problem, with nothing that ties it to the instructor's disk."""
 
     part: Part
-    wanted: Wanted
+    wanted: SolutionCriteria
     digest: str
     title: str
     groups: list[Group]
@@ -68,7 +69,7 @@ def export_autograder(
     """`seconds` is how long it may take over one submission."""
     path = target if target.suffix.lower() == ".zip" else target / "autograder.zip"
     if path.exists():
-        raise InputError("exists already", hint="Remove it, or choose another name.", place=shown(path))
+        raise InputError("exists already", hint="Remove it, or choose another name.", place=display_path(path))
     if assignment.late or assignment.overrides:
         context.notify("the late policy and the overrides are left out: set those in Gradescope")
     seed = secrets.randbits(62) if seed is None else seed
@@ -81,9 +82,9 @@ def export_autograder(
         wanted, part = wanted_by(part, problem), replace(part, written=problem.name, problem=problem.name, place="")
         about = problem.title, [_placeless(group) for group in problem.groups], problem.language_limits
         packed.append(_Packed(part, wanted, problem.digest, *about, problem.size_parameter))
-        names += [*cargo.of_problem(context.store, problem.digest), *cargo.of_cases(problem.cases)]
+        names += [*transfer.of_problem(context.store, problem.digest), *transfer.of_cases(problem.cases)]
         imports.update(problem.definition.imports)
-    bundle = Bundle(packed, assignment.languages, seed, {name: cargo.load(context.store, name) for name in names})
+    bundle = Bundle(packed, assignment.languages, seed, {name: transfer.load(context.store, name) for name in names})
     needed = {*(assignment.languages or _PACKAGES), *_own_languages(context, packed)}
     tools = {context.extensions.languages[name].tool: _PACKAGES[name] for name in sorted(needed) if name in _PACKAGES}
     scripts = {
@@ -106,7 +107,7 @@ def _placeless(group: Group) -> Group:
 
 def _own_languages(context: Context, packed: list[_Packed]) -> set[str]:
     """Those of the references and the checkers."""
-    definitions = [each.wanted.definition for each in packed]
+    definitions = [context.store.get(each.digest, Definition) for each in packed]
     programs = [d.reference for d in definitions] + [d.checker_program.source for d in definitions if d.checker_program]
     return {context.store.get(program, Source).language for program in programs if program}
 
@@ -114,8 +115,8 @@ def _own_languages(context: Context, packed: list[_Packed]) -> set[str]:
 def open_bundle(context: Context, source: Path) -> tuple[Bundle, list[Problem]]:
     bundle: Bundle = pickle.loads((source / BUNDLE).read_bytes())
     for name, data in bundle.entries.items():
-        if not cargo.is_present(context.store, name):
-            cargo.unload(context.store, name, data)
+        if not transfer.is_present(context.store, name):
+            transfer.unload(context.store, name, data)
     return bundle, [
         Problem(
             context.store.get(each.digest, Definition),
@@ -144,10 +145,12 @@ def prepare(context: Context, problems: list[Problem]) -> None:
 
 
 def grade_one(context: Context, bundle: Bundle, problems: list[Problem], submission: Path, progress: Progress) -> Grade:
-    student = Student("", "", "plain", files=[Handed(entry.path, entry) for entry in in_folder(submission, set())])
+    student = Student(
+        "", "", "plain", files=[SubmittedFile(entry.path, entry) for entry in in_folder(submission, set())]
+    )
     parts = [(each.part, problem) for each, problem in zip(bundle.problems, problems, strict=True)]
     intake = Intake(context, parts, [each.wanted for each in bundle.problems], bundle.languages)
-    grade = intake.take(student, Terms(False), [])
+    grade = intake.take(student, Adjustments(False), [])
     with tempfile.TemporaryDirectory() as scratch, open_records(Path(scratch)) as records, context.pool(1) as pool:
         judge_class(Sitting(context, records, bundle.seed, RunOptions(jobs=1), pool, progress), problems, [grade])
     return grade

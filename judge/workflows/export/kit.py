@@ -7,9 +7,9 @@ from typing import Any
 
 from judge.execution.packages import distributions_for
 from judge.model import longtext
+from judge.model.cases import Case
 from judge.model.errors import InputError
-from judge.model.files import Tree, existing, read_text, shown, write_file
-from judge.model.jobs import Case
+from judge.model.files import Tree, display_path, find_ignoring_case, read_text, write_file
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
 from judge.specs.textform import answer_line
@@ -34,7 +34,7 @@ class Kit:
 
 def export_kit(context: Context, problem: Problem, folder: Path, jobs: int) -> Kit:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError("exists already", hint="Choose a new or empty folder.", place=shown(folder))
+        raise InputError("exists already", hint="Choose a new or empty folder.", place=display_path(folder))
     context.vet(problem)
     code, groups = public_code(context, problem), public_groups(context, problem)
     with context.pool(jobs) as pool:
@@ -50,7 +50,7 @@ def export_kit(context: Context, problem: Problem, folder: Path, jobs: int) -> K
     files |= _course_files(context.worker.open(problem.digest), tests) if tests else {}
     starter, mine = starters(problem), f"{problem.name}.py"
     files |= {(mine if name.endswith(".py") else f"starters/{name}"): text.encode() for name, text in starter.items()}
-    statement = problem.statement and existing(problem.statement)
+    statement = problem.statement and find_ignoring_case(problem.statement)
     files["statement.md"] = (read_text(statement) if statement else f"{problem.title}\n").encode()
     values = {
         "problem": problem,

@@ -8,9 +8,10 @@ import msgspec
 import yaml
 
 from judge.model import longtext
+from judge.model.cases import Case
+from judge.model.definition import Source
 from judge.model.errors import InputError
 from judge.model.files import MB, Tree
-from judge.model.jobs import Case, Source
 from judge.specs.importing import imported_from
 from judge.specs.problem import Group, Problem
 from judge.workflows.context import Context

@@ -9,8 +9,9 @@ from msgspec import structs
 from judge.judging.cases import dumps, fingerprint
 from judge.judging.pool import Pool
 from judge.model import longtext
+from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, Job
+from judge.model.jobs import Job
 from judge.model.signature import Arguments
 from judge.model.store import seed_from
 from judge.specs.families import small_families

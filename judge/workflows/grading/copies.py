@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from judge.classes.code import is_python, without_remarks
+from judge.grading.files.code import is_python, without_remarks
 from judge.model.errors import InputError
 
 MAX_PAIRS, LEAST_SHARE, MAX_CHARACTERS = 50, 0.5, 100_000

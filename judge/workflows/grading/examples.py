@@ -11,9 +11,11 @@ from judge.judging.hunt import Effort, hunt
 from judge.judging.outcomes import smallest
 from judge.judging.scoring import GroupResult
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
-from judge.model.jobs import FAILURES, Case, CaseResult, Details, Job
+from judge.model.cases import Case
+from judge.model.jobs import Job
+from judge.model.results import FAILURES, CaseResult, Details
 from judge.model.signature import Arguments, python_type
-from judge.model.store import key, seed_from
+from judge.model.store import cache_key, seed_from
 from judge.specs.families import small_families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context
@@ -36,7 +38,7 @@ class Examples:
         for group in problem.groups if self.can_probe else ():
             inputs[group.public].update(fingerprint(context.worker.arguments(case)) for case in group.cases)
         self.hidden = inputs[False] - inputs[True]
-        self.terms = key(self.effort, sorted(self.hidden))
+        self.terms = cache_key(self.effort, sorted(self.hidden))
 
     def is_hidden(self, arguments: Arguments) -> bool:
         return fingerprint(arguments) in self.hidden
@@ -55,7 +57,7 @@ class Examples:
             return public
         if not public and not any(case.verdict in ("WA", "RTE", "CE") for case in failed):
             return None
-        item = key("example", public and public.details, self.terms)[:32]
+        item = cache_key("example", public and public.details, self.terms)[:32]
         if kept := marking.records.recall(marking.run).get(item):
             return kept[0] if kept[0].verdict in FAILURES else public
         found = yield from self._search(marking, public)

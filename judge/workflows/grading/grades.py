@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from judge.classes.gradebook import Filled
-from judge.classes.layouts import Layout, Student
-from judge.classes.policy import Terms
+from judge.grading.lms.gradebook import GradebookUpdate
+from judge.grading.lms.layouts import Layout, Student
+from judge.grading.policy import Adjustments
 from judge.judging.scoring import GroupResult, verdict_of
-from judge.model.jobs import FAILURES, CaseResult, Cause, Verdict
+from judge.model.results import FAILURES, CaseResult, Cause, Verdict
 from judge.specs.problem import Problem
 from judge.workflows.grading.copies import Pair
 
@@ -86,7 +86,7 @@ class Mark:
 @dataclass
 class Grade:
     student: Student
-    terms: Terms
+    terms: Adjustments
     marks: list[Mark]
     troubles: list[str]  # with the files
     stem: str = ""  # of its feedback files; safe on any file system
@@ -145,7 +145,7 @@ class Graded:
     warnings: list[str] = field(default_factory=list)  # about the whole class
     judged: int = 0  # cases, in this run
     pairs: list[Pair] | None = None
-    gradebook: Filled | None = None
+    gradebook: GradebookUpdate | None = None
     gradebook_bytes: bytes = b""
     stale: list[str] = field(default_factory=list)  # feedback stems of students who are no longer there
 

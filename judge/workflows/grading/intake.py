@@ -1,13 +1,13 @@
 """From an assignment to its problems, and from a student's files to a stored solution for each."""
 
-from judge.classes import archives
-from judge.classes.assignment import Assignment, Part
-from judge.classes.finding import Finder, Wanted
-from judge.classes.layouts import Student, looks_like_a_download
-from judge.classes.policy import Terms
-from judge.classes.unpacking import unpack
-from judge.model.errors import InputError, unknown
-from judge.model.jobs import Source
+from judge.grading.assignment import Assignment, Part
+from judge.grading.files import archives
+from judge.grading.files.finding import Finder, SolutionCriteria
+from judge.grading.files.unpacking import unpack
+from judge.grading.lms.layouts import Student, looks_like_a_download
+from judge.grading.policy import Adjustments
+from judge.model.definition import Source
+from judge.model.errors import InputError, unknown_name
 from judge.specs.problem import Problem
 from judge.specs.sources import suffixes
 from judge.workflows.context import Context
@@ -41,9 +41,13 @@ def points_of(part: Part, problem: Problem) -> float:
     return sum(group.points for group in problem.groups) if part.points is None else part.points
 
 
-def wanted_by(part: Part, problem: Problem) -> Wanted:
+def wanted_by(part: Part, problem: Problem) -> SolutionCriteria:
     words = [archives.stem(part.file) or problem.name, problem.name]
-    return Wanted(problem.definition, words, list(starters(problem).values()), bool(part.file))
+    signature = problem.definition.signature
+    entry_points = [signature.function, *signature.aliases] if signature.function else []
+    return SolutionCriteria(
+        entry_points, problem.definition.languages, words, list(starters(problem).values()), bool(part.file)
+    )
 
 
 def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -> None:
@@ -51,7 +55,7 @@ def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -
     for who, override in assignment.overrides.items():
         for field, given in ("problems", override.problems), ("files", override.files):
             for name in given.keys() - names:
-                raise unknown("problem", name, names, assignment.root.find("overrides", who, field, name).place)
+                raise unknown_name("problem", name, names, assignment.root.find("overrides", who, field, name).place)
             for part, problem in parts:
                 if given.get(part.written, given.get(problem.name)) != given.get(problem.name, given.get(part.written)):
                     raise assignment.root.find("overrides", who, field).error(
@@ -61,12 +65,12 @@ def check_overrides(assignment: Assignment, parts: list[tuple[Part, Problem]]) -
 
 class Intake:
     def __init__(
-        self, context: Context, parts: list[tuple[Part, Problem]], wanted: list[Wanted], languages: list[str]
+        self, context: Context, parts: list[tuple[Part, Problem]], wanted: list[SolutionCriteria], languages: list[str]
     ) -> None:
         self.context, self.parts, self.wanted, self.languages = context, parts, wanted, languages
         self.endings = suffixes(context.extensions)
 
-    def take(self, student: Student, terms: Terms, ledger: list[tuple[str, str, str]]) -> Grade:
+    def take(self, student: Student, terms: Adjustments, ledger: list[tuple[str, str, str]]) -> Grade:
         """Each file's fate is added to `ledger`."""
         unpacked, store, override = unpack(student, self.endings), self.context.store, terms.override
         finder = Finder(unpacked.files, self.context.extensions, self.wanted, self.languages)
@@ -76,7 +80,9 @@ class Intake:
             files, scores = (override.files, override.problems) if override else ({}, {})
             name = files.get(part.written) or files.get(problem.name)
             if name and not finder.named(name):
-                raise unknown(f"file of {student.name}:", name, [code.file.path for code in finder.code], terms.place)
+                raise unknown_name(
+                    f"file of {student.name}:", name, [code.file.path for code in finder.code], terms.place
+                )
             choice = finder.find(wanted, finder.named(name) if name else [])
             note = "nothing was handed in" if student.row and not student.files else choice.note
             mark = Mark(problem, points_of(part, problem), note=note, spares=choice.spares)

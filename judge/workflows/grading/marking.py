@@ -8,8 +8,10 @@ import judge
 from judge.judging.errands import Errand
 from judge.judging.schedule import HOPELESS_GAMES, MAX_CHUNK, Task
 from judge.judging.scoring import GroupResult, held_to, share_of_limit, with_needs
-from judge.model.jobs import CaseResult, Job, Limits
-from judge.model.store import key
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import CaseResult
+from judge.model.store import cache_key
 from judge.specs.problem import Problem
 from judge.workflows.grading.records import Records, lean
 
@@ -22,7 +24,9 @@ _SECOND_LOOKS = 2
 
 def case_keys(problem: Problem) -> dict[str, list[str]]:
     """By group. A case's key holds what it is, and not where it stands."""
-    return {g.name: [key(replace(case, name="", group="", place=""))[:32] for case in g.cases] for g in problem.groups}
+    return {
+        g.name: [cache_key(replace(case, name="", group="", place=""))[:32] for case in g.cases] for g in problem.groups
+    }
 
 
 class Marking:
@@ -36,7 +40,7 @@ class Marking:
         records: Records,
     ) -> None:
         self.problem, self.keys, self.limits, self.records = problem, keys, limits, records
-        self.run = key(judge.__version__, problem.digest, solution, limits, toolchain)[:32]
+        self.run = cache_key(judge.__version__, problem.digest, solution, limits, toolchain)[:32]
         roomy = replace(limits, time=limits.time * MARGIN, move=limits.move and limits.move * MARGIN)
         self.tasks = [Task(problem.digest, solution, roomy, group) for group in problem.groups]
         self.settled: set[str] = set()

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from judge.judging.outcomes import brief
 from judge.model.errors import InputError
-from judge.model.files import shown
-from judge.model.jobs import CaseResult
+from judge.model.files import display_path
+from judge.model.results import CaseResult
 
 FORMAT = 1
 NAME = "results.sqlite"
@@ -114,21 +114,25 @@ def open_records(folder: Path) -> Iterator[Records]:
             found = [connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
             is_new = not connection.execute("SELECT * FROM sqlite_master").fetchone()
             if not is_new and found[0] != _APPLICATION:
-                raise InputError("is not a result store", hint="Choose another --out.", place=shown(path))
+                raise InputError("is not a result store", hint="Choose another --out.", place=display_path(path))
             if not is_new and found[1] != FORMAT:
-                raise InputError(f"has format {found[1]}, not {FORMAT}", hint="Upgrade plugjudge.", place=shown(path))
+                raise InputError(
+                    f"has format {found[1]}, not {FORMAT}", hint="Upgrade plugjudge.", place=display_path(path)
+                )
             if not is_new:
                 _check_whole(connection, path)
             connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + _SCHEMA * is_new)
             yield Records(connection)
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
-            raise InputError("is in use by another run", hint="Wait for that to end.", place=shown(path)) from None
-        raise InputError(f"cannot be used: {error}", hint=_IF_DAMAGED, place=shown(path)) from None
+            raise InputError(
+                "is in use by another run", hint="Wait for that to end.", place=display_path(path)
+            ) from None
+        raise InputError(f"cannot be used: {error}", hint=_IF_DAMAGED, place=display_path(path)) from None
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         if error.filename != str(folder):
             raise
-        raise InputError(f"cannot be made a folder: {error.strerror}", place=shown(folder)) from None
+        raise InputError(f"cannot be made a folder: {error.strerror}", place=display_path(folder)) from None
 
 
 def _check_whole(connection: sqlite3.Connection, path: Path) -> None:
@@ -144,4 +148,4 @@ def _check_whole(connection: sqlite3.Connection, path: Path) -> None:
     with contextlib.suppress(sqlite3.DatabaseError):
         if (seed := Records(connection).stored_seed()) is not None:
             hint = f"Move it away, and run again with --seed {seed} to judge everyone on the same cases."
-    raise InputError("is damaged", hint=hint, place=shown(path))
+    raise InputError("is damaged", hint=hint, place=display_path(path))

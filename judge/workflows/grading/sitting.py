@@ -8,7 +8,8 @@ from msgspec import UNSET
 from judge.judging.errands import run_all, run_one
 from judge.judging.pool import Pool
 from judge.model.errors import JudgeError
-from judge.model.jobs import CaseResult, Job
+from judge.model.jobs import Job
+from judge.model.results import CaseResult
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import toolchain_of, with_time_limit

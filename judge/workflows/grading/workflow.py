@@ -9,18 +9,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge.classes import archives
-from judge.classes.assignment import Assignment
-from judge.classes.gradebook import Gradebook
-from judge.classes.layouts import Download, recognise
-from judge.classes.owners import with_owners
-from judge.classes.policy import overridden_absentees, terms_for
-from judge.classes.roster import Roster
+from judge.grading.assignment import Assignment
+from judge.grading.files import archives
+from judge.grading.lms.gradebook import Gradebook
+from judge.grading.lms.layouts import Download, recognise
+from judge.grading.lms.owners import with_owners
+from judge.grading.policy import overridden_absentees, terms_for
+from judge.grading.roster import Roster
+from judge.model.definition import Source
 from judge.model.errors import InputError
-from judge.model.files import Tree, existing, shown
-from judge.model.jobs import Source
+from judge.model.files import Tree, display_path, find_ignoring_case
 from judge.model.report_files import ReportKind, is_foreign
-from judge.model.text import count, decode
+from judge.model.text import count_of, decode
 from judge.specs.problem import Problem
 from judge.specs.sources import store_solution, suffixes
 from judge.workflows.context import Context, Progress
@@ -73,10 +73,10 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         intake = Intake(context, parts, [wanted_by(*pair) for pair in parts], assignment.languages)
         done.grades = [intake.take(student, terms[student.id], done.files) for student in students]
     _name_feedback(done)
-    context.notify(f"{count(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
+    context.notify(f"{count_of(len(done.grades), 'student')} in the {download.layout.capitalize()} layout")
     was_used = _was_used(request.out)
     with context.pool(options.jobs) as pool, open_records(request.out) as records:
-        store = shown(request.out / NAME)
+        store = display_path(request.out / NAME)
         if was_used and records.stored_seed() is None:
             outcome = "a new one was drawn, so grades may change" if request.seed is None else "--seed takes its place"
             done.warnings.append(f"{store} was emptied, removed or damaged, and its seed was lost; {outcome}")
@@ -102,7 +102,9 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
         if (each.score or 0) > each.max_score or any((mark.override or 0) > mark.points for mark in each.marks)
     ]
     if not book and (request.out / "gradebook.csv").exists():
-        done.warnings.append(f"{shown(request.out / 'gradebook.csv')} is not from this run; --gradebook makes it anew")
+        done.warnings.append(
+            f"{display_path(request.out / 'gradebook.csv')} is not from this run; --gradebook makes it anew"
+        )
     if book:
         done.gradebook = book.fill(students, {each.student.id: each.score for each in done.grades}, possible)
         done.gradebook_bytes = book.table.as_bytes()
@@ -119,7 +121,9 @@ def _check_out(request: Request) -> None:
         foreign += [f"feedback/{path.name}" for path in out.glob("feedback/*") if path.suffix in (".txt", ".html")]
     if foreign:
         hint = "Move it away, or choose another --out."
-        raise InputError("might be replaced, and the judge did not write it", hint=hint, place=shown(out / foreign[0]))
+        raise InputError(
+            "might be replaced, and the judge did not write it", hint=hint, place=display_path(out / foreign[0])
+        )
 
 
 def _was_used(out: Path) -> bool:
@@ -128,7 +132,7 @@ def _was_used(out: Path) -> bool:
 
 @contextlib.contextmanager
 def _opened(request: Request, enrolled: Roster[str] | None) -> Iterator[Download]:
-    path, place = existing(request.submissions), shown(request.submissions)
+    path, place = find_ignoring_case(request.submissions), display_path(request.submissions)
     if path is None:
         raise InputError("there is no such zip file or folder", place=place)
     if path.resolve() == request.out.resolve():

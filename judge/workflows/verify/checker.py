@@ -3,7 +3,8 @@
 from typing import Any, get_args, get_origin
 
 from judge.judging.pool import Pool
-from judge.model.jobs import Job, Source
+from judge.model.definition import Source
+from judge.model.jobs import Job
 from judge.model.signature import python_type
 from judge.specs.problem import Problem
 from judge.specs.textform import write_answer

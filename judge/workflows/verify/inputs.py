@@ -10,10 +10,11 @@ from judge.extensions import Extensions
 from judge.judging.cases import fingerprint
 from judge.judging.outcomes import as_text
 from judge.model import longtext
+from judge.model.cases import Case
+from judge.model.definition import Definition
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Case, Definition
 from judge.model.store import Store
-from judge.model.text import clip, count
+from judge.model.text import clip, count_of
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
 from judge.workflows.context import Context
@@ -41,18 +42,18 @@ def check_inputs(context: Context, problem: Problem) -> list[Check]:
                 made += [fingerprint(arguments)] * bool(case.generator)
         if invalid:
             twin.kill()
-            return [judged("valid", invalid, "", f"{count(len(invalid), 'case')} not allowed")]
+            return [judged("valid", invalid, "", f"{count_of(len(invalid), 'case')} not allowed")]
         again = twin.communicate()[0].decode().split()
     if len(again) != len(made):
         again += ["it could not be made again"] * len(made)
     differing = [
         f"{c.name}: {c.generator}" for c, one, other in zip(generated, made, again, strict=False) if one != other
     ]
-    valid = Check("valid", "ok", f"all {count(len(problem.cases), 'case')} pass the validator")
+    valid = Check("valid", "ok", f"all {count_of(len(problem.cases), 'case')} pass the validator")
     if not hooks.has_validator:
         valid = Check("valid", "warning", "there is no validator: define judge_validate in problem.py")
     bad = "a seed gives different cases: take all randomness from `random`, and sort sets before use"
-    repeats = judged("repeatable", differing, f"{count(len(made), 'generated case')} came out the same twice", bad)
+    repeats = judged("repeatable", differing, f"{count_of(len(made), 'generated case')} came out the same twice", bad)
     return [valid, *([repeats] if generated else [])]
 
 

@@ -8,8 +8,10 @@ from msgspec import UNSET, structs
 from judge.judging.pool import Pool
 from judge.judging.schedule import run_tasks, tasks_for
 from judge.judging.scoring import GroupResult, SolutionResult, held_to, with_needs
-from judge.model.jobs import CaseResult, Job, Limits
-from judge.model.text import count
+from judge.model.jobs import Job
+from judge.model.limits import Limits
+from judge.model.results import CaseResult
+from judge.model.text import count_of
 from judge.specs.problem import Expectation, Problem, Requirement
 from judge.workflows.context import Progress
 from judge.workflows.entrants import Entrant
@@ -73,14 +75,14 @@ def check_verdicts(problem: Problem, trials: list[Trial]) -> list[Check]:
     listed = {case.name for case in problem.cases if case.answer is not UNSET}
     if listed and (reference := next((result for result in accepted if result.solution.reference), None)):
         faults = [_told(reference, c) for c in reference.cases if c.name in listed and c.verdict not in ("AC", "SKIP")]
-        good = f"the reference gives all {count(len(listed), 'listed answer')}"
+        good = f"the reference gives all {count_of(len(listed), 'listed answer')}"
         checks.append(judged("examples", faults, good, "the reference differs from a listed answer"))
-    good = f"{count(len(accepted), 'solution')} passed: {_names(accepted)}"
+    good = f"{count_of(len(accepted), 'solution')} passed: {_names(accepted)}"
     checks.append(judged("accepted", _surprises(accepted), good, "a solution that should pass does not"))
     if not accepted:
         checks[-1] = Check("accepted", "failed", "no solution shows that the problem can be solved")
     if wrong:
-        good = f"{count(len(wrong), 'solution')} failed as expected: {_names(wrong)}"
+        good = f"{count_of(len(wrong), 'solution')} failed as expected: {_names(wrong)}"
         checks.append(judged("known-wrong", _surprises(wrong), good, "a wrong solution does not fail where it should"))
     elif not problem.definition.move:
         checks.append(Check("known-wrong", "warning", "no wrong solution proves that the cases catch mistakes"))

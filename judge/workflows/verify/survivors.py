@@ -8,10 +8,12 @@ from judge.judging.errands import Errand, run_all
 from judge.judging.hunt import Effort, hunt
 from judge.judging.pool import Pool
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
+from judge.model.definition import Source
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import Tree
-from judge.model.jobs import FAILURES, CaseResult, Job, Source
-from judge.model.text import count, decode
+from judge.model.jobs import Job
+from judge.model.results import FAILURES, CaseResult
+from judge.model.text import count_of, decode
 from judge.specs.families import small_families
 from judge.specs.problem import Problem
 from judge.workflows.context import Context, Progress
@@ -66,7 +68,7 @@ def check_mutants(
     if not made:
         return Check("mutants", "skipped", "the reference has nothing that can be mutated"), []
     caveat = ["with no validator, check that each case below obeys the statement"] * (not hooks.has_validator)
-    summary = f"the cases catch {len(made) - len(survivors):,} of {count(len(made), 'mutant')}"
+    summary = f"the cases catch {len(made) - len(survivors):,} of {count_of(len(made), 'mutant')}"
     if wrong := sum(bool(survivor.failure) for survivor in survivors):
         return Check("mutants", "failed", f"{summary}; {wrong:,} that they miss proved wrong", caveat), survivors
     return Check("mutants", "warning" if survivors else "ok", summary + "; read the rest" * bool(survivors)), survivors

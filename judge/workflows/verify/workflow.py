@@ -6,7 +6,7 @@ from judge.judging.pool import Pool
 from judge.judging.scoring import SolutionResult
 from judge.model.jobs import Job
 from judge.specs.problem import Problem
-from judge.specs.vetting import vet_calls
+from judge.specs.spec_checks import vet_calls
 from judge.workflows.context import Context, Progress
 from judge.workflows.entrants import enter, with_time_limit
 from judge.workflows.options import RunOptions

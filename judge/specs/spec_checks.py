@@ -6,8 +6,8 @@ from typing import Any
 
 import msgspec
 
-from judge.model.errors import InputError, unknown
-from judge.model.jobs import Call
+from judge.model.cases import Call
+from judge.model.errors import InputError, unknown_name
 from judge.specs.hooks import Hooks
 from judge.specs.problem import Problem
 
@@ -67,7 +67,7 @@ def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed
         hint = f"Define it in problem.py, beside the spec, and return it from judge_{kind}s."
         raise InputError(f"unknown {kind} {call.name!r}", hint=hint, place=place)
     if call.name not in known:
-        raise unknown(kind, call.name, known, place)
+        raise unknown_name(kind, call.name, known, place)
     try:
         signature = inspect.signature(known[call.name], eval_str=True)
     except (TypeError, ValueError, NameError):
@@ -77,7 +77,7 @@ def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed
     for name, value in call.parameters.items():
         if name not in parameters and not open_ended:
             choices = [*parameters, "count"] if kind == "generator" else parameters
-            raise unknown(f"parameter of {call.name}:", name, choices, place)
+            raise unknown_name(f"parameter of {call.name}:", name, choices, place)
         annotation = parameters[name].annotation if name in parameters else None
         if annotation in (int, float, str, bool):
             try:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from judge.classes import archives
-from judge.classes.archives import Entry, Unreadable
-from judge.classes.layouts import Handed, Student
-from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, ending
+from judge.grading.files import archives
+from judge.grading.files.archives import Entry, Unreadable
+from judge.grading.lms.layouts import Student, SubmittedFile
+from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, file_suffix
 from judge.model.text import decode
 
 MAX_DEPTH = 3
@@ -52,7 +52,7 @@ def unpack(student: Student, code: Collection[str]) -> Unpacked:
 
 
 class _Unpacking:
-    handed: Handed  # the file that is being taken
+    handed: SubmittedFile  # the file that is being taken
 
     def __init__(self, code: Collection[str]) -> None:
         self.code, self.done = {*code, *HEADERS}, Unpacked()
@@ -60,7 +60,7 @@ class _Unpacking:
         self.archives = 0
 
     def take(self, path: str, origin: str, entry: Entry, depth: int) -> None:
-        done, suffix = self.done, ending(path)
+        done, suffix = self.done, file_suffix(path)
         try:
             if archives.is_clutter(path):
                 done.left_out.append((origin, "clutter"))
@@ -90,8 +90,10 @@ class _Unpacking:
             self._open(path, origin, entry, depth)
             return
         inner = path[:-4]
-        restored = inner if ending(path) == ".txt" and ending(inner) in self.code else path  # as Notepad saves it
-        if ending(restored) not in self.code and (
+        restored = (
+            inner if file_suffix(path) == ".txt" and file_suffix(inner) in self.code else path
+        )  # as Notepad saves it
+        if file_suffix(restored) not in self.code and (
             path.lower().endswith("readme.txt") or not re.search(_CODE, decode(data))
         ):
             self._pass_over(path, origin)
@@ -107,7 +109,7 @@ class _Unpacking:
         return archives.stem(self.handed.other_name) + path.removeprefix(stem)
 
     def _pass_over(self, path: str, origin: str) -> None:
-        why = _EXPLAINED.get(ending(path), "is not source code")
+        why = _EXPLAINED.get(file_suffix(path), "is not source code")
         self.done.left_out.append((origin, why))
         self.done.unjudged.append(f"{path} {why}")
 

@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
-from judge.classes.gradebook import Gradebook
-from judge.classes.layouts import Student
-from judge.classes.roster import id_key
+from judge.grading.lms.gradebook import Gradebook
+from judge.grading.lms.layouts import Student
+from judge.grading.roster import id_key
 from judge.model.tables import Row
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from judge.model.cases import Case, StoredText
+from judge.model.definition import Definition, Source
 from judge.model.errors import JudgeError
-from judge.model.jobs import Case, Definition, Source, Stored
 from judge.model.store import Store
 
 _FILE = "file-"
@@ -24,7 +25,7 @@ def of_problem(store: Store, problem: str) -> list[str]:
 
 def of_cases(cases: Iterable[Case]) -> list[str]:
     values = (value for case in cases for value in (case.answer, *(case.arguments or {}).values()))
-    return [_FILE + value.digest for value in values if isinstance(value, Stored)]
+    return [_FILE + value.digest for value in values if isinstance(value, StoredText)]
 
 
 def load(store: Store, name: str) -> bytes:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from judge.extensions import Extensions
-from judge.model.errors import InputError, unknown
-from judge.model.files import existing, read_text, shown
+from judge.model.errors import InputError, unknown_name
+from judge.model.files import display_path, find_ignoring_case, read_text
 from judge.specs import nodes, typed
 from judge.specs.loading import installed_problems
 from judge.specs.nodes import Node
@@ -69,12 +69,12 @@ class Assignment:
 
 def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
     """A YAML file, or else a bare problem."""
-    path = existing(Path(os.path.expanduser(wanted))) if wanted else None
+    path = find_ignoring_case(Path(os.path.expanduser(wanted))) if wanted else None
     if not (path and path.is_file() and path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() != "problem"):
         if Path(wanted).suffix.lower() in (".yaml", ".yml") and not path:
             raise InputError("there is no such file", place=wanted)
         return Assignment([Part(wanted, wanted)], Node("", wanted), Path.cwd())
-    root = nodes.parse(read_text(path), shown(path), "assignment")
+    root = nodes.parse(read_text(path), display_path(path), "assignment")
     if (version := root.find("assignment")) is root:
         raise root.error("this is not an assignment", "Start it with 'assignment: 1'.")
     if version.value != "1":
@@ -86,14 +86,14 @@ def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
     languages = ["cpp" if name.lower() == "c++" else name.lower() for name in spec.languages]
     for index, name in enumerate(languages):
         if name != "python" and name not in extensions.languages:
-            raise unknown("language", name, ["python", *extensions.languages], root.find("languages", index).place)
+            raise unknown_name("language", name, ["python", *extensions.languages], root.find("languages", index).place)
     if not spec.problems:
         raise root.find("problems").error("there are no problems", "Write one as 'landmines: 100'.")
     installed, parts = {name.casefold() for name in installed_problems(extensions)}, []
     for written, given in (spec.problems if isinstance(spec.problems, dict) else dict.fromkeys(spec.problems)).items():
         own = given if isinstance(given, PartSpec) else PartSpec(given)
         beside = path.parent / Path(os.path.expanduser(written))
-        is_name = written.casefold() in installed or not (existing(beside) or re.search(r"[/.]", written))
+        is_name = written.casefold() in installed or not (find_ignoring_case(beside) or re.search(r"[/.]", written))
         place = root.find("problems", written).place
         parts.append(Part(written, written if is_name else str(beside.absolute()), own.points, own.file, place))
     overrides = {who: it if isinstance(it, OverrideSpec) else OverrideSpec(it) for who, it in spec.overrides.items()}

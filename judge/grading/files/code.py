@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from judge.classes.unpacking import File
-from judge.model.files import HEADERS, ending
+from judge.grading.files.unpacking import File
+from judge.model.files import HEADERS, file_suffix
 from judge.model.sourcetext import functions_in, imported_names, types_in, without_comments
 from judge.model.text import decode
 
@@ -80,7 +80,7 @@ def helpers(entry: Code, every: list[Code], files: list[File]) -> list[File]:
     pool.sort(key=lambda code: (-len(os.path.commonpath([code.file.path, entry.file.path])), len(code.file.path)))
     if is_python(entry.language):
         return _python_helpers(entry, pool)
-    headers = [Code(file, entry.language, "") for file in files if ending(file.path) in HEADERS]
+    headers = [Code(file, entry.language, "") for file in files if file_suffix(file.path) in HEADERS]
     # A helper may have a main of its own in Java, or where the entry has none.
     if entry.language != "java" and entry.has_main:
         pool = [code for code in pool if not (code.main and code.has_main)]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from judge.classes.layouts import Layout, Student
-from judge.classes.roster import Roster, name_keys, names_agree
-from judge.model.errors import InputError, unknown
+from judge.grading.lms.layouts import Layout, Student
+from judge.grading.roster import Roster, name_keys, names_agree
+from judge.model.errors import InputError, unknown_name
 from judge.model.tables import Row, read_table
 
 _IDS = r"^(sis |student |user ?)?(user |login )?(id|name|login)( number)?$|e-?mail"
@@ -18,7 +18,7 @@ _NUMBER = r"\d+(?:[.,]\d+)?"
 
 
 @dataclass
-class Filled:
+class GradebookUpdate:
     column: str
     written: int = 0
     notes: list[str] = field(default_factory=list)
@@ -74,7 +74,7 @@ class Gradebook:
                 self.notes.append(f"no column has the assignment's title, so the only candidate was used: {title}")
                 return only
         if wanted and not named:
-            raise unknown("column", wanted, [cells[index] for index in bare], self.place)
+            raise unknown_name("column", wanted, [cells[index] for index in bare], self.place)
         if not bare:
             raise InputError(
                 "has no column for an assignment", hint="Create it in the LMS, and export again.", place=self.place
@@ -174,9 +174,9 @@ class Gradebook:
         claims = Counter(row.line for row in matched.values())
         return {number: row for number, row in matched.items() if claims[row.line] == 1}
 
-    def fill(self, students: list[Student], scores: dict[str, float | None], possible: float) -> Filled:
+    def fill(self, students: list[Student], scores: dict[str, float | None], possible: float) -> GradebookUpdate:
         done, matched, theirs = (
-            Filled(self.header[self.column], notes=list(self.notes)),
+            GradebookUpdate(self.header[self.column], notes=list(self.notes)),
             self.match(students),
             self._possible(),
         )

@@ -4,7 +4,7 @@ import re
 import statistics
 from typing import NamedTuple
 
-from judge.classes.roster import Roster
+from judge.grading.roster import Roster
 
 PATTERN = re.compile(
     r"(?P<prefix>(?:(?P<early>LATE_)?anon_(?P<anon>[^\W_]+)|(?P<name>[^/]*?)(?P<late>_LATE|_late(?=_\d))?_(?P<id>[1-9]\d*))"

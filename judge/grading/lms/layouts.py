@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from judge.classes import canvas_names
-from judge.classes.archives import Entry, Unreadable, is_clutter, stem
-from judge.classes.roster import Roster
+from judge.grading.files.archives import Entry, Unreadable, is_clutter, stem
+from judge.grading.lms import canvas_names
+from judge.grading.roster import Roster
 from judge.model.text import decode
 
 Layout = Literal["canvas", "moodle", "blackboard", "plain"]
@@ -26,7 +26,7 @@ _PATTERNS: dict[Layout, re.Pattern[str]] = {
 _RECEIPT_BYTES = 2**16
 
 
-class Handed(NamedTuple):
+class SubmittedFile(NamedTuple):
     """A file under the name that its student gave it."""
 
     name: str
@@ -44,7 +44,7 @@ class Student:
     late: bool = False
     submitted: datetime | None = None
     prefix: str = ""  # of the name under which the LMS takes feedback back
-    files: list[Handed] = field(default_factory=list)
+    files: list[SubmittedFile] = field(default_factory=list)
     team: str = ""  # the group whose files these are
     team_number: str = ""  # in Moodle
     row: int | None = None  # the line in the gradebook, for one who is known from there
@@ -137,7 +137,7 @@ def _moodle(matches: list[tuple[re.Match[str], Entry]]) -> list[Student]:
         number, name = match["id"] or "0", match["name"]  # the default group has no number
         prefix = re.sub(r"_(onlinetext|comments)(_?/?)$", r"_file\2", match["prefix"])
         student = students.setdefault((number, name), Student(number, name, "moodle", prefix=prefix))
-        student.files.append(Handed(match["file"], entry))
+        student.files.append(SubmittedFile(match["file"], entry))
     return list(students.values())
 
 
@@ -154,7 +154,7 @@ def _canvas(matches: list[tuple[re.Match[str], Entry]], enrolled: Roster[str]) -
         name, other_name = canvas_names.names_of(reading.file)
         if names[reading.id, name.casefold()] > 1:
             name, other_name = reading.file, name
-        student.files.append(Handed(name, entry, False, reading.attachment, other_name))
+        student.files.append(SubmittedFile(name, entry, False, reading.attachment, other_name))
     return list(students.values())
 
 
@@ -179,7 +179,7 @@ def _blackboard(matches: list[tuple[re.Match[str], Entry]], unowned: list[tuple[
         username, name = people.get(match["id"]) or (match["id"].removeprefix(f"{title}_"),) * 2
         student = students.setdefault(username, Student(username, name, "blackboard", prefix=match["time"]))
         if match["file"]:
-            student.files.append(Handed(match["file"], entry, is_outdated=match["time"] != student.prefix))
+            student.files.append(SubmittedFile(match["file"], entry, is_outdated=match["time"] != student.prefix))
     for student in students.values():
         with contextlib.suppress(ValueError):
             student.submitted = datetime.strptime(student.prefix, "%Y-%m-%d-%H-%M-%S")
@@ -192,5 +192,7 @@ def _plain(entries: Iterable[tuple[str, Entry]]) -> list[Student]:
     for path, entry in entries:
         top, slash, rest = path.partition("/")
         name = top if slash else stem(top)
-        students.setdefault(name, Student(name, name, "plain")).files.append(Handed(rest if slash else top, entry))
+        students.setdefault(name, Student(name, name, "plain")).files.append(
+            SubmittedFile(rest if slash else top, entry)
+        )
     return list(students.values())

@@ -8,21 +8,21 @@ from datetime import datetime, timedelta, tzinfo
 
 from dateutil import tz
 
-from judge.classes import times
-from judge.classes.assignment import Assignment, LateSpec, OverrideSpec
-from judge.classes.gradebook import Gradebook
-from judge.classes.layouts import Student
-from judge.classes.roster import Roster, names_agree
+from judge.grading import times
+from judge.grading.assignment import Assignment, LateSpec, OverrideSpec
+from judge.grading.lms.gradebook import Gradebook
+from judge.grading.lms.layouts import Student
+from judge.grading.roster import Roster, names_agree
 from judge.model.errors import InputError
-from judge.model.files import existing
-from judge.model.text import count
+from judge.model.files import find_ignoring_case
+from judge.model.text import count_of
 from judge.specs.nodes import Node
 
 _MINUTE = "%Y-%m-%d %H:%M"
 
 
 @dataclass
-class Terms:
+class Adjustments:
     late: bool
     penalty: float = 0
     why: str = ""  # the penalty's arithmetic, or why there is none
@@ -56,10 +56,10 @@ def terms_for(
     possible: float,
     notify: Callable[[str], None],
     book: Gradebook | None = None,
-) -> dict[str, Terms]:
+) -> dict[str, Adjustments]:
     """By student id. A percentage is of the `possible` points."""
     policy = _Policy(assignment, students, possible, notify, book)
-    terms = {student.id: Terms(student.late) for student in students}
+    terms = {student.id: Adjustments(student.late) for student in students}
     for who, override in assignment.overrides.items():
         node = assignment.root.find("overrides", who)
         if override.score is None and node.find("score") is not node:
@@ -134,7 +134,7 @@ class _Policy:
             return False
         return student.layout == "moodle" or any(self.roster.with_name(name) for name in written)
 
-    def apply(self, late: LateSpec, terms: dict[str, Terms]) -> None:
+    def apply(self, late: LateSpec, terms: dict[str, Adjustments]) -> None:
         node = self.node
         if (late.flat is None) == (late.per_day is None):
             raise node.error("a late policy has either 'flat' or 'per_day'", "Write it like 'flat: 10%'.")
@@ -193,7 +193,7 @@ class _Policy:
             when = f"submitted {handed[number]:{_MINUTE}}, due {deadline:{_MINUTE}}" + " by extension" * (
                 deadline != due
             )
-            cost = f"{count(days, 'day')} at {late.per_day}" if late.per_day else late.flat
+            cost = f"{count_of(days, 'day')} at {late.per_day}" if late.per_day else late.flat
             own.why = (
                 f"{when}: {cost}{f', at most {late.most}' * (own.penalty == most)}"
                 if days
@@ -223,7 +223,7 @@ class _Policy:
             if not named:
                 raise self.node.find("due").error("this download has no times", "Add 'timestamps: FILE.csv'.")
             return named
-        if not (path := existing(self.folder / late.timestamps)):
+        if not (path := find_ignoring_case(self.folder / late.timestamps)):
             raise self.node.find("timestamps").error(
                 f"there is no {late.timestamps}", "The path is relative to the assignment."
             )

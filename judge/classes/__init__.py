@@ -1,1 +1,0 @@
-"""A class as an LMS presents it: the assignment, the submissions and the gradebook. Nothing here runs a solution."""

@@ -1,0 +1,1 @@
+"""All of grading: one submission, and a class of them."""

@@ -1,0 +1,1 @@
+"""A submission's files: opening archives, and finding the solution among them."""

@@ -1,0 +1,1 @@
+"""Learning management systems: their downloads and their gradebooks."""

@@ -1,0 +1,54 @@
+"""A problem and a solution as a worker knows them. Files travel by digest."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from judge.model.cases import Call
+from judge.model.limits import Limits
+from judge.model.signature import Signature
+
+
+class Source(Struct, frozen=True):
+    """A solution's code: the digest of its files, and how to enter them."""
+
+    files: str
+    package: str = ""  # the name under which a folder is imported
+    entry: str = ""  # the file to load; found by looking when empty
+    attribute: str = ""  # the object that an entry point names
+    libraries: dict[str, str] = {}
+    language: str = "python"
+
+
+class LanguageSetup(Struct, frozen=True):
+    flags: str | None = None
+    driver: dict[str, str] = {}  # its name and text, and then the headers beside it
+    includes: str = ""  # the name under which the driver includes the solution
+
+
+class CheckerProgram(Struct, frozen=True):
+    source: str
+    protocol: Literal["testlib", "kattis", "interactive"]
+    flags: str | None = None  # for its compiler
+
+
+class Definition(Struct, frozen=True):
+    """All of a problem that a worker needs, apart from the cases."""
+
+    name: str
+    signature: Signature
+    checker: Call
+    imports: list[str]
+    code: str | None
+    libraries: dict[str, str]
+    reference: str | None
+    limits: Limits
+    move: Signature | None = None  # a game's; the signature then makes the bot
+    languages: dict[str, LanguageSetup] = {}
+    checker_program: CheckerProgram | None = None
+    options: dict[str, str] = {}  # a game's defaults
+    generator_program: str | None = None  # stands in for every generator
+
+    @property
+    def is_interactive(self) -> bool:
+        return bool(self.checker_program and self.checker_program.protocol == "interactive")
