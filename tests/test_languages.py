@@ -4,10 +4,12 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from judge.execution import languages
 from tests.conftest import ROOT, judge, new_context, results, run_case, run_cases, write
 from tests.test_confinement import canary  # noqa: F401
 
@@ -263,3 +265,19 @@ def test_a_folder_of_sources():
     assert run_case(files | {"lib/n.cpp": "int n() { return 9; }", "README.txt": ""}, name="mine").verdict == "AC"
     assert run_case('#include <cstdio>\nint main() { puts("9"); }', name="old.C").verdict == "AC"
     assert run_case("class Adder {};", name="a.cpp").message == "there is no main function"
+
+
+def test_a_language_is_one_file(tmp_path, monkeypatch):
+    folder = tmp_path / "languages"
+    shutil.copytree(languages.__path__[0], folder)
+    source = """
+        from judge import Language
+        LANGUAGE = Language("awk", (".awk",), "awk", install="awk", sample="")
+    """
+    write({"awk.py": source}, folder)
+    monkeypatch.setattr(languages, "__path__", [str(folder)])
+    try:
+        names = [language.name for language in languages.judge_languages()]
+    finally:
+        sys.modules.pop("judge.execution.languages.awk", None)
+    assert names == ["c", "cpp", "java", "rust", "javascript", "pypy", "awk"]

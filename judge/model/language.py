@@ -29,3 +29,4 @@ class Language(NamedTuple):
     out_of_memory: str = ""  # a regular expression for what a program says as it runs out
     sanitize: str = ""  # flags that make a program report its own memory errors
     quick_start: str = ""  # flags that make a program start sooner, used where the toolchain takes them
+    debian_package: str = ""  # what apt installs to get `tool`, for an exported autograder
