@@ -88,5 +88,5 @@ def write_class(layout="canvas"):
     write(PROBLEM | {"class.zip": zipped(download(layout))})
 
 
-def scores(done):
-    return {student["name"]: (student["verdict"], student["score"]) for student in done["students"]}
+def scores(report):
+    return {student["name"]: (student["verdict"], student["score"]) for student in report["students"]}

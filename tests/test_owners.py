@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from judge.grading.files import archives
-from judge.grading.lms.layouts import recognise
+from judge.grading.lms.download import recognise
 from tests.conftest import as_json, judge, write
 from tests.test_submissions import described
 
@@ -33,10 +33,10 @@ def entered(files, book, settings=""):
     """The gradebook's grades in order, and what the command says."""
     write(files, "class")
     write(PROBLEM | {"book.csv": book, "hw.yaml": f"assignment: 1\nproblems: [./twice]\n{settings}"})
-    done = as_json("grade", "hw.yaml", "class", "--out", "out", "--gradebook", "book.csv")
+    report = as_json("grade", "hw.yaml", "class", "--out", "out", "--gradebook", "book.csv")
     rows = list(csv.reader(Path("out/gradebook.csv").read_text().splitlines()))
-    column = rows[0].index(done["gradebook"]["column"])
-    return [row[column] for row in rows[1:] if "Points Possible" not in row[0]], done
+    column = rows[0].index(report["gradebook"]["column"])
+    return [row[column] for row in rows[1:] if "Points Possible" not in row[0]], report
 
 
 TEAMS = folders(**{"Red team_11": RIGHT, "Blue team_12": WRONG})
@@ -68,26 +68,28 @@ def test_group_names_as_moodle_cleans_them():
     ids=["no groups", "other groups", "two groups with one folder name", "numbers alone"],
 )
 def test_a_moodle_number_alone_decides_nothing(book):
-    grades, done = entered(TEAMS, book)
+    grades, report = entered(TEAMS, book)
     assert grades == [""] * 4
-    assert [name.count("team") for name in done["gradebook"]["without_row"]] == [1, 1]
+    assert [name.count("team") for name in report["gradebook"]["without_row"]] == [1, 1]
 
 
 def test_moodle_names_that_do_fit():
     files = folders(
         **{"A Student_11": RIGHT, "Group 1-Student B_12": WRONG, "Participant_13": RIGHT, "Student A_14": RIGHT}
     )
-    grades, done = entered(files, worksheet("", "", "", ""))
+    grades, report = entered(files, worksheet("", "", "", ""))
     assert grades == ["100", "0", "100", ""]
-    assert any("participant 14 is Student D" in line for each in done["students"] for line in each["review"])
+    assert any("participant 14 is Student D" in line for student in report["students"] for line in student["review"])
 
 
 def test_overrides_and_times_follow_the_person_and_not_the_groups_number():
     book = worksheet("Blue team", "Red team", "Red team", "Blue team", submitted="2026-10-03 10:00")
     settings = "overrides: {12: 70, Blue team: 5}\nlate: {flat: 10, due: 2026-10-02, timestamps: book.csv}"
-    grades, done = entered(TEAMS, book, settings)
+    grades, report = entered(TEAMS, book, settings)
     assert grades == ["5", "70", "90", "5"]
-    assert done["warnings"] == ["hw.yaml:3: 12 is taken for Student B. For the group with that number, write Blue team"]
+    assert report["warnings"] == [
+        "hw.yaml:3: 12 is taken for Student B. For the group with that number, write Blue team"
+    ]
 
 
 @pytest.mark.parametrize("times", ["id,name,time\n11,Red team,2026-10-09", "name,time\nred team,2026-10-09"])
@@ -103,8 +105,8 @@ def test_a_time_with_one_students_id_and_anothers_name_is_no_ones():
         {"t.csv": "id,name,Start time,Completion time\n2,Student B,2026-10-01,2026-10-09\n104,,2026-10-01,2026-10-09"}
     )
     files = dict.fromkeys(["astudent_2_900_a.py", "bstudent_103_901_a.py", "cstudent_104_902_a.py"], RIGHT)
-    grades, done = entered(files, CANVAS, "late: {flat: 10, due: 2026-10-02, timestamps: t.csv}")
-    assert (grades, done["warnings"][0].startswith("t.csv:2")) == (["100", "100", "90"], True)
+    grades, report = entered(files, CANVAS, "late: {flat: 10, due: 2026-10-02, timestamps: t.csv}")
+    assert (grades, report["warnings"][0].startswith("t.csv:2")) == (["100", "100", "90"], True)
 
 
 def test_a_group_may_be_named_after_a_member():
@@ -129,8 +131,8 @@ def test_the_file_that_the_assignment_names_wins():
 @pytest.mark.parametrize("who", ["104", "sc", "Student C"])
 def test_an_override_for_one_who_is_only_in_the_gradebook(who):
     settings = f'overrides:\n  {who}: {{score: 80, reason: "one\\ntwo"}}\nlate: {{flat: 5}}'
-    grades, done = entered({"astudent_2_900_a.py": RIGHT}, CANVAS, settings)
-    assert (grades, done["warnings"]) == (["100", "", "80"], [])
+    grades, report = entered({"astudent_2_900_a.py": RIGHT}, CANVAS, settings)
+    assert (grades, report["warnings"]) == (["100", "", "80"], [])
     assert "From the instructor:\n  one\n  two\n" in Path("out/feedback/C_Student_104.txt").read_text()
 
 
@@ -139,14 +141,18 @@ def test_a_signed_score_is_refused(override):
     write(
         PROBLEM | {"class/a.py": RIGHT, "hw.yaml": f"assignment: 1\nproblems: [./twice]\noverrides:\n  a: {override}"}
     )
-    done = judge("grade", "hw.yaml", "class", "--out", "out")
-    assert (done.returncode, "hw.yaml:4: the score" in done.stderr, "ambiguous" in done.stderr) == (2, True, True)
+    process = judge("grade", "hw.yaml", "class", "--out", "out")
+    assert (process.returncode, "hw.yaml:4: the score" in process.stderr, "ambiguous" in process.stderr) == (
+        2,
+        True,
+        True,
+    )
 
 
 def test_a_canvas_group_is_not_the_user_with_its_number():
-    grades, done = entered({"team_2_103_9002_main.py": RIGHT, "astudent_2_9001_2024_a.py": WRONG}, CANVAS)
+    grades, report = entered({"team_2_103_9002_main.py": RIGHT, "astudent_2_9001_2024_a.py": WRONG}, CANVAS)
     assert grades == ["0", "100", ""]
-    assert "team_2 may be a group" in done["gradebook"]["notes"][0]
+    assert "team_2 may be a group" in report["gradebook"]["notes"][0]
 
 
 @pytest.mark.parametrize(
@@ -170,13 +176,13 @@ def test_a_canvas_group_is_not_the_user_with_its_number():
 def test_numbers_in_canvas_names(names, expected):
     write(dict.fromkeys(names.split(), ""), "class")
     students = recognise(archives.in_folder(Path("class"), set()), False).students
-    assert [(each.id, each.files[0].name) for each in students if not each.doubt] == expected
+    assert [(student.id, student.files[0].name) for student in students if not student.doubt] == expected
 
 
 def test_a_canvas_name_that_fits_two_users_gets_no_grade():
     book = CANVAS.replace(",2,", ",102,")
-    grades, done = entered({"owls_102_103_9002_a.py": RIGHT}, book)
-    assert (grades, "can be read as user 102's" in done["students"][0]["review"][0]) == (["", "", ""], True)
+    grades, report = entered({"owls_102_103_9002_a.py": RIGHT}, book)
+    assert (grades, "can be read as user 102's" in report["students"][0]["review"][0]) == (["", "", ""], True)
 
 
 UUID = "3f2b8c1e-5a4d-4e6f-9b7a-1c2d3e4f5a6b"
@@ -197,7 +203,7 @@ def test_a_name_may_really_end_in_a_number():
     files |= {"c_3_94_part-1-3.py": "import util\n" + RIGHT, "c_3_95_util-12.py": ""}
     write(files, "class")
     students = as_json("grade", "hw.yaml", "class", "--out", "out")["students"]
-    assert [(each["score"], each["problems"][0]["file"]) for each in students] == [
+    assert [(student["score"], student["problems"][0]["file"]) for student in students] == [
         (6, "part-1.py"),
         (10, "part-1.py"),
         (6, "part-1.py"),

@@ -15,9 +15,10 @@ from judge.grading.assignment import Part, load_assignment
 from judge.grading.files import archives
 from judge.grading.files.finding import Finder
 from judge.grading.files.unpacking import unpack
+from judge.grading.lms.download import recognise
 from judge.grading.lms.gradebook import Gradebook
-from judge.grading.lms.layouts import Student, recognise
-from judge.grading.policy import terms_for
+from judge.grading.lms.student import Student
+from judge.grading.policy import adjustments_for
 from judge.workflows.grading.intake import wanted_by
 from tests.classes import zipped
 from tests.conftest import new_context, write
@@ -31,7 +32,11 @@ def read(files):
 
 
 def described(files):
-    return [(s.id, s.name, s.late, [f.path for f in unpack(s, CODE).files]) for s in read(files).students]
+    return [(student.id, student.name, student.late, code_paths(student)) for student in read(files).students]
+
+
+def code_paths(student):
+    return [file.path for file in unpack(student.files, CODE).files]
 
 
 def test_canvas_names():
@@ -61,12 +66,10 @@ def test_blackboard_takes_the_latest_attempt_and_the_name_on_the_receipt():
 
 def test_plain_students_and_an_empty_folder():
     assert described({"a.py": "", "a.pdf": "", "A.py": "", "b/": "", "c.tar.gz": tarred({"./x.py": b""})}) == [
-        *[
-            ("A", "A", False, ["A.py"]),
-            ("a", "a", False, ["a.py"]),
-            ("b", "b", False, []),
-            ("c", "c", False, ["c/x.py"]),
-        ]
+        ("A", "A", False, ["A.py"]),
+        ("a", "a", False, ["a.py"]),
+        ("b", "b", False, []),
+        ("c", "c", False, ["c/x.py"]),
     ]
 
 
@@ -114,7 +117,8 @@ def encrypted():
     ids=range(12),
 )
 def test_a_bad_archive_costs_only_a_note(make, note):
-    one, two = (unpack(student, CODE) for student in read({"a/bad.zip": make(), "a/ok.py": "", "b/ok.py": ""}).students)
+    students = read({"a/bad.zip": make(), "a/ok.py": "", "b/ok.py": ""}).students
+    one, two = (unpack(student.files, CODE) for student in students)
     assert ([file.path for file in one.files], len(one.troubles), two.troubles) == (["ok.py"], 1, [])
     assert note in one.troubles[0]
 
@@ -124,10 +128,9 @@ def test_a_link_in_a_folder_is_not_followed():
     Path("class/b").mkdir()
     Path("class/b/x.py").symlink_to("../a/x.py")
     _, copier = recognise(archives.in_folder(Path("class"), set()), False).students
-    assert (unpack(copier, CODE).files, unpack(copier, CODE).troubles) == (
-        [],
-        ["x.py is a link, which is not followed"],
-    )
+    unpacked = unpack(copier.files, CODE)
+    assert unpacked.files == []
+    assert unpacked.troubles == ["x.py is a link, which is not followed"]
 
 
 @pytest.fixture(scope="module")
@@ -186,17 +189,17 @@ BARE_CLASS = "class LandMines { int numClear(); };"
     ids=range(16),
 )
 def test_finding_the_solution(landmines, files, found, doubt):
-    given = {f"s/{name}": landmines.starters[0] if text is None else text for name, text in files.items()}
-    student = read(given | {"t/": ""}).students[0]
-    choice = Finder(unpack(student, CODE).files, Extensions(), [landmines], []).find(landmines, [])
+    submitted = {f"s/{name}": landmines.starters[0] if text is None else text for name, text in files.items()}
+    student = read(submitted | {"t/": ""}).students[0]
+    choice = Finder(unpack(student.files, CODE).files, Extensions(), [landmines], []).find(landmines, [])
     assert ([file.path for file in choice.files], bool(choice.note), doubt in choice.note) == (found, bool(doubt), True)
 
 
 def penalties(late, times=None):
     write({"hw.yaml": f"assignment: 1\nproblems: [landmines]\nlate: {late}"} | ({"t.csv": times} if times else {}))
     students = [Student("1", "Student A", "canvas", late=True), Student("2", "Student B", "canvas")]
-    terms = terms_for(load_assignment("hw.yaml", Extensions()), students, 50, print)
-    return [each.penalty for each in terms.values()]
+    by_student = adjustments_for(load_assignment("hw.yaml", Extensions()), students, 50).by_student
+    return [adjustments.penalty for adjustments in by_student.values()]
 
 
 PER_DAY = "{per_day: 10%, due: 2026-10-02 23:59, timestamps: t.csv"
@@ -282,8 +285,10 @@ def test_a_gradebook_changes_in_one_column_only(encoding, separator, mark):
     book = Gradebook(Path("book.csv"), None, ["homework"])
     students = [Student(number, "éstudent", "canvas") for number in "1239"]
     filled = book.fill(students, {"1": 62.5, "2": 100, "3": 50, "9": 1}, 100)
-    assert book.table.as_bytes() == saved("12#5", "20")
-    assert (filled.without_row, filled.without_submission) == (["éstudent (9)"], ["D, Student (line 6)"])
+    assert filled.data == saved("12#5", "20")
+    assert filled.update.without_row == ["éstudent (9)"]
+    assert filled.update.without_submission == ["D, Student (line 6)"]
+    assert book.fill([], {}, 100).data == saved("", "")
 
 
 @pytest.mark.parametrize(
@@ -302,8 +307,8 @@ def test_a_gradebook_changes_in_one_column_only(encoding, separator, mark):
 def test_other_gradebooks(text, student):
     write({"book.csv": text.format("")})
     book = Gradebook(Path("book.csv"), None, ["no such title"])
-    book.fill([Student(*student)], {student[0]: 75}, 100)
-    assert book.table.as_bytes().decode() == text.format(75)
+    filled = book.fill([Student(*student)], {student[0]: 75}, 100)
+    assert filled.data.decode() == text.format(75)
 
 
 def test_namesakes_are_not_guessed_and_neither_is_the_column():
@@ -311,7 +316,7 @@ def test_namesakes_are_not_guessed_and_neither_is_the_column():
     with pytest.raises(InputError, match=r"book.csv:1: .* --column: 'Quiz \(1\)', 'Homework \(2\)'"):
         Gradebook(Path("book.csv"), None, ["landmines"])
     filled = Gradebook(Path("book.csv"), "homework", []).fill([Student("x", "Student É", "plain")], {"x": 1}, 1)
-    assert (filled.written, filled.without_row) == (0, ["Student É (x)"])
+    assert (filled.update.written, filled.update.without_row) == (0, ["Student É (x)"])
 
 
 def test_a_column_with_other_data_is_not_taken():

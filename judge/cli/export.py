@@ -47,7 +47,7 @@ def export(
         return
     if timeout:
         shared.notify("--timeout has no effect without --gradescope")
-    if assignment.root.line:
+    if assignment.is_from_file:
         raise InputError("is an assignment, and a kit is for one problem", hint="Export each in turn.", place=problem)
     kit = export_kit(context, context.load(problem, seed or 0), folder, workers)
     lines = [

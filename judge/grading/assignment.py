@@ -14,6 +14,9 @@ from judge.specs.loading import installed_problems
 from judge.specs.nodes import Node
 from judge.specs.schema import Points, Strict
 
+_YAML_SUFFIXES = (".yaml", ".yml")
+_SIGNED_NUMBER = re.compile(r"[+-]\s*[\d.]")
+
 
 class PartSpec(Strict):
     points: Points | None = None
@@ -49,7 +52,9 @@ class AssignmentSpec(Strict):
 
 @dataclass(frozen=True)
 class Part:
-    written: str
+    """One problem of an assignment."""
+
+    written: str  # the problem, as the assignment names it
     problem: str  # a name or a path, as the loader takes it
     points: float | None = None  # the problem's own, if not given
     file: str = ""
@@ -59,55 +64,104 @@ class Part:
 @dataclass(frozen=True)
 class Assignment:
     parts: list[Part]
-    root: Node
-    folder: Path
+    root: Node  # the file's tree, which gives messages their line numbers
+    folder: Path  # which its paths are relative to
     title: str = ""
     languages: list[str] = field(default_factory=list)
     late: LateSpec | None = None
     overrides: dict[str, OverrideSpec] = field(default_factory=dict)
+    is_from_file: bool = False  # and not made up for a bare problem
 
 
-def load_assignment(wanted: str, extensions: Extensions) -> Assignment:
-    """A YAML file, or else a bare problem."""
-    path = find_ignoring_case(Path(os.path.expanduser(wanted))) if wanted else None
-    if not (path and path.is_file() and path.suffix.lower() in (".yaml", ".yml") and path.stem.lower() != "problem"):
-        if Path(wanted).suffix.lower() in (".yaml", ".yml") and not path:
-            raise InputError("there is no such file", place=wanted)
-        return Assignment([Part(wanted, wanted)], Node("", wanted), Path.cwd())
+def load_assignment(name_or_path: str, extensions: Extensions) -> Assignment:
+    """Read an assignment's YAML file. Anything else is taken for a problem, which is then the only part."""
+    path = _find_assignment_file(name_or_path)
+    if path is None:
+        part = Part(written=name_or_path, problem=name_or_path)
+        return Assignment([part], Node("", name_or_path), Path.cwd())
     root = nodes.parse(read_text(path), display_path(path), "assignment")
-    if (version := root.find("assignment")) is root:
+    _check_version(root)
+    _refuse_signed_scores(root)
+    spec: AssignmentSpec = typed.read(root, AssignmentSpec, "the assignment")
+    languages = _read_languages(spec, root, extensions)
+    return Assignment(
+        parts=_read_parts(spec, root, path.parent, extensions),
+        root=root,
+        folder=path.parent,
+        title=spec.title,
+        languages=languages,
+        late=spec.late,
+        overrides={name: _as_override(override) for name, override in spec.overrides.items()},
+        is_from_file=True,
+    )
+
+
+def _find_assignment_file(name_or_path: str) -> Path | None:
+    if Path(name_or_path).suffix.lower() not in _YAML_SUFFIXES:
+        return None
+    path = find_ignoring_case(Path(os.path.expanduser(name_or_path)))
+    if path is None:
+        raise InputError("there is no such file", place=name_or_path)
+    is_problem_spec = path.stem.lower() == "problem"
+    return path if path.is_file() and not is_problem_spec else None
+
+
+def _check_version(root: Node) -> None:
+    version = root.find("assignment")
+    if version is root:
         raise root.error("this is not an assignment", "Start it with 'assignment: 1'.")
     if version.value != "1":
-        raise version.error(
-            "this judge reads only 'assignment: 1'", "Correct it, or upgrade plugjudge. The name goes in 'title'."
-        )
-    _refuse_signed_scores(root.find("overrides"), root)
-    spec: AssignmentSpec = typed.read(root, AssignmentSpec, "the assignment")
+        hint = "Correct it, or upgrade plugjudge. The name goes in 'title'."
+        raise version.error("this judge reads only 'assignment: 1'", hint)
+
+
+def _refuse_signed_scores(root: Node) -> None:
+    """`+2` could be a bonus, or a final score of 2."""
+    for override in _values_under(root, "overrides"):
+        # An override that is a bare score has no such key, and is then found itself.
+        for score in [override.find("score"), *_values_under(override, "problems")]:
+            if isinstance(score.value, str) and _SIGNED_NUMBER.match(score.value):
+                hint = "An override is the score itself, not a change to it. Write the new score, with no sign."
+                raise score.error(f"the score {score.value} is ambiguous", hint)
+
+
+def _values_under(parent: Node, key: str) -> list[Node]:
+    mapping = parent.find(key)
+    if mapping is parent or not isinstance(mapping.value, dict):
+        return []
+    return list(mapping.value.values())
+
+
+def _read_languages(spec: AssignmentSpec, root: Node, extensions: Extensions) -> list[str]:
     languages = ["cpp" if name.lower() == "c++" else name.lower() for name in spec.languages]
     for index, name in enumerate(languages):
         if name != "python" and name not in extensions.languages:
             raise unknown_name("language", name, ["python", *extensions.languages], root.find("languages", index).place)
+    return languages
+
+
+def _read_parts(spec: AssignmentSpec, root: Node, folder: Path, extensions: Extensions) -> list[Part]:
     if not spec.problems:
         raise root.find("problems").error("there are no problems", "Write one as 'landmines: 100'.")
-    installed, parts = {name.casefold() for name in installed_problems(extensions)}, []
-    for written, given in (spec.problems if isinstance(spec.problems, dict) else dict.fromkeys(spec.problems)).items():
-        own = given if isinstance(given, PartSpec) else PartSpec(given)
-        beside = path.parent / Path(os.path.expanduser(written))
-        is_name = written.casefold() in installed or not (find_ignoring_case(beside) or re.search(r"[/.]", written))
+    installed_names = {name.casefold() for name in installed_problems(extensions)}
+    problems = spec.problems if isinstance(spec.problems, dict) else dict.fromkeys(spec.problems)
+    parts = []
+    for written, settings in problems.items():
+        part_spec = settings if isinstance(settings, PartSpec) else PartSpec(points=settings)
+        problem = _locate_problem(written, folder, installed_names)
         place = root.find("problems", written).place
-        parts.append(Part(written, written if is_name else str(beside.absolute()), own.points, own.file, place))
-    overrides = {who: it if isinstance(it, OverrideSpec) else OverrideSpec(it) for who, it in spec.overrides.items()}
-    return Assignment(parts, root, path.parent, spec.title, languages, spec.late, overrides)
+        parts.append(Part(written, problem, part_spec.points, part_spec.file, place))
+    return parts
 
 
-def _refuse_signed_scores(overrides: Node, root: Node) -> None:
-    """`+2` could be a bonus, or a final score of 2."""
-    if overrides is root or not isinstance(overrides.value, dict):
-        return
-    for override in overrides.value.values():
-        problems = override.find("problems")
-        of_problems = problems.value.values() if problems is not override and isinstance(problems.value, dict) else ()
-        for score in (override.find("score"), *of_problems):
-            if isinstance(score.value, str) and re.match(r"[+-]\s*[\d.]", score.value):
-                hint = "An override is the score itself, not a change to it. Write the new score, with no sign."
-                raise score.error(f"the score {score.value} is ambiguous", hint)
+def _locate_problem(written: str, folder: Path, installed_names: set[str]) -> str:
+    """A name stays as it is. A path is relative to the assignment, and is made absolute."""
+    if written.casefold() in installed_names:
+        return written
+    path = folder / os.path.expanduser(written)
+    is_path = "/" in written or "." in written or find_ignoring_case(path) is not None
+    return str(path.absolute()) if is_path else written
+
+
+def _as_override(override: float | OverrideSpec) -> OverrideSpec:
+    return override if isinstance(override, OverrideSpec) else OverrideSpec(score=override)

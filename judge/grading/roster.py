@@ -4,52 +4,67 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-T = TypeVar("T")
+Record = TypeVar("Record")
+
+_WHOLE_NUMBER = re.compile(r"(?P<digits>\d{1,30})([.,]0+)?", re.ASCII)
+_WORD = re.compile(r"[^\W_]+")
 
 
 def id_key(text: str) -> str:
-    """Excel drops leading zeros, and may add a decimal part."""
+    """The key is the same after Excel has dropped leading zeros, or added a decimal part."""
     text = text.strip().casefold()
-    return str(int(whole[1])) if (whole := re.fullmatch(r"(\d{1,30})([.,]0+)?", text, re.ASCII)) else text
+    number = _WHOLE_NUMBER.fullmatch(text)
+    return str(int(number["digits"])) if number else text
 
 
 def name_keys(name: str) -> set[str]:
-    """The same for "Doe, Jane", "Jane Doe" and Canvas's "doejane", with or without accents."""
+    """A key is shared by "Doe, Jane", "Jane Doe" and "doejane", with or without accents."""
     words = _words(name)
-    return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
 def names_agree(one: str, other: str) -> bool:
-    """Also where one has a middle name, a login or a group's name besides."""
-    fewer, more = sorted((set(_words(name)) for name in (one, other)), key=len)
-    return bool(name_keys(one) & name_keys(other)) or (len(fewer) > 1 and fewer <= more)
+    """They also agree where one has a middle name, a login or a group's name besides."""
+    if name_keys(one) & name_keys(other):
+        return True
+    fewer_words, more_words = sorted([set(_words(one)), set(_words(other))], key=len)
+    return len(fewer_words) > 1 and fewer_words <= more_words
 
 
 def _words(name: str) -> list[str]:
-    plain = "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
-    return re.findall(r"[^\W_]+", plain)
+    decomposed = unicodedata.normalize("NFKD", name.casefold())
+    without_accents = "".join(char for char in decomposed if not unicodedata.combining(char))
+    return _WORD.findall(without_accents)
 
 
-class Roster(Generic[T]):
-    def __init__(self, people: Iterable[tuple[T, Iterable[str], str]]) -> None:
-        """Each person comes with their ids and their name."""
-        self.ids: dict[str, list[T]] = defaultdict(list)
-        self.names: dict[str, list[T]] = defaultdict(list)
-        for person, ids, name in people:
-            for key in {id_key(each) for each in ids} - {""}:
-                self.ids[key].append(person)
-            for key in name_keys(name):
-                self.names[key].append(person)
+@dataclass(frozen=True)
+class Person(Generic[Record]):
+    record: Record  # what a search returns, such as a student or a gradebook's row
+    ids: list[str]
+    name: str
 
-    def with_id(self, text: str) -> list[T]:
-        return self.ids.get(id_key(text), [])
 
-    def with_name(self, text: str) -> list[T]:
-        return list(
-            {id(person): person for key in sorted(name_keys(text)) for person in self.names.get(key, [])}.values()
-        )
+class Roster(Generic[Record]):
+    def __init__(self, people: Iterable[Person[Record]]) -> None:
+        self._by_id: dict[str, list[Record]] = defaultdict(list)
+        self._by_name: dict[str, list[Record]] = defaultdict(list)
+        for person in people:
+            for key in set(map(id_key, person.ids)) - {""}:
+                self._by_id[key].append(person.record)
+            for key in name_keys(person.name):
+                self._by_name[key].append(person.record)
 
-    def find(self, text: str) -> list[T]:
+    def with_id(self, text: str) -> list[Record]:
+        return self._by_id.get(id_key(text), [])
+
+    def with_name(self, text: str) -> list[Record]:
+        records = [record for key in sorted(name_keys(text)) for record in self._by_name.get(key, [])]
+        # A record is found under each key of its name, and need not be hashable.
+        distinct_records = {id(record): record for record in records}
+        return list(distinct_records.values())
+
+    def find(self, text: str) -> list[Record]:
         return self.with_id(text) or self.with_name(text)

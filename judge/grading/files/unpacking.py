@@ -2,27 +2,47 @@
 
 import os
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from judge.grading.files import archives
 from judge.grading.files.archives import Entry, Unreadable
-from judge.grading.lms.layouts import Student, SubmittedFile
 from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, file_suffix
 from judge.model.text import decode
 
 MAX_DEPTH = 3
 MAX_ARCHIVES = 20
-_MAYBE_CODE = ("", ".txt", ".pyw")
-_CODE = r"(?m)^(def|class) |\bprint\("
-_EXPLAINED = {
+_MAX_PATH_LENGTH = 500
+_MAX_NAME_BYTES = 200
+_ZIP_SIGNATURE = b"PK\3\4"
+_SUFFIXES_THAT_MAY_BE_CODE = ("", ".txt", ".pyw")
+_SIGN_OF_PYTHON = re.compile(r"^(def|class) |\bprint\(", re.MULTILINE)
+_WHY_NOT_JUDGED = {
     ".html": "is a text entry or a page, which is not judged",
     ".ipynb": "is a notebook, which is not judged: export it as a .py file",
 }
 
 
+class SubmittedFile(NamedTuple):
+    """A file under the name that its student gave it."""
+
+    name: str
+    entry: Entry
+    is_outdated: bool = False  # from an earlier attempt
+    upload: int = 0  # higher for a later one, where the LMS tells
+    other_name: str = ""  # which the student may have given it instead, where the LMS leaves that open
+
+
+class FileFate(NamedTuple):
+    origin: str  # its path in the download
+    fate: str  # in words that follow its name
+
+
 @dataclass(frozen=True)
 class File:
+    """A file that may be code."""
+
     path: str  # as the student would know it
     origin: str  # in the download
     data: bytes
@@ -30,99 +50,147 @@ class File:
     other_path: str = ""  # which the student may have given it instead
 
 
-@dataclass
+@dataclass(frozen=True)
 class Unpacked:
-    files: list[File] = field(default_factory=list)  # those that may be code
-    left_out: list[tuple[str, str]] = field(default_factory=list)  # each one's origin, and why
-    troubles: list[str] = field(default_factory=list)  # what the student and the instructor should be told
-    unjudged: list[str] = field(default_factory=list)  # worth saying only if no solution is found
+    files: list[File]
+    left_out: list[FileFate]
+    troubles: list[str]  # what the student and the instructor should be told
+    unjudged: list[str]  # worth saying only if no solution is found
 
 
-def unpack(student: Student, code: Collection[str]) -> Unpacked:
-    """`code` holds the endings of source files."""
-    unpacking = _Unpacking(code)
-    for handed in student.files:
-        if handed.is_outdated:
-            unpacking.done.left_out.append((handed.entry.path, "is from an earlier attempt"))
-            unpacking.done.unjudged.append(f"{handed.name} is from an earlier attempt")
+@dataclass(frozen=True)
+class _Item:
+    """A submitted file, or something inside one that is an archive."""
+
+    path: str
+    origin: str
+    entry: Entry
+    depth: int  # how many archives are around it
+    submitted: SubmittedFile
+
+
+class _LeftOut(NamedTuple):
+    origin: str
+    fate: str
+    trouble: str = ""
+    unjudged: str = ""
+
+
+def unpack(files: Sequence[SubmittedFile], code_suffixes: Collection[str]) -> Unpacked:
+    unpacker = _Unpacker(code_suffixes)
+    outcomes = [outcome for file in files for outcome in unpacker.unpack(file)]
+    left_out = [outcome for outcome in outcomes if isinstance(outcome, _LeftOut)]
+    return Unpacked(
+        files=[outcome for outcome in outcomes if isinstance(outcome, File)],
+        left_out=[FileFate(outcome.origin, outcome.fate) for outcome in left_out],
+        troubles=[outcome.trouble for outcome in left_out if outcome.trouble],
+        unjudged=[outcome.unjudged for outcome in left_out if outcome.unjudged],
+    )
+
+
+class _Unpacker:
+    """Counts what one submission has used of the limits."""
+
+    def __init__(self, code_suffixes: Collection[str]) -> None:
+        self.code_suffixes = {*code_suffixes, *HEADERS}
+        self.bytes_left = MAX_FILE_BYTES
+        self.file_count = 0
+        self.archive_count = 0
+
+    def unpack(self, file: SubmittedFile) -> Iterator[File | _LeftOut]:
+        item = _Item(file.name, file.entry.path, file.entry, depth=0, submitted=file)
+        if file.is_outdated:
+            yield _unjudged(item, "is from an earlier attempt")
         else:
-            unpacking.handed = handed
-            unpacking.take(handed.name, handed.entry.path, handed.entry, 0)
-    return unpacking.done
+            yield from self._take(item)
 
-
-class _Unpacking:
-    handed: SubmittedFile  # the file that is being taken
-
-    def __init__(self, code: Collection[str]) -> None:
-        self.code, self.done = {*code, *HEADERS}, Unpacked()
-        self.room = MAX_FILE_BYTES
-        self.archives = 0
-
-    def take(self, path: str, origin: str, entry: Entry, depth: int) -> None:
-        done, suffix = self.done, file_suffix(path)
+    def _take(self, item: _Item) -> Iterator[File | _LeftOut]:
         try:
-            if archives.is_clutter(path):
-                done.left_out.append((origin, "clutter"))
-            elif entry.refusal:
-                raise Unreadable(entry.refusal)
-            elif not path or path.endswith("/"):
+            if archives.is_clutter(item.path):
+                yield _LeftOut(item.origin, "clutter")
+            elif item.entry.refusal:
+                raise Unreadable(item.entry.refusal)
+            elif not item.path or item.path.endswith("/"):
                 return
-            elif archives.is_archive(path):
-                self._open(path, origin, entry, depth)
-            elif suffix in self.code or (suffix in _MAYBE_CODE and entry.size < MB):
-                self._keep(path, origin, entry, depth)
+            elif archives.is_archive(item.path):
+                yield from self._open_archive(item)
+            elif self._may_be_code(item):
+                yield from self._take_possible_code(item)
             else:
-                self._pass_over(path, origin)
+                yield _not_code(item)
         except Unreadable as error:
-            done.left_out.append((origin, str(error)))
-            done.troubles.append(f"{path or origin} {error}")
+            yield _LeftOut(item.origin, str(error), trouble=f"{item.path or item.origin} {error}")
 
-    def _keep(self, path: str, origin: str, entry: Entry, depth: int) -> None:
-        if len(self.done.files) >= MAX_TREE_FILES:
+    def _may_be_code(self, item: _Item) -> bool:
+        suffix = file_suffix(item.path)
+        return suffix in self.code_suffixes or (suffix in _SUFFIXES_THAT_MAY_BE_CODE and item.entry.size < MB)
+
+    def _take_possible_code(self, item: _Item) -> Iterator[File | _LeftOut]:
+        data = self._read(item)
+        path = self._without_added_txt(item.path)
+        if data.startswith(_ZIP_SIGNATURE):
+            yield from self._open_archive(item)
+        elif file_suffix(path) in self.code_suffixes or _looks_like_python(path, data):
+            self.bytes_left -= len(data)
+            self.file_count += 1
+            yield File(path, item.origin, data, item.submitted.upload, _other_path(path, item.submitted))
+        else:
+            yield _not_code(item)
+
+    def _read(self, item: _Item) -> bytes:
+        if self.file_count >= MAX_TREE_FILES:
             raise Unreadable(f"is past the limit of {MAX_TREE_FILES:,} files")
-        if entry.size > self.room:
+        if item.entry.size > self.bytes_left:
             raise Unreadable(f"is past the limit of {MAX_FILE_BYTES // MB} MB of code")
-        if len(path) > 500 or any(len(part.encode()) > 200 for part in path.split("/")) or "\0" in path:
+        if not _can_be_stored(item.path):
             raise Unreadable("has too long a name")
-        data = entry.read(self.room)
-        if data.startswith(b"PK\3\4"):
-            self._open(path, origin, entry, depth)
-            return
-        inner = path[:-4]
-        restored = (
-            inner if file_suffix(path) == ".txt" and file_suffix(inner) in self.code else path
-        )  # as Notepad saves it
-        if file_suffix(restored) not in self.code and (
-            path.lower().endswith("readme.txt") or not re.search(_CODE, decode(data))
-        ):
-            self._pass_over(path, origin)
-            return
-        self.room -= len(data)
-        self.done.files.append(File(restored, origin, data, self.handed.upload, self._other_path(restored)))
+        return item.entry.read(self.bytes_left)
 
-    def _other_path(self, path: str) -> str:
-        """The stem of a file's name is also that of the folder into which an archive is opened."""
-        stem = archives.stem(self.handed.name)
-        if not (self.handed.other_name and path.startswith(stem)):
-            return ""
-        return archives.stem(self.handed.other_name) + path.removeprefix(stem)
+    def _without_added_txt(self, path: str) -> str:
+        """Notepad saves main.py as main.py.txt."""
+        shorter_path = path[: -len(".txt")]
+        if file_suffix(path) == ".txt" and file_suffix(shorter_path) in self.code_suffixes:
+            return shorter_path
+        return path
 
-    def _pass_over(self, path: str, origin: str) -> None:
-        why = _EXPLAINED.get(file_suffix(path), "is not source code")
-        self.done.left_out.append((origin, why))
-        self.done.unjudged.append(f"{path} {why}")
-
-    def _open(self, path: str, origin: str, entry: Entry, depth: int) -> None:
-        self.archives += 1
-        if depth == MAX_DEPTH:
+    def _open_archive(self, item: _Item) -> Iterator[File | _LeftOut]:
+        self.archive_count += 1
+        if item.depth == MAX_DEPTH:
             raise Unreadable(f"is an archive nested more than {MAX_DEPTH} deep")
-        if self.archives > MAX_ARCHIVES:
+        if self.archive_count > MAX_ARCHIVES:
             raise Unreadable(f"is past the limit of {MAX_ARCHIVES} archives")
-        if entry.size > archives.MAX_ARCHIVE_BYTES:
+        if item.entry.size > archives.MAX_ARCHIVE_BYTES:
             raise Unreadable(f"is past the limit of {archives.MAX_ARCHIVE_BYTES // MB} MB for an archive")
-        inside = archives.in_archive(path, entry.read(archives.MAX_ARCHIVE_BYTES))
-        self.done.left_out.append((origin, "is an archive, and was opened"))
-        folder = os.path.join(os.path.dirname(path), archives.stem(os.path.basename(path)))
-        for each in inside:
-            self.take(f"{folder}/{each.path}", f"{origin}/{each.path}", each, depth + 1)
+        entries = archives.in_archive(item.path, item.entry.read(archives.MAX_ARCHIVE_BYTES))
+        yield _LeftOut(item.origin, "is an archive, and was opened")
+        folder = os.path.join(os.path.dirname(item.path), archives.stem(os.path.basename(item.path)))
+        for entry in entries:
+            path = f"{folder}/{entry.path}"
+            origin = f"{item.origin}/{entry.path}"
+            yield from self._take(replace(item, path=path, origin=origin, entry=entry, depth=item.depth + 1))
+
+
+def _can_be_stored(path: str) -> bool:
+    if len(path) > _MAX_PATH_LENGTH or "\0" in path:
+        return False
+    return all(len(name.encode()) <= _MAX_NAME_BYTES for name in path.split("/"))
+
+
+def _looks_like_python(path: str, data: bytes) -> bool:
+    return not path.lower().endswith("readme.txt") and bool(_SIGN_OF_PYTHON.search(decode(data)))
+
+
+def _other_path(path: str, submitted: SubmittedFile) -> str:
+    """The stem of a file's name is also that of the folder into which an archive is opened."""
+    stem = archives.stem(submitted.name)
+    if not (submitted.other_name and path.startswith(stem)):
+        return ""
+    return archives.stem(submitted.other_name) + path.removeprefix(stem)
+
+
+def _not_code(item: _Item) -> _LeftOut:
+    return _unjudged(item, _WHY_NOT_JUDGED.get(file_suffix(item.path), "is not source code"))
+
+
+def _unjudged(item: _Item, fate: str) -> _LeftOut:
+    return _LeftOut(item.origin, fate, unjudged=f"{item.path} {fate}")

@@ -12,7 +12,8 @@ from judge.execution.packages import distributions_for
 from judge.grading.assignment import Assignment, Part
 from judge.grading.files.archives import in_folder
 from judge.grading.files.finding import SolutionCriteria
-from judge.grading.lms.layouts import Student, SubmittedFile
+from judge.grading.files.unpacking import SubmittedFile
+from judge.grading.lms.student import Student
 from judge.grading.policy import Adjustments
 from judge.model import transfer
 from judge.model.definition import Definition, Source
@@ -150,7 +151,7 @@ def grade_one(context: Context, bundle: Bundle, problems: list[Problem], submiss
     )
     parts = [(each.part, problem) for each, problem in zip(bundle.problems, problems, strict=True)]
     intake = Intake(context, parts, [each.wanted for each in bundle.problems], bundle.languages)
-    grade = intake.take(student, Adjustments(False), [])
+    grade = intake.take(student, Adjustments(), [])
     with tempfile.TemporaryDirectory() as scratch, open_records(Path(scratch)) as records, context.pool(1) as pool:
         judge_class(Sitting(context, records, bundle.seed, RunOptions(jobs=1), pool, progress), problems, [grade])
     return grade

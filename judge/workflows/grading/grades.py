@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from judge.grading.lms.gradebook import GradebookUpdate
-from judge.grading.lms.layouts import Layout, Student
+from judge.grading.lms.student import Student
 from judge.grading.policy import Adjustments
 from judge.judging.scoring import GroupResult, verdict_of
 from judge.model.results import FAILURES, CaseResult, Cause, Verdict
@@ -139,7 +139,7 @@ class Cluster:
 @dataclass
 class Graded:
     title: str
-    layout: Layout
+    layout: str
     grades: list[Grade]
     files: list[tuple[str, str, str]]  # every file: its place in the download, its student's id, and its fate
     warnings: list[str] = field(default_factory=list)  # about the whole class

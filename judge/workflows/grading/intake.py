@@ -4,7 +4,8 @@ from judge.grading.assignment import Assignment, Part
 from judge.grading.files import archives
 from judge.grading.files.finding import Finder, SolutionCriteria
 from judge.grading.files.unpacking import unpack
-from judge.grading.lms.layouts import Student, looks_like_a_download
+from judge.grading.lms.download import looks_like_a_download
+from judge.grading.lms.student import Student
 from judge.grading.policy import Adjustments
 from judge.model.definition import Source
 from judge.model.errors import InputError, unknown_name
@@ -72,7 +73,7 @@ class Intake:
 
     def take(self, student: Student, terms: Adjustments, ledger: list[tuple[str, str, str]]) -> Grade:
         """Each file's fate is added to `ledger`."""
-        unpacked, store, override = unpack(student, self.endings), self.context.store, terms.override
+        unpacked, store, override = unpack(student.files, self.endings), self.context.store, terms.override
         finder = Finder(unpacked.files, self.context.extensions, self.wanted, self.languages)
         marks, used = [], dict[str, str]()
         crowded = student.layout == "plain" and looks_like_a_download([file.path for file in unpacked.files])

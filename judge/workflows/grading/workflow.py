@@ -11,11 +11,11 @@ from pathlib import Path
 
 from judge.grading.assignment import Assignment
 from judge.grading.files import archives
+from judge.grading.lms.download import recognise
 from judge.grading.lms.gradebook import Gradebook
-from judge.grading.lms.layouts import Download, recognise
-from judge.grading.lms.owners import with_owners
-from judge.grading.policy import overridden_absentees, terms_for
-from judge.grading.roster import Roster
+from judge.grading.lms.student import Download
+from judge.grading.overrides import overridden_absentees
+from judge.grading.policy import adjustments_for
 from judge.model.definition import Source
 from judge.model.errors import InputError
 from judge.model.files import Tree, display_path, find_ignoring_case
@@ -62,14 +62,14 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
     titles = [title, *(problem.name for _, problem in parts if len(parts) == 1)]
     book = Gradebook(request.gradebook, request.column, titles) if request.gradebook else None
     possible = sum(points_of(*pair) for pair in parts)
-    with _opened(request, book.enrolled if book else None) as download:
+    with _opened(request, book) as download:
         done = Graded(title, download.layout, [], [(path, "", why) for path, why in download.unowned])
         done.warnings += [warning for _, problem in parts for warning in problem.warnings]
         students = download.students
         if book:
-            students = with_owners(students, book)
             students = students + overridden_absentees(assignment, students, book)
-        terms = terms_for(assignment, students, possible, done.warnings.append, book)
+        terms, warnings = adjustments_for(assignment, students, possible, book)
+        done.warnings += warnings
         intake = Intake(context, parts, [wanted_by(*pair) for pair in parts], assignment.languages)
         done.grades = [intake.take(student, terms[student.id], done.files) for student in students]
     _name_feedback(done)
@@ -106,8 +106,8 @@ def grade(context: Context, request: Request, options: RunOptions, progress: Pro
             f"{display_path(request.out / 'gradebook.csv')} is not from this run; --gradebook makes it anew"
         )
     if book:
-        done.gradebook = book.fill(students, {each.student.id: each.score for each in done.grades}, possible)
-        done.gradebook_bytes = book.table.as_bytes()
+        scores = {each.student.id: each.score for each in done.grades}
+        done.gradebook, done.gradebook_bytes = book.fill(students, scores, possible)
     return done
 
 
@@ -131,7 +131,7 @@ def _was_used(out: Path) -> bool:
 
 
 @contextlib.contextmanager
-def _opened(request: Request, enrolled: Roster[str] | None) -> Iterator[Download]:
+def _opened(request: Request, book: Gradebook | None) -> Iterator[Download]:
     path, place = find_ignoring_case(request.submissions), display_path(request.submissions)
     if path is None:
         raise InputError("there is no such zip file or folder", place=place)
@@ -139,10 +139,10 @@ def _opened(request: Request, enrolled: Roster[str] | None) -> Iterator[Download
         raise InputError("is also the folder for the results", hint="Choose another --out.", place=place)
     with contextlib.ExitStack() as stack:
         if path.is_dir():
-            download = recognise(archives.in_folder(path.resolve(), _instructors_files(request)), False, enrolled)
+            download = recognise(archives.in_folder(path.resolve(), _instructors_files(request)), False, book)
         else:
             try:
-                download = recognise(archives.in_zip(stack.enter_context(zipfile.ZipFile(path))), True, enrolled)
+                download = recognise(archives.in_zip(stack.enter_context(zipfile.ZipFile(path))), True, book)
             except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
                 hint = "If its download was cut short, download it again."
                 raise InputError("is not a folder or a zip file that can be read", hint=hint, place=place) from None
@@ -155,7 +155,7 @@ def _instructors_files(request: Request) -> set[Path]:
     """They may lie among the submissions, and are no student's."""
     assignment, late = request.assignment, request.assignment.late
     paths = [request.out, request.gradebook, assignment.folder / late.timestamps if late and late.timestamps else None]
-    paths += [Path(assignment.root.file)] * bool(assignment.root.line)
+    paths += [Path(assignment.root.file)] * assignment.is_from_file
     return {path.resolve() for path in paths if path}
 
 

@@ -1,0 +1,252 @@
+"""The late penalty: from the LMS's LATE marks, or from a due time and the time of each submission."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import datetime, timedelta, tzinfo
+from pathlib import Path
+from typing import NamedTuple
+
+from dateutil import tz
+
+from judge.grading import times
+from judge.grading.assignment import Assignment, LateSpec
+from judge.grading.lms.student import Student
+from judge.grading.lms.system import all_systems, system_of
+from judge.grading.student_lookup import StudentLookup
+from judge.grading.timestamps import read_timestamps
+from judge.model.files import find_ignoring_case
+from judge.model.text import count_of
+from judge.specs.nodes import Node
+
+_TO_THE_MINUTE = "%Y-%m-%d %H:%M"
+_PENALTY = re.compile(r"(?P<amount>\d+(?:[.,]\d+)?) ?(?P<unit>%|points?|pts?)?")
+_WORDS_FOR_NO = ("no", "false", "none", "null")
+
+
+@dataclass(frozen=True)
+class Lateness:
+    late: bool
+    penalty: float = 0
+    why: str = ""  # the penalty's arithmetic, or why there is none
+    doubt: str = ""
+
+
+class ClassLateness(NamedTuple):
+    by_student: dict[str, Lateness]  # by id
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class _LatePolicy:
+    spec: LateSpec
+    node: Node
+    folder: Path  # the assignment's
+    rate: float  # in points, once or for each day
+    cap: float  # in points
+
+
+class _Extension(NamedTuple):
+    text: str
+    place: str
+
+
+class _Extensions(NamedTuple):
+    by_student: dict[str, _Extension]
+    warnings: list[str]
+
+
+class _SubmissionTimes(NamedTuple):
+    by_student: dict[str, datetime]
+    warnings: list[str]
+
+
+class _Clock(NamedTuple):
+    """How the course's times are read. They are all compared on its own clock."""
+
+    due: datetime
+    zone: tzinfo | None
+    day_first: bool | None
+
+
+def lateness_for(assignment: Assignment, lookup: StudentLookup, possible: float) -> ClassLateness:
+    """Every student has an entry. Without a late policy, it only repeats the LMS's mark."""
+    as_marked = {student.id: Lateness(student.late) for student in lookup.students}
+    if not assignment.late:
+        return ClassLateness(as_marked, [])
+    policy = _read_policy(assignment.late, assignment.root.find("late"), assignment.folder, possible)
+    extensions = _read_extensions(policy, lookup)
+    if policy.spec.due:
+        penalised = _by_due_time(policy, _read_clock(policy, policy.spec.due), extensions.by_student, lookup)
+    else:
+        penalised = _by_late_marks(policy, extensions.by_student, lookup.students)
+    return ClassLateness(as_marked | penalised.by_student, extensions.warnings + penalised.warnings)
+
+
+def _read_policy(spec: LateSpec, node: Node, folder: Path, possible: float) -> _LatePolicy:
+    if (spec.flat is None) == (spec.per_day is None):
+        raise node.error("a late policy has either 'flat' or 'per_day'", "Write it like 'flat: 10%'.")
+    if not spec.due and (spec.per_day or spec.timestamps):
+        raise node.error("this needs a due time", "Add one, as in 'due: 2026-10-02 23:59'.")
+    if spec.flat:
+        rate = _read_points(spec.flat, node.find("flat"), possible)
+    else:
+        rate = _read_points(spec.per_day or "", node.find("per_day"), possible)
+    cap = _read_points(spec.most, node.find("most"), possible) if spec.most else math.inf
+    return _LatePolicy(spec, node, folder, rate, cap)
+
+
+def _read_points(text: str, node: Node, possible: float) -> float:
+    match = _PENALTY.fullmatch(text.strip().lower())
+    if not match:
+        hint = "Write a share of the possible points, like 10%, or points, like 5."
+        raise node.error(f"{text!r} is not a penalty", hint)
+    amount = float(match["amount"].replace(",", "."))
+    return amount * (possible / 100) if match["unit"] == "%" else amount
+
+
+def _read_extensions(policy: _LatePolicy, lookup: StudentLookup) -> _Extensions:
+    by_student: dict[str, _Extension] = {}
+    warnings = []
+    for name, text in policy.spec.extensions.items():
+        node = policy.node.find("extensions", name)
+        meant = lookup.students_called(name, node.place)
+        warnings += meant.warnings
+        for student in meant.students:
+            first_extension = by_student.setdefault(student.id, _Extension(text, node.place))
+            if first_extension.text != text:
+                raise node.error(f"this is a second extension for {student.name}", "Keep one.")
+    return _Extensions(by_student, warnings)
+
+
+def _submitters(students: list[Student]) -> list[Student]:
+    """One who is known only from the gradebook handed in nothing, and so cannot be late."""
+    return [student for student in students if student.files or not student.row]
+
+
+def _by_late_marks(policy: _LatePolicy, extensions: dict[str, _Extension], students: list[Student]) -> ClassLateness:
+    why = f"marked late: {policy.spec.flat}"
+    if policy.cap < policy.rate:
+        why += f", at most {policy.spec.most}"
+    penalised = Lateness(True, min(policy.rate, policy.cap), why)
+    excused = Lateness(False, why="marked late, but excused by an extension")
+    late_ids = [student.id for student in _submitters(students) if student.late]
+    by_student = {student_id: excused if student_id in extensions else penalised for student_id in late_ids}
+    return ClassLateness(by_student, _warnings_without_due_time(policy, extensions, students))
+
+
+def _warnings_without_due_time(
+    policy: _LatePolicy, extensions: dict[str, _Extension], students: list[Student]
+) -> list[str]:
+    warnings = []
+    for key, value in {"timezone": policy.spec.timezone, "dates": policy.spec.dates}.items():
+        if value:
+            warnings.append(f"{policy.node.find(key).place}: '{key}' has no effect, since there is no 'due'")
+    for text, place in dict.fromkeys(extensions.values()):  # a group's members share one
+        if re.search(r"\d", text):
+            warnings.append(f"{place}: without 'due', this extension excuses any lateness, not just {text}")
+        elif text.lower() in _WORDS_FOR_NO:
+            warnings.append(f"{place}: any entry here excuses the LATE mark, even {text!r}. Remove it")
+    if not any(system_of(student).marks_late_files for student in students):
+        names = " or ".join(system.name.capitalize() for system in all_systems() if system.marks_late_files)
+        warnings.append(
+            f"{policy.node.place}: only {names} marks files LATE, so no one is penalised; add 'due' and 'timestamps'"
+        )
+    return warnings
+
+
+def _read_clock(policy: _LatePolicy, due_text: str) -> _Clock:
+    spec = policy.spec
+    day_first = None if spec.dates is None else spec.dates == "day-first"
+    due = times.read_time(due_text, policy.node.find("due").place, day_first)
+    zone = tz.gettz(spec.timezone) if spec.timezone else due.tzinfo
+    if spec.timezone and not zone:
+        raise policy.node.find("timezone").error(f"unknown time zone {spec.timezone!r}", "Write it like Europe/Paris.")
+    return _Clock(times.in_zone(due, zone, ""), zone, day_first)
+
+
+def _by_due_time(
+    policy: _LatePolicy, clock: _Clock, extensions: dict[str, _Extension], lookup: StudentLookup
+) -> ClassLateness:
+    submission_times = _submission_times(policy, clock, lookup)
+    warnings = list(submission_times.warnings)
+    by_student = {}
+    for student in _submitters(lookup.students):
+        extension = extensions.get(student.id)
+        deadline = _extended_deadline(extension, clock) if extension else clock.due
+        if extension and deadline < clock.due:
+            warnings.append(f"{extension.place}: this extension ends before the due time, {clock.due:{_TO_THE_MINUTE}}")
+        if submitted := submission_times.by_student.get(student.id):
+            by_student[student.id] = _lateness_at(submitted, deadline, policy, is_extended=deadline != clock.due)
+        else:
+            doubt = "has no submission time, so no late penalty was applied"
+            by_student[student.id] = Lateness(student.late, doubt=doubt)
+    return ClassLateness(by_student, warnings)
+
+
+def _extended_deadline(extension: _Extension, clock: _Clock) -> datetime:
+    """An extension is a span such as "2 days", or a new time."""
+    span = times.read_span(extension.text)
+    if span is not None:
+        return clock.due + span
+    deadline = times.read_time(extension.text, extension.place, clock.day_first)
+    return times.in_zone(deadline, clock.zone, extension.place)
+
+
+def _lateness_at(submitted: datetime, deadline: datetime, policy: _LatePolicy, is_extended: bool) -> Lateness:
+    spec = policy.spec
+    when = f"submitted {submitted:{_TO_THE_MINUTE}}, due {deadline:{_TO_THE_MINUTE}}"
+    if is_extended:
+        when += " by extension"
+    days_late = math.ceil((submitted - deadline) / timedelta(days=1))
+    if days_late <= 0:
+        return Lateness(False, penalty=0.0, why=when if is_extended else "")
+    if spec.per_day:
+        penalty = policy.rate * days_late
+        why = f"{when}: {count_of(days_late, 'day')} at {spec.per_day}"
+    else:
+        penalty = policy.rate
+        why = f"{when}: {spec.flat}"
+    if penalty >= policy.cap:
+        return Lateness(True, policy.cap, f"{why}, at most {spec.most}")
+    return Lateness(True, penalty, why)
+
+
+def _submission_times(policy: _LatePolicy, clock: _Clock, lookup: StudentLookup) -> _SubmissionTimes:
+    """A student's time is their latest in the file of timestamps, or else the one in the download."""
+    downloaded = {student.id: student.submitted.replace(second=0) for student in lookup.students if student.submitted}
+    if not policy.spec.timestamps:
+        if not downloaded:
+            raise policy.node.find("due").error("this download has no times", "Add 'timestamps: FILE.csv'.")
+        return _SubmissionTimes(downloaded, [])
+    listed: dict[str, datetime] = {}
+    unmatched_places = []
+    for timestamp in read_timestamps(_timestamps_path(policy, policy.spec.timestamps), clock.day_first):
+        students = _students_named(timestamp.names, timestamp.place, lookup)
+        for student in students:
+            local_time = times.in_zone(timestamp.time, clock.zone, timestamp.place)
+            listed[student.id] = max(local_time, listed.get(student.id, local_time))
+        if not students:
+            unmatched_places.append(timestamp.place)
+    by_student = downloaded | listed
+    if unmatched_places and len(by_student) < len(lookup.students):
+        warning = f"{unmatched_places[0]}: this row, and {len(unmatched_places) - 1:,} more, fit no one who submitted"
+        return _SubmissionTimes(by_student, [warning])
+    return _SubmissionTimes(by_student, [])
+
+
+def _timestamps_path(policy: _LatePolicy, file_name: str) -> Path:
+    path = find_ignoring_case(policy.folder / file_name)
+    if not path:
+        raise policy.node.find("timestamps").error(
+            f"there is no {file_name}", "The path is relative to the assignment."
+        )
+    return path
+
+
+def _students_named(names: list[str], place: str, lookup: StudentLookup) -> list[Student]:
+    """A group comes first, since its row may also have a number that is some student's."""
+    if members := lookup.members(names):
+        return members
+    student = lookup.student(names, place)
+    return [student] if student else []

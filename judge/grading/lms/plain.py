@@ -1,0 +1,48 @@
+"""No LMS: a folder, file or archive for each student, and any table that names the students."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from judge.grading.files.archives import Entry, stem
+from judge.grading.files.unpacking import SubmittedFile
+from judge.grading.lms.sheet import NAME_TITLES, is_id_title, titles_in
+from judge.grading.lms.student import Student
+from judge.grading.lms.system import System
+from judge.model.tables import Row
+
+
+class PlacedFile(NamedTuple):
+    path: str  # in the download, without any folder that encloses everything
+    entry: Entry
+
+    @property
+    def top(self) -> str:
+        """The name of the file or folder at the top of its path."""
+        return self.path.partition("/")[0]
+
+
+class Plain(System):
+    """It has no `file_pattern`, since it takes whatever no other system explains."""
+
+    name = "plain"
+    gradebook_precedence = 100  # the headers of all the others fit it too
+    has_own_ids = False
+    marks_assignment_columns = False
+
+    def students_in(self, files: Iterable[PlacedFile]) -> list[Student]:
+        files_by_name: dict[str, list[SubmittedFile]] = defaultdict(list)
+        for path, entry in files:
+            if "/" in path:
+                folder, _, inner_path = path.partition("/")
+                files_by_name[folder].append(SubmittedFile(inner_path, entry))
+            else:
+                files_by_name[stem(path)].append(SubmittedFile(path, entry))
+        return [Student(name, name, self.name, files=own_files) for name, own_files in files_by_name.items()]
+
+    def is_header(self, row: Row, next_row: Row | None) -> bool:
+        titles = titles_in(row)
+        return len(titles) > 1 and any(is_id_title(title) or title in NAME_TITLES for title in titles)
+
+
+SYSTEM = Plain()
