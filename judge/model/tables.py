@@ -72,11 +72,11 @@ def read_table(path: Path) -> Table:
     encoding = encoding_of(data)
     try:
         text_with_bom = data.decode(encoding, _lossless_errors(encoding))
-        text = text_with_bom.removeprefix(BOM)
-        separator = _find_separator(text)
-        rows = list(_read_rows(text, separator, place))
-    except (UnicodeDecodeError, csv.Error):
+    except UnicodeDecodeError:
         raise InputError(f"is damaged {encoding.upper()} text", hint="Export it again.", place=place) from None
+    text = text_with_bom.removeprefix(BOM)
+    separator = _find_separator(text)
+    rows = list(_read_rows(text, separator, place))
     return Table(place, rows, separator, encoding, has_bom=text_with_bom.startswith(BOM))
 
 
@@ -89,7 +89,8 @@ def _read_rows(text: str, separator: str, place: str) -> Iterator[Row]:
     # One cell may hold a whole essay, and one whose quote is never closed holds the rest of the file.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = _LINE.findall(text)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    readable_lines = [line.replace("\0", " ") for line in lines]  # the reader of Python 3.10 refuses a NUL
+    reader = csv.reader(readable_lines, delimiter=separator, skipinitialspace=True)
     lines_read = 0
     for values in reader:
         line = lines_read + 1
