@@ -5,6 +5,7 @@ import contextlib
 import functools
 import gzip
 import io
+import itertools
 import lzma
 import os
 import re
@@ -22,10 +23,31 @@ from judge.model.files import MB
 
 MAX_ARCHIVE_BYTES = 64 * MB
 MAX_ENTRIES = 20_000
-_ENDINGS = r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|rar|7z)$"
-_COMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
+_ZIP_SIGNATURE = b"PK"
+_RAR_AND_7Z_SIGNATURES = (b"Rar!", b"7z\xbc\xaf")
+_TAR_SIGNATURE = b"ustar"
+_TAR_SIGNATURE_OFFSET = 257
+_DECOMPRESSORS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
+_ZIP_ENCRYPTED_FLAG = 0x1
+_ZIP_UTF8_FLAG = 0x800
+_ZIP_MODE_SHIFT = 16  # a Unix file mode is in the upper half of the attributes
+_ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|rar|7z)$")
+_SINGLE_OR_DOUBLE_SUFFIX = re.compile(r"(?<=.)(\.tar|\.py|\.cpp|\.java)?\.[^.]*$", re.IGNORECASE)
+_ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:/")
 _CLUTTER = {"__pycache__", "__macosx", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
+_LINK_REFUSAL = "is a link, which is not followed"
+_ERRORS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    NotImplementedError,
+    RecursionError,
+    OverflowError,
+)
 
 
 class Unreadable(Exception):
@@ -35,119 +57,144 @@ class Unreadable(Exception):
 @dataclass(frozen=True)
 class Entry:
     path: str  # with forward slashes; a folder's ends in one
-    size: int
+    size: int  # as it is declared, which may be false
     open: Callable[[], IO[bytes] | None]
-    refusal: str = ""
+    refusal: str = ""  # why it must not be read
 
-    def read(self, most: int) -> bytes:
+    def read(self, max_bytes: int) -> bytes:
         if self.refusal:
             raise Unreadable(self.refusal)
-        data = b""
-        if self.size <= most:
-            with _damage(), self.open() or io.BytesIO() as stream:
-                data = stream.read(most + 1)
-        if max(self.size, len(data)) > most:
+        if self.size > max_bytes:
+            raise Unreadable("is past the size limit")
+        with _damage_as_unreadable(), self.open() or io.BytesIO() as stream:
+            data = stream.read(max_bytes + 1)
+        if len(data) > max_bytes:
             raise Unreadable("is past the size limit")
         return data
 
 
 @contextlib.contextmanager
-def _damage() -> Iterator[None]:
+def _damage_as_unreadable() -> Iterator[None]:
     try:
         yield
     except PermissionError:
         raise Unreadable("cannot be read: permission denied") from None
-    except (*_DAMAGE, NotImplementedError, RecursionError, OverflowError):
+    except _ERRORS_OF_DAMAGE:
         raise Unreadable("is corrupt") from None
 
 
 def is_archive(name: str) -> bool:
-    return bool(re.search(_ENDINGS, name.lower()))
+    return bool(_ARCHIVE_SUFFIX.search(name.lower()))
 
 
 def stem(name: str) -> str:
-    """A file's name without its ending, which may be a double one."""
-    return re.sub(r"(?<=.)(\.tar|\.py|\.cpp|\.java)?\.[^.]*$", "", name, flags=re.IGNORECASE)
+    """A file's name without its suffix, which may be a double one."""
+    return _SINGLE_OR_DOUBLE_SUFFIX.sub("", name)
 
 
 def is_clutter(path: str) -> bool:
-    return any(part.lower() in _CLUTTER or (part[:1] == "." and part != "..") for part in path.split("/"))
+    return any(name.lower() in _CLUTTER or _is_hidden(name) for name in path.split("/"))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") and name != ".."
 
 
 def in_folder(folder: Path, skip: set[Path]) -> Iterator[Entry]:
-    for parent, folders, names in os.walk(folder):
-        kept = []
-        for name in sorted([*folders, *names]):
+    """`skip` holds absolute paths. A folder of clutter is listed, but not what is in it."""
+    for parent, folder_names, file_names in os.walk(folder):
+        folders_to_enter = []
+        for name in sorted(folder_names + file_names):
             path = Path(parent, name)
-            relative = _tidy(path.relative_to(folder).as_posix())
+            relative_path = _tidy_path(path.relative_to(folder).as_posix())
             if path.is_symlink():
-                yield Entry(relative, 0, io.BytesIO, "is a link, which is not followed")
+                yield Entry(relative_path, 0, io.BytesIO, _LINK_REFUSAL)
             elif path.absolute() in skip:
                 continue
             elif path.is_dir():
-                yield Entry(f"{relative}/", 0, io.BytesIO, "" if os.access(path, os.R_OK) else "cannot be read")
-                kept += [name] * (not is_clutter(name))
+                refusal = "" if os.access(path, os.R_OK) else "cannot be read"
+                yield Entry(f"{relative_path}/", 0, io.BytesIO, refusal)
+                if not is_clutter(name):
+                    folders_to_enter.append(name)
             else:
                 refusal = "" if path.is_file() else "is not a plain file"
-                yield Entry(relative, path.stat().st_size, functools.partial(_open, path), refusal)
-        folders[:] = kept
+                yield Entry(relative_path, path.stat().st_size, functools.partial(_open_file, path), refusal)
+        folder_names[:] = folders_to_enter
 
 
-def _open(path: Path) -> IO[bytes]:
+def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
 def in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        name, refusal = info.filename, ""
-        if not info.flag_bits & 0x800:
-            with contextlib.suppress(UnicodeError):  # many tools write UTF-8 without saying so
-                name = name.encode("cp437").decode()
-        if stat.S_ISLNK(info.external_attr >> 16):
-            refusal = "is a link, which is not followed"
-        elif info.flag_bits & 1:
-            refusal = "is encrypted"
-        elif info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            refusal = "is compressed in an unusual way"  # zipfile does not bound what the others expand to
-        yield _entry(name, info.file_size, functools.partial(archive.open, info), refusal)
+    for member in archive.infolist():
+        opener = functools.partial(archive.open, member)
+        yield _archive_entry(_zip_name(member), member.file_size, opener, _zip_refusal(member))
+
+
+def _zip_name(member: zipfile.ZipInfo) -> str:
+    if not member.flag_bits & _ZIP_UTF8_FLAG:
+        with contextlib.suppress(UnicodeError):  # many tools write UTF-8 without saying so
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
+def _zip_refusal(member: zipfile.ZipInfo) -> str:
+    if stat.S_ISLNK(member.external_attr >> _ZIP_MODE_SHIFT):
+        return _LINK_REFUSAL
+    if member.flag_bits & _ZIP_ENCRYPTED_FLAG:
+        return "is encrypted"
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return "is compressed in an unusual way"  # zipfile does not bound what the others expand to
+    return ""
 
 
 def in_archive(name: str, data: bytes) -> list[Entry]:
     """The kind is told from the content, since people rename archives."""
-    with _damage():
-        if data.startswith((b"Rar!", b"7z\xbc\xaf")):
+    with _damage_as_unreadable():
+        if data.startswith(_RAR_AND_7Z_SIGNATURES):
             raise Unreadable("is a RAR or 7z archive; only zip and tar are opened")
-        if data.startswith(b"PK"):
-            return _bounded(in_zip(zipfile.ZipFile(io.BytesIO(data))))
-        if expand := next((expand for magic, expand in _COMPRESSORS.items() if data.startswith(magic)), None):
-            data = Entry(name, 0, functools.partial(expand, io.BytesIO(data))).read(MAX_ARCHIVE_BYTES)
-            if data[257:262] != b"ustar":
-                return [Entry(re.sub(_ENDINGS, "", name.rpartition("/")[2]), len(data), lambda: io.BytesIO(data))]
-        return _bounded(_in_tar(tarfile.TarFile(fileobj=io.BytesIO(data))))
+        if data.startswith(_ZIP_SIGNATURE):
+            return _list_within_limit(in_zip(zipfile.ZipFile(io.BytesIO(data))))
+        for signature, decompressor in _DECOMPRESSORS.items():
+            if data.startswith(signature):
+                compressed = Entry(name, 0, functools.partial(decompressor, io.BytesIO(data)))
+                return _in_decompressed(name, compressed.read(MAX_ARCHIVE_BYTES))
+        return _list_within_limit(_in_tar(data))
 
 
-def _in_tar(archive: tarfile.TarFile) -> Iterator[Entry]:
+def _in_decompressed(name: str, data: bytes) -> list[Entry]:
+    """What was compressed is a tar archive, or else one file, as in main.py.gz."""
+    if data.startswith(_TAR_SIGNATURE, _TAR_SIGNATURE_OFFSET):
+        return _list_within_limit(_in_tar(data))
+    file_name = _ARCHIVE_SUFFIX.sub("", name.rpartition("/")[2])
+    return [Entry(file_name, len(data), lambda: io.BytesIO(data))]
+
+
+def _in_tar(data: bytes) -> Iterator[Entry]:
+    archive = tarfile.TarFile(fileobj=io.BytesIO(data))
     for member in archive:
         refusal = "" if member.isfile() or member.isdir() else "is a link or a device, which is not followed"
-        name = member.name + "/" * member.isdir()
-        yield _entry(name, member.size, functools.partial(archive.extractfile, member), refusal)
+        name = f"{member.name}/" if member.isdir() else member.name
+        yield _archive_entry(name, member.size, functools.partial(archive.extractfile, member), refusal)
 
 
-def _bounded(entries: Iterator[Entry]) -> list[Entry]:
-    listed = [entry for _, entry in zip(range(MAX_ENTRIES + 1), entries, strict=False)]
-    if len(listed) > MAX_ENTRIES:
+def _list_within_limit(entries: Iterator[Entry]) -> list[Entry]:
+    first_entries = list(itertools.islice(entries, MAX_ENTRIES + 1))
+    if len(first_entries) > MAX_ENTRIES:
         raise Unreadable(f"holds more than {MAX_ENTRIES:,} files")
-    return listed
+    return first_entries
 
 
-def _entry(name: str, size: int, opener: Callable[[], IO[bytes] | None], refusal: str) -> Entry:
-    name = name.replace("\\", "/")
-    if ".." in name.split("/") or re.match(r"/|[A-Za-z]:/", name):
+def _archive_entry(name: str, size: int, opener: Callable[[], IO[bytes] | None], refusal: str) -> Entry:
+    path = name.replace("\\", "/")
+    if ".." in path.split("/") or _ABSOLUTE_PATH.match(path):
         refusal = "has a path that leads out of its archive"
-    return Entry(_tidy(name), size, opener, refusal)
+    return Entry(_tidy_path(path), size, opener, refusal)
 
 
-def _tidy(path: str) -> str:
-    parts = [part for part in path.split("/") if part not in ("", ".")]
-    readable = "/".join(parts).encode(errors="replace").decode()
-    return unicodedata.normalize("NFC", readable) + "/" * path.endswith("/")
+def _tidy_path(path: str) -> str:
+    names = [name for name in path.split("/") if name not in ("", ".")]
+    valid_unicode = "/".join(names).encode(errors="replace").decode()
+    tidy_path = unicodedata.normalize("NFC", valid_unicode)
+    return f"{tidy_path}/" if path.endswith("/") else tidy_path
