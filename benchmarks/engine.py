@@ -13,7 +13,7 @@ from harness import report
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from judge import Random
-from mines.posing import positions
+from mines.generation import positions
 from mines.rules.board import Grid
 from mines.rules.field import MINE, Field
 from mines.solver.analysis import analyse

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from judge import Random
-from mines.posing import positions
+from mines.generation import positions
 from mines.rules.board import BoardError, Grid
 from mines.rules.field import MINE, Field
 from mines.solver import analysis as analysis_module

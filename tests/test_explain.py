@@ -5,7 +5,7 @@ import pytest
 
 from judge import Random
 from mines.explain.reasons import Reasons
-from mines.posing import positions
+from mines.generation import positions
 from mines.rules.notation import read_rows
 from mines.solver.analysis import analyse
 from problems.deduction import problem as deduction

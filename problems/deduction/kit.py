@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from judge import hookimpl
-from mines.posing import cases
+from mines.generation import cases
 
 Case = dict[str, Any]
 

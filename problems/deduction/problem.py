@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from judge import Random, hookimpl
-from mines.posing import positions, shrinking, validation
+from mines.generation import positions, shrinking, validation
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis, analyse
 from mines.solver.constraints import extract
