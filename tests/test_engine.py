@@ -12,7 +12,7 @@ from mines.rules.field import MINE, Field
 from mines.solver import analysis as analysis_module
 from mines.solver import counting, weights
 from mines.solver.analysis import analyse
-from mines.solver.counting import Counter
+from mines.solver.counting import RegionCounter
 from tests.oracles import ARTICLE_BOARD, ARTICLE_CORNER, count_layouts, mark_certain
 
 
@@ -114,7 +114,7 @@ def test_a_chance_too_small_for_a_float_is_still_not_certain():
 def test_large_positions_sum_to_the_total_and_never_contradict_the_layout():
     random = Random(7)
     for field in (
-        next(positions.played(random, 50_000)),
+        next(positions.from_play(random, 50_000)),
         positions.strip(random, 2400, 2),
         positions.strip(random, 15_000, 1),
     ):
@@ -130,7 +130,7 @@ def assert_sound(analysis, field):
 
 
 def test_a_move_recounts_only_the_region_that_it_changes():
-    counter = Counter()
+    counter = RegionCounter()
     before = analyse(["#1#1#F#1#1#F#1###"], 7, counter=counter).odds.regions
     after = analyse(["#1#1#F#1#1#F#1#1#"], 7, counter=counter).odds.regions
     assert sum(any(region is old for old in before) for region in after) == 2
@@ -152,7 +152,7 @@ def test_the_estimate_is_close_where_it_can_be_checked(monkeypatch):
     random, errors = Random(2), []
     for _ in range(10):
         field = scattered(random, 10, 10, 0.3, 0.3)
-        true, rough = (analyse(field.rows(), field.total, counter=Counter(budget)) for budget in (10**6, 0))
+        true, rough = (analyse(field.rows(), field.total, counter=RegionCounter(budget)) for budget in (10**6, 0))
         assert true.exact and not rough.exact
         errors += [abs(rough.odds.risk[cell] - risk) for cell, risk in true.odds.risk.items()]
     assert sum(errors) / len(errors) < 0.05

@@ -112,8 +112,12 @@ def test_the_numbers_in_each_reason_really_settle_the_cell(step):
         case = deduction.judge_generators()[step](Random(seed), 25, few=True)
         analysis = analyse(case["board"], case["total_mines"])
         reasons, known = Reasons(analysis), {}
-        for cell in reasons.certain():
-            reason, position, is_mine = reasons.of(cell), analysis.board.position(cell), reasons.marks[cell] == "M"
+        for cell in reasons.certain_cells():
+            reason, position, is_mine = (
+                reasons.reason_for(cell),
+                analysis.board.position(cell),
+                reasons.marks[cell] == "M",
+            )
             kinds.add(
                 "total"
                 if "total" in reason
@@ -239,7 +243,7 @@ def test_what_is_impossible_says_where(rows, options, message):
 
 
 def test_a_large_board_is_summarised():
-    field = next(positions.played(Random(3), 50_000))
+    field = next(positions.from_play(Random(3), 50_000))
     text = explain(field.rows(), "--mines", field.total)
     assert "only the part around" in text and "Best move" in text
     assert text.count("\n") < 100

@@ -102,6 +102,6 @@ def test_each_kind_of_loss(layout, clicks, loss, guesses):
     game = game_on(layout)
     review = Review(game, game.rules.mines)
     for click in clicks:
-        review.before(cell := game.check("reveal", *click))
-        review.after(game.play("reveal", cell))
-    assert (review.loss(game.exploded), review.guesses) == (loss, guesses)
+        review.before_reveal(cell := game.check("reveal", *click))
+        review.after_reveal(game.play("reveal", cell))
+    assert (review.cause_of_loss(game.exploded), review.guesses) == (loss, guesses)

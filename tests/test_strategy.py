@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from judge import Random
-from mines.play import fifty, strategy
+from mines.play import fifty_fifty, strategy
 from mines.play.knowledge import Knowledge
 from mines.play.lookahead import Lookahead
 from mines.rules.game import Game, Rules
@@ -39,10 +39,10 @@ def test_the_endgame_search_and_the_fifty_rules_agree_with_perfect_play():
         found = strategy.search_to_the_end(known, layouts)
         assert found.wins == (best, layouts), rows
         assert wins[known.position(found.cell)] == wins[known.position(strategy.guess(known).cell)] == best, rows
-        for chain in fifty.unavoidable(known):
+        for chain in fifty_fifty.unavoidable(known):
             met["unavoidable"] += 1
             assert {wins[known.position(cell)] for cell in chain} == {best}, rows
-        for cell in fifty.safe_or_fifty(Lookahead(known, 10**6)):
+        for cell in fifty_fifty.safe_or_fifty(Lookahead(known, 10**6)):
             met["safe or fifty"] += 1
             assert wins[known.position(cell)] == best, rows
     assert min(met["unavoidable"], met["safe or fifty"]) >= 10

@@ -16,7 +16,7 @@ class Advice:
     cell: int
     why: str
     safest: int  # the same cell, unless another is less likely to be a mine
-    win: Fraction | None  # with perfect play, if the search reaches the end
+    win_chance: Fraction | None  # with perfect play, if the search reaches the end
 
 
 def advise(analysis: Analysis, reasons: Reasons, density: Fraction | None) -> Advice | None:
@@ -24,17 +24,18 @@ def advise(analysis: Analysis, reasons: Reasons, density: Fraction | None) -> Ad
     knowledge = _knowledge(analysis, density)
     if not (knowledge.safe or knowledge.unsettled.count(1)):
         return None
-    count = knowledge.odds().weighing.layouts
-    perfect = strategy.search_to_the_end(knowledge, count() if count else None)
-    win = Fraction(*perfect.wins) if perfect and perfect.wins else None
+    perfect_play = strategy.search_to_the_end(knowledge, knowledge.odds().count_layouts())
+    win_chance = None
+    if perfect_play and perfect_play.wins:
+        win_chance = Fraction(perfect_play.wins.layouts_won, perfect_play.wins.layouts)
     if knowledge.safe:
         choice = _safe_move(reasons)
-        return Advice(choice.cell, choice.why, choice.cell, win)
-    if knowledge.untouched and not (perfect or knowledge.mines_known):
+        return Advice(choice.cell, choice.why, choice.cell, win_chance)
+    if knowledge.untouched and not knowledge.mines_known and not perfect_play:
         choice = strategy.Guess(strategy.opening(knowledge, "safe"), "a corner is the likeliest cell to open an area")
     else:
         choice = strategy.guess(knowledge)
-    return Advice(choice.cell, choice.why, _safest_near(analysis, choice.cell), win)
+    return Advice(choice.cell, choice.why, _safest_near(analysis, choice.cell), win_chance)
 
 
 def _knowledge(analysis: Analysis, density: Fraction | None) -> Knowledge:
@@ -50,9 +51,9 @@ def _knowledge(analysis: Analysis, density: Fraction | None) -> Knowledge:
 
 def _safe_move(reasons: Reasons) -> strategy.Guess:
     """The safe cell that is the easiest to see, or else one that the user supposed to be safe."""
-    for cell in reasons.certain():
+    for cell in reasons.certain_cells():
         if reasons.marks[cell] == "S":
-            return strategy.Guess(cell, f"it is safe, since {reasons.of(cell)}")
+            return strategy.Guess(cell, f"it is safe, since {reasons.reason_for(cell)}")
     return strategy.Guess(reasons.board.text.index(KNOWN_SAFE), "it is safe, as given")
 
 
@@ -61,7 +62,8 @@ def _safest_near(analysis: Analysis, advised: int) -> int:
     board = analysis.board
     probabilities = analysis.probabilities()
     hidden = [board.position(cell) for cell, symbol in enumerate(board.text) if symbol == "#"]
-    least = min(probabilities[row][col] for row, col in hidden)
-    safest = [(row, col) for row, col in hidden if math.isclose(probabilities[row][col], least)]
+    least_risk = min(probabilities[row][col] for row, col in hidden)
+    safest = [(row, col) for row, col in hidden if math.isclose(probabilities[row][col], least_risk)]
     centre = board.position(advised)
-    return board.cell(*min(safest, key=lambda position: math.dist(position, centre)))
+    nearest = min(safest, key=lambda position: math.dist(position, centre))
+    return board.cell(*nearest)

@@ -15,44 +15,65 @@ from judge.model.text import decode
 
 from ..rules.board import BoardError
 from ..rules.notation import read_rows
-from .findings import Position, Question, investigate
+from .findings import Findings, Position, Question, Supposition, investigate
 from .render import render
 
-_CELL = r"\(?\s*(-?\d{1,9})\s*[,; ]\s*(-?\d{1,9})\s*\)?"
+_CELL = r"\(?\s*(?P<row>-?\d{1,9})\s*[,; ]\s*(?P<col>-?\d{1,9})\s*\)?"
+_SUPPOSITION = _CELL + r"\s*=\s*(?P<state>mine|safe)"
+_DENSITY = r"(?P<number>\d{0,9}[.,]?\d{1,18}|\d{1,9}/[1-9]\d{0,8})\s*(?P<percent>%?)"
 
 
-def _cells(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Position, ...]:
-    matches = [re.fullmatch(_CELL, value.strip()) for value in values]
-    if not all(matches):
-        raise click.BadParameter("write it as ROW,COL, such as 2,5.")
-    return tuple((int(match[1]), int(match[2])) for match in matches if match)
+def _parse_cells(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> tuple[Position, ...]:
+    cells = []
+    for value in values:
+        match = re.fullmatch(_CELL, value.strip())
+        if not match:
+            raise click.BadParameter("write it as ROW,COL, such as 2,5.")
+        cells.append((int(match["row"]), int(match["col"])))
+    return tuple(cells)
 
 
-def _given(
+def _parse_suppositions(
     context: click.Context, option: click.Parameter, values: tuple[str, ...]
-) -> tuple[tuple[Position, bool], ...]:
-    matches = [re.fullmatch(_CELL + r"\s*=\s*(mine|safe)", value.strip().lower()) for value in values]
-    if not all(matches):
-        raise click.BadParameter("write it as ROW,COL=mine or ROW,COL=safe.")
-    return tuple(((int(match[1]), int(match[2])), match[3] == "mine") for match in matches if match)
+) -> tuple[Supposition, ...]:
+    suppositions = []
+    for value in values:
+        match = re.fullmatch(_SUPPOSITION, value.strip().lower())
+        if not match:
+            raise click.BadParameter("write it as ROW,COL=mine or ROW,COL=safe.")
+        suppositions.append(Supposition(int(match["row"]), int(match["col"]), is_mine=match["state"] == "mine"))
+    return tuple(suppositions)
 
 
-def _density(context: click.Context, option: click.Parameter, value: str | None) -> Fraction | None:
+def _parse_density(context: click.Context, option: click.Parameter, value: str | None) -> Fraction | None:
     if value is None:
         return None
-    match = re.fullmatch(r"(\d{0,9}[.,]?\d{1,18}|\d{1,9}/[1-9]\d{0,8})\s*(%?)", value.strip())
-    density = Fraction(match[1].replace(",", ".")) / (100 if match[2] else 1) if match else 0
-    if not 0 < density < 1:
-        raise click.BadParameter("give a chance between 0 and 1, such as 0.2, 20% or 99/480.")
-    return Fraction(density)
+    if match := re.fullmatch(_DENSITY, value.strip()):
+        density = Fraction(match["number"].replace(",", "."))
+        if match["percent"]:
+            density /= 100
+        if 0 < density < 1:
+            return density
+    raise click.BadParameter("give a chance between 0 and 1, such as 0.2, 20% or 99/480.")
 
 
 @click.command()
 @click.argument("board", type=click.Path(allow_dash=True))
 @click.option("--mines", type=click.IntRange(min=0), metavar="N", help="All the mines, flagged ones too.")
-@click.option("--density", callback=_density, metavar="P", help="Each cell's prior chance, if the total is unknown.")
-@click.option("--cell", "cells", multiple=True, callback=_cells, metavar="ROW,COL", help="Ask about this cell only.")
-@click.option("--given", multiple=True, callback=_given, metavar="ROW,COL=mine|safe", help="Suppose this is so.")
+@click.option(
+    "--density", callback=_parse_density, metavar="P", help="Each cell's prior chance, if the total is unknown."
+)
+@click.option(
+    "--cell", "cells", multiple=True, callback=_parse_cells, metavar="ROW,COL", help="Ask about this cell only."
+)
+@click.option(
+    "--given",
+    "suppositions",
+    multiple=True,
+    callback=_parse_suppositions,
+    metavar="ROW,COL=mine|safe",
+    help="Suppose this is so.",
+)
 @click.option("--arrangements", is_flag=True, help="List each small region's arrangements, with their weights.")
 @click.option("--exact", is_flag=True, help="Give fractions.")
 @shared.json_option
@@ -62,7 +83,7 @@ def explain(
     mines: int | None,
     density: Fraction | None,
     cells: tuple[Position, ...],
-    given: tuple[tuple[Position, bool], ...],
+    suppositions: tuple[Supposition, ...],
     arrangements: bool,
     exact: bool,
     as_json: bool,
@@ -79,30 +100,41 @@ def explain(
     """
     if mines is not None and density is not None:
         raise click.UsageError("Give --mines or --density, not both.")
-    name = "stdin" if board == "-" else board
-    data = (
-        read_stream(sys.stdin.buffer, name)
-        if board == "-"
-        else read_bytes(find_ignoring_case(Path(board)) or Path(board))
-    )
+    findings = _investigate_file(board, Question(mines, density, cells, suppositions, arrangements, exact))
+    if as_json:
+        shared.emit(json.dumps(shared.document(**findings)))
+        for warning in findings["warnings"]:
+            shared.notify(warning)
+    else:
+        shared.emit(render(findings))
+    if html:
+        from .page import as_page
+
+        shared.write_page(html, as_page(findings))
+
+
+def _investigate_file(path: str, question: Question) -> Findings:
+    if path == "-":
+        name = "stdin"
+        data = read_stream(sys.stdin.buffer, name)
+    else:
+        name = path
+        data = read_bytes(find_ignoring_case(Path(path)) or Path(path))
 
     def warn(line: int, message: str) -> None:
         shared.notify(f"{name}:{line}: {message}")
 
-    lines: list[int] = []
     try:
-        rows, lines = read_rows(decode(data), warn)
-        found = investigate(rows, Question(mines, density, cells, given, arrangements, exact))
+        board = read_rows(decode(data), warn)
     except BoardError as error:
-        place = name if error.row is None else f"{name}:{lines[error.row] if lines else error.row}"
-        raise InputError(str(error), hint=error.hint, place=place) from None
-    if as_json:
-        shared.emit(json.dumps(shared.document(**found)))
-        for warning in found["warnings"]:
-            shared.notify(warning)
-    else:
-        shared.emit(render(found))
-    if html:
-        from .page import as_page
+        raise _input_error(error, name, line=error.row) from None
+    try:
+        return investigate(board.rows, question)
+    except BoardError as error:
+        line = None if error.row is None else board.lines[error.row]
+        raise _input_error(error, name, line) from None
 
-        shared.write_page(html, as_page(found))
+
+def _input_error(error: BoardError, name: str, line: int | None) -> InputError:
+    place = name if line is None else f"{name}:{line}"
+    return InputError(str(error), hint=error.hint, place=place)

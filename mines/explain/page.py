@@ -9,37 +9,40 @@ from judge.reports.html.page import render
 from judge.reports.html.scenes import of_case
 
 from . import render as text
-from .render import Findings
+from .findings import Findings
+
+_CERTAIN_MARKS = {"S": "o", "M": "x"}
 
 
-def as_page(found: Findings) -> bytes:
+def as_page(findings: Findings) -> bytes:
     return render(
         Path(__file__).with_name("explain.html"),
-        found=found,
-        scene=of_case(_heat_map(found)),
-        premises=click.unstyle(text.premises(found)),
-        answers=list(map(text.answer, found["cells"])),
-        move=click.unstyle(text.best_move(found)),
-        steps=text.steps(found),
-        fractions=text.cells_by_fraction(found),
-        regions=click.unstyle("\n\n".join(text.regions(found))),
+        findings=findings,
+        scene=of_case(_heat_map(findings)),
+        premises=click.unstyle(text.premises(findings)),
+        answers=[text.answer(cell) for cell in findings["cells"]],
+        move=click.unstyle(text.best_move(findings)),
+        steps=text.steps(findings),
+        fractions=text.cells_by_fraction(findings),
+        regions=click.unstyle("\n\n".join(text.regions(findings))),
     )
 
 
-def _heat_map(found: Findings) -> Drawing:
-    rows = found["deductions"]
+def _heat_map(findings: Findings) -> Drawing:
+    rows = findings["deductions"]
     legend = {"%": "the chance of a mine", "o": "S: certainly safe", "x": "M: a certain mine"}
-    marks = [[{"S": "o", "M": "x"}.get(state, " ") for state in row] for row in rows]
-    if found["best_move"]:
-        _, row, col = found["best_move"]
+    marks = [[_CERTAIN_MARKS.get(state, " ") for state in row] for row in rows]
+    if best := text.best_cell(findings):
+        row, col = best
         marks[row][col] = text.BEST_MARK
         legend[text.BEST_MARK] = "the best move, which is safe" if rows[row][col] == "S" else "the best move"
-    if safer := text.safer_cell(found):
+    if safer := text.safer_cell(findings):
         row, col = safer
         marks[row][col] = text.SAFEST_MARK
         legend[text.SAFEST_MARK] = "the safest cell"
     chances = [
         [chance if state == "#" else None for state, chance in zip(states, row_chances, strict=True)]
-        for states, row_chances in zip(rows, found["probabilities"], strict=True)
+        for states, row_chances in zip(rows, findings["probabilities"], strict=True)
     ]
-    return Drawing([row.replace("0", ".") for row in rows], ["".join(row) for row in marks], legend, chances)
+    cells = [row.replace("0", ".") for row in rows]
+    return Drawing(cells, ["".join(row) for row in marks], legend, chances)

@@ -11,64 +11,82 @@ from ..rules.board import BoardError
 from ..rules.notation import read_rows
 
 _ABSENT = ("-1", "none", "null", "?")
+_NEXT_WORD = re.compile(r"[\s,;]*([^\s,;]*)")
+# What follows the last number is no cell: a spreadsheet's padding of that line, or else one separator.
+_AFTER_NUMBERS = re.compile(r"\A(?:[ \t,;]*(?=\n)| *[\t,;])")
+_MEANINGS = {"M": "M (a mine)", "S": "S (safe)", "#": "# (not certain)"}
 
 
 def write(board: list[str], *numbers: float | None) -> str:
-    return "\n".join([" ".join("-1" if number is None else str(number) for number in numbers), *board, ""])
+    header = " ".join("-1" if number is None else str(number) for number in numbers)
+    return "\n".join([header, *board, ""])
 
 
-def read(text: str, **numbers: Callable[[str], float]) -> dict[str, Any]:
+def read(text: str, **number_types: Callable[[str], float]) -> dict[str, Any]:
     """The named numbers, each -1 if absent, and then the board."""
-    arguments: dict[str, Any] = {}
-    for name, kind in numbers.items():
-        word = re.match(r"[\s,;]*([^\s,;]*)", text)
-        assert word
+    numbers: dict[str, Any] = {}
+    for name, number_type in number_types.items():
+        match = _NEXT_WORD.match(text)
+        assert match
+        word = match[1]
+        line_ends = match[0].count("\n")
         try:
-            arguments[name] = None if word[1].lower() in _ABSENT else kind(word[1])
+            numbers[name] = None if word.lower() in _ABSENT else number_type(word)
         except ValueError:
-            hint = f"Start with {' and '.join(numbers)} (-1 if not known), and then give the rows."
-            line = text.count("\n", 0, word.end()) + 1
-            raise InputError(f"{name} cannot be {word[1][:20]!r}", hint=hint, place=str(line)) from None
-        text = "\n" * word[0].count("\n") + text[word.end() :]
-    # What follows the last number is no cell: a spreadsheet's padding of that line, or else one separator.
-    text = re.sub(r"\A(?:[ \t,;]*(?=\n)| *[\t,;])", "", text)
+            hint = f"Start with {' and '.join(number_types)} (-1 if not known), and then give the rows."
+            raise InputError(f"{name} cannot be {word[:20]!r}", hint=hint, place=str(line_ends + 1)) from None
+        text = "\n" * line_ends + text[match.end() :]  # so that later lines keep their numbers
     try:
-        return {"board": read_rows(text)[0], **arguments}
+        board = read_rows(_AFTER_NUMBERS.sub("", text))
     except BoardError as error:
         raise InputError(str(error), hint=error.hint, place=str(error.row)) from None
+    return {"board": board.rows, **numbers}
 
 
 def compare(expected: list[Any], actual: list[Any], tolerance: float = 0) -> str | None:
     """Names the first cell that differs, and counts the rest."""
     if len(actual) != len(expected):
         return f"expected {len(expected)} rows, got {len(actual)}"
-    wrong = []
-    for row, (wanted, given) in enumerate(zip(expected, actual, strict=True)):
-        if len(given) != len(wanted):
-            return f"row {row}: expected {len(wanted)} cells, got {len(given)}"
-        if given != wanted:
-            pairs = enumerate(zip(wanted, given, strict=True))
-            wrong += [(row, col) for col, pair in pairs if _differ(*pair, tolerance)]
-    if not wrong:
+    wrong_cells = []
+    for row, (expected_row, actual_row) in enumerate(zip(expected, actual, strict=True)):
+        if len(actual_row) != len(expected_row):
+            return f"row {row}: expected {len(expected_row)} cells, got {len(actual_row)}"
+        if actual_row != expected_row:
+            wrong_cells += [(row, col) for col in _wrong_columns(expected_row, actual_row, tolerance)]
+    if not wrong_cells:
         return None
-    row, col = wrong[0]
-    others = f", and {len(wrong) - 1:,} more differ" if len(wrong) > 2 else ", and 1 more differs" * (len(wrong) - 1)
-    return f"cell ({row},{col}): expected {_show(expected[row][col])}, got {_show(actual[row][col])}{others}"
+    row, col = wrong_cells[0]
+    message = f"cell ({row},{col}): expected {_describe(expected[row][col])}, got {_describe(actual[row][col])}"
+    others = len(wrong_cells) - 1
+    if others == 1:
+        message += ", and 1 more differs"
+    elif others > 1:
+        message += f", and {others:,} more differ"
+    return message
 
 
 def draw(board: list[str], expected: Any, actual: Any, tolerance: float = 0) -> dict[str, Any]:
     """The board, marked where the answers differ. An answer of another shape marks nothing."""
-    marks = [" " * len(row) for row in board]
     if expected and actual and list(map(len, actual)) == list(map(len, expected)):
-        rows = (zip(wanted, given, strict=True) for wanted, given in zip(expected, actual, strict=True))
-        marks = ["".join("x" if _differ(*pair, tolerance) else " " for pair in row) for row in rows]
+        marks = []
+        for expected_row, actual_row in zip(expected, actual, strict=True):
+            wrong = set(_wrong_columns(expected_row, actual_row, tolerance))
+            marks.append("".join("x" if col in wrong else " " for col in range(len(expected_row))))
+    else:
+        marks = [" " * len(row) for row in board]
     return {"cells": board, "marks": marks, "legend": {"x": "wrong"}}
 
 
-def _differ(one: Any, other: Any, tolerance: float) -> bool:
-    return bool(one != other and not (tolerance and math.fabs(one - other) <= tolerance))
+def _wrong_columns(expected_row: Any, actual_row: Any, tolerance: float) -> list[int]:
+    columns = []
+    for col, (expected, actual) in enumerate(zip(expected_row, actual_row, strict=True)):
+        is_right = expected == actual or (tolerance and math.fabs(expected - actual) <= tolerance)
+        if not is_right:
+            columns.append(col)
+    return columns
 
 
-def _show(value: str | float) -> str:
-    meanings = {"M": "M (a mine)", "S": "S (safe)", "#": "# (not certain)"}
-    return meanings.get(value, repr(value)) if isinstance(value, str) else f"{value:.12g}"
+def _describe(value: str | float) -> str:
+    if isinstance(value, str):
+        return _MEANINGS.get(value, repr(value))
+    return f"{value:.12g}"

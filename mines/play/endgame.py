@@ -3,104 +3,148 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 from ..solver.regions import Region
 from .knowledge import Knowledge
 
 Layout = tuple[int, ...]
-Cell = tuple[int, int, list[int]]
-"""A cell, the layouts in which it is safe, and those split by the number that it shows."""
+Move = tuple[int, int, list[int]]
+"""A cell, the layouts in which it is safe, and those split by the number that it shows.
+
+It is a bare tuple because the search unpacks millions of them.
+"""
 
 
 class OutOfWork(Exception):
     pass
 
 
+class BestPlay(NamedTuple):
+    cell: int  # to reveal
+    wins: int  # the layouts in which perfect play then wins
+
+
 def all_layouts(regions: Sequence[Region], outside: Sequence[int], mines: int) -> list[Layout]:
-    # Mine counts that the regions from each one on, and the cells outside, can make up between them.
-    reachable = [set(range(len(outside) + 1))]
-    for region in reversed(regions):
-        own = [region.fewest + extra for extra, count in enumerate(region.counts) if count]
-        reachable.insert(0, {a + b for a in own for b in reachable[0] if a + b <= mines})
     layouts: list[Layout] = [()]
-    for region, rest in zip(regions, reachable[1:], strict=True):
-        used = {len(layout) for layout in layouts}
-        wanted = {count for count in range(mines + 1) if any(mines - count - before in rest for before in used)}
-        own_ways = list(region.arrangements(wanted))
-        layouts = [old + new for old in layouts for new in own_ways if mines - len(old) - len(new) in rest]
-    return [old + new for old in layouts for new in itertools.combinations(outside, mines - len(old))]
+    for region, counts_after in zip(regions, _mine_counts_after(regions, len(outside), mines), strict=True):
+        counts_before = {len(layout) for layout in layouts}
+        wanted_counts = {mines - before - after for before in counts_before for after in counts_after}
+        arrangements = list(region.arrangements([count for count in wanted_counts if count >= 0]))
+        layouts = [
+            layout + arrangement
+            for layout in layouts
+            for arrangement in arrangements
+            if mines - len(layout) - len(arrangement) in counts_after
+        ]
+    return [layout + rest for layout in layouts for rest in itertools.combinations(outside, mines - len(layout))]
 
 
-def best_play(knowledge: Knowledge, cells: Sequence[int], layouts: list[Layout], budget: int) -> tuple[int, int]:
-    """The cell to reveal, and in how many layouts perfect play then wins. Raises OutOfWork past the budget."""
-    every = (1 << len(layouts)) - 1
-    mined = dict.fromkeys(cells, 0)
+def _mine_counts_after(regions: Sequence[Region], outside: int, mines: int) -> list[set[int]]:
+    """For each region: the mine counts that the later ones, and the cells outside, can make up between them."""
+    by_region = []
+    counts_after = set(range(outside + 1))
+    for region in reversed(regions):
+        by_region.append(counts_after)
+        region_counts = [region.fewest + extra for extra, count in enumerate(region.counts) if count]
+        counts_after = {here + after for here in region_counts for after in counts_after if here + after <= mines}
+    by_region.reverse()
+    return by_region
+
+
+def best_play(knowledge: Knowledge, cells: Sequence[int], layouts: list[Layout], budget: int) -> BestPlay:
+    """Raises OutOfWork past the budget."""
+    every_layout = (1 << len(layouts)) - 1
+    mined_in = dict.fromkeys(cells, 0)
     for index, layout in enumerate(layouts):
         bit = 1 << index
         for cell in layout:
-            mined[cell] |= bit
-    described = []
+            mined_in[cell] |= bit
+    moves = []
     for cell in cells:
-        showing = [every & ~mined[cell]]
-        for offset in knowledge.around:
-            if near := mined.get(cell + offset):
-                showing = [
-                    same & ~near | fewer & near for same, fewer in zip([*showing, 0], [0, *showing], strict=True)
-                ]
-        described.append((cell, every & ~mined[cell], [part for part in showing if part]))
-    wins, choice = _Search(budget).best(every, described)
-    return max(described, key=lambda each: each[1].bit_count())[0] if choice is None else choice, wins
+        safe_in = every_layout & ~mined_in[cell]
+        moves.append((cell, safe_in, _split_by_number(knowledge, cell, safe_in, mined_in)))
+    wins, choice = _Search(budget).best(every_layout, moves)
+    if choice is None:
+        choice = min(cells, key=lambda cell: mined_in[cell].bit_count())
+    return BestPlay(choice, wins)
+
+
+def _split_by_number(knowledge: Knowledge, cell: int, layouts: int, mined_in: dict[int, int]) -> list[int]:
+    """The layouts, in a set for each number that the cell can show."""
+    by_number = [layouts]
+    for offset in knowledge.neighbour_offsets:
+        if mined := mined_in.get(cell + offset):
+            # The layouts in which this neighbour is a mine move up by one.
+            pairs = zip([*by_number, 0], [0, *by_number], strict=True)
+            by_number = [(same & ~mined) | (one_less & mined) for same, one_less in pairs]
+    return [outcome for outcome in by_number if outcome]
 
 
 class _Search:
     def __init__(self, budget: int) -> None:
         self.budget = budget
-        self.known: dict[int, int] = {}
+        self.known_wins: dict[int, int] = {}
 
-    def best(self, layouts: int, cells: list[Cell]) -> tuple[int, int | None]:
-        """A dead cell, which can show only one number, teaches nothing; with only those left, one layout wins."""
-        self.budget -= len(cells)
+    def best(self, layouts: int, moves: list[Move]) -> tuple[int, int | None]:
+        """The layouts that can be won, and the cell to reveal.
+
+        A dead cell, which can show only one number, teaches nothing. With only those left, one layout
+        wins, and there is no cell to prefer.
+        """
+        self.budget -= len(moves)
         if self.budget < 0:
             raise OutOfWork
         options = []
-        for cell in cells:
-            if safe := layouts & cell[1]:
-                for part in cell[2]:
-                    if shown := safe & part:
-                        if shown != safe:
-                            if safe == layouts:  # free information
-                                return self._total(layouts, cell, cells, 0), cell[0]
-                            options.append((safe.bit_count(), cell))
-                        break
+        for move in moves:
+            cell, safe_in, outcomes = move
+            survived = layouts & safe_in
+            if not survived:
+                continue
+            for outcome in outcomes:
+                first_outcome = survived & outcome
+                if first_outcome:
+                    break
+            if first_outcome == survived:  # a dead cell
+                continue
+            if survived == layouts:  # free information
+                return self._wins_after(move, layouts, moves, 0), cell
+            options.append((survived.bit_count(), move))
         options.sort(key=itemgetter(0), reverse=True)
-        live = [cell for _, cell in options]
-        most, choice = 1, None
-        for survivors, cell in options:
-            if survivors <= most:
+        live_moves = [move for _, move in options]
+        most_wins = 1
+        choice = None
+        for survivors, move in options:
+            if survivors <= most_wins:
                 break
-            if (wins := self._total(layouts, cell, live, most)) > most:
-                most, choice = wins, cell[0]
-        return most, choice
+            wins = self._wins_after(move, layouts, live_moves, most_wins)
+            if wins > most_wins:
+                most_wins = wins
+                choice, _, _ = move
+        return most_wins, choice
 
-    def _total(self, layouts: int, cell: Cell, cells: list[Cell], to_beat: int) -> int:
-        """The wins after revealing a cell; or, once they cannot beat `to_beat`, some number that does not."""
-        parts = sorted([shown for part in cell[2] if (shown := layouts & part)], key=int.bit_count, reverse=True)
-        total = (layouts & cell[1]).bit_count()
-        for part in parts:
-            size = part.bit_count()
-            if size == 1 or total <= to_beat:
+    def _wins_after(self, move: Move, layouts: int, moves: list[Move], to_beat: int) -> int:
+        """The wins after a move; or, once they cannot beat `to_beat`, some number that does not."""
+        _, safe_in, all_outcomes = move
+        outcomes = [layouts & outcome for outcome in all_outcomes]
+        outcomes.sort(key=int.bit_count, reverse=True)
+        wins = (layouts & safe_in).bit_count()
+        for outcome in outcomes:
+            size = outcome.bit_count()
+            if size <= 1 or wins <= to_beat:
                 break
-            wins = self.known.get(part)
-            if wins is None:
-                wins = self.known[part] = self.best(part, cells)[0]
-            total -= size - wins
-        return total
+            outcome_wins = self.known_wins.get(outcome)
+            if outcome_wins is None:
+                outcome_wins, _ = self.best(outcome, moves)
+                self.known_wins[outcome] = outcome_wins
+            wins -= size - outcome_wins
+        return wins
 
 
-def closed_regions(knowledge: Knowledge, most: int) -> Iterator[Region]:
+def closed_regions(knowledge: Knowledge, max_arrangements: int) -> Iterator[Region]:
     """Regions with a fixed mine count and no unsettled neighbour: nothing outside can ever inform them."""
     for region in knowledge.odds().regions:
-        if len(region.counts) == 1 and region.counts[0] <= most:
-            own = {cell for box in region.boxes for cell in box}
-            if all(own.issuperset(knowledge.neighbours(cell)) for cell in own):
+        if len(region.counts) == 1 and region.counts[0] <= max_arrangements:
+            cells = set(region.cells())
+            if all(cells.issuperset(knowledge.neighbours(cell)) for cell in cells):
                 yield region

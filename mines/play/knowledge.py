@@ -3,46 +3,60 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ..rules.board import Grid
-from ..solver.constraints import marked
-from ..solver.counting import Counter, Odds
-from ..solver.logic import Logic
+from ..rules.board import EDGE, Grid
+from ..solver.constraints import nonzero_cells
+from ..solver.counting import Odds, RegionCounter
+from ..solver.logic import Logic, OrderedSet
+from ..solver.weights import EVEN_DENSITY, rounded_density
 
 MOVE_BUDGET = 30_000  # sweep states for one count
-_ANY = Fraction(1, 2)
-_NOT = b"\1" + bytes(255)
-_PRIOR_DENSITY, _PRIOR_CELLS = 0.18, 60
+RISK_TOLERANCE = 1e-9  # risks that are counted in different ways are the same if they are this close
+_TIE_TOLERANCE = 1e-12
+_NEGATION = b"\1" + bytes(255)  # a table for bytes.translate
+
+# With the total hidden, it is as if so many cells had been seen already, at this density.
+_PRIOR_CELLS = 60
+_PRIOR_DENSITY = 0.18
+_DENSITY_DENOMINATOR = 200
 
 
 class Knowledge(Grid):
     def __init__(self, height: int, width: int, total: int | None, density: Fraction | None = None) -> None:
         super().__init__(height, width)
-        self.total, self.stated_density = total, density
-        self.hidden = bytearray(self.flatten(["\1" * width] * height).replace("|", "\0").encode())
+        self.total = total
+        self.stated_density = density
+        self.hidden = bytearray(self.flatten(["\1" * width] * height).replace(EDGE, "\0").encode())
         self.unsettled = bytearray(self.hidden)  # hidden, and neither known safe nor a known mine
-        self.silent = self.hidden.translate(_NOT)  # the border and known mines, which never show a number
+        self.numberless = self.hidden.translate(_NEGATION)  # the border and known mines
         self.mines_near = bytearray(self.size)
         self.mines_known = 0
-        self.safe: dict[int, None] = {}  # known safe, and still hidden
+        self.safe: OrderedSet = {}  # known safe, and still hidden
         self.logic = Logic()
-        self.counter = Counter(MOVE_BUDGET)
+        self.counter = RegionCounter(MOVE_BUDGET)
         self._odds: Odds | None = None
 
     def look(self, board: Sequence[Sequence[str]], start: int | None = None) -> None:
         """Learn from a board. With `start`, only from the area that revealing that cell has opened."""
-        hidden, stride, found = self.hidden, self.stride, []
-        cells = marked(bytes(hidden)) if start is None else [start]
-        for cell in cells:
-            if hidden[cell] and (symbol := board[cell // stride - 1][cell % stride - 1]) <= "8" and symbol != "#":
+        hidden = self.hidden
+        stride = self.stride
+        revealed = []
+        cells = nonzero_cells(bytes(hidden)) if start is None else [start]
+        for cell in cells:  # which grows around each 0
+            if not hidden[cell]:
+                continue
+            symbol = board[cell // stride - 1][cell % stride - 1]
+            if symbol != "#" and symbol <= "8":
                 hidden[cell] = 0
-                found.append((cell, int(symbol)))
+                revealed.append((cell, int(symbol)))
                 if symbol == "0":
-                    cells += [cell + offset for offset in self.around if hidden[cell + offset]]
-        self.learn(found)
+                    cells += [cell + offset for offset in self.neighbour_offsets if hidden[cell + offset]]
+        self.learn(revealed)
 
     def learn(self, numbers: Sequence[tuple[int, int]]) -> None:
         """Take in newly revealed cells and their values."""
-        logic, unsettled, offsets = self.logic, self.unsettled, self.around
+        logic = self.logic
+        unsettled = self.unsettled
+        offsets = self.neighbour_offsets
         self._odds = None
         for cell, _ in numbers:
             self.hidden[cell] = 0
@@ -52,20 +66,25 @@ class Knowledge(Grid):
             else:
                 self.safe.pop(cell, None)
         for cell, value in numbers:
-            if cells := [cell + offset for offset in offsets if unsettled[cell + offset]]:
-                logic.add(cell, value - self.mines_near[cell], cells)
+            neighbours = [cell + offset for offset in offsets if unsettled[cell + offset]]
+            if neighbours:
+                logic.add(cell, value - self.mines_near[cell], neighbours)
 
     def settle(self, cells: Iterable[int], mine: bool) -> None:
         self.logic.settle(cells, mine)
-        self._absorb()
+        self._take_settled_cells()
 
-    def _absorb(self) -> None:
-        logic, unsettled, near = self.logic, self.unsettled, self.mines_near
+    def _take_settled_cells(self) -> None:
+        """Move what the logic has settled into this object's tables."""
+        logic = self.logic
+        unsettled = self.unsettled
+        mines_near = self.mines_near
         if logic.mines:
             for cell in logic.mines:
-                unsettled[cell], self.silent[cell] = 0, 1
-                for offset in self.around:
-                    near[cell + offset] += 1
+                unsettled[cell] = 0
+                self.numberless[cell] = 1
+                for offset in self.neighbour_offsets:
+                    mines_near[cell + offset] += 1
             self.mines_known += len(logic.mines)
             logic.mines.clear()
         if logic.safe:
@@ -76,28 +95,34 @@ class Knowledge(Grid):
 
     def deduce(self, target: int | None = None) -> bool:
         """Reason, cheapest first, until some cell is known to be safe, or `target` is. False if none is."""
-        logic, safe = self.logic, self.safe
-        while not (safe if target is None else target in safe):
+        logic = self.logic
+        while True:
+            if target is None and self.safe:
+                return True
+            if target in self.safe:
+                return True
             logic.apply_singles()
             if logic.safe or logic.mines or logic.apply_a_pair():
                 self._odds = None
-                self._absorb()
-            elif not self._count():
+                self._take_settled_cells()
+            elif not self._settle_by_counting():
                 return False
-        return True
 
-    def _count(self) -> bool:
-        """Settle what only counting can. False if that is nothing."""
+    def _settle_by_counting(self) -> bool:
+        """False if counting settles nothing."""
         odds = self.odds()
-        safe, mined = odds.safe, odds.mined
-        if odds.outside and (odds.off_safe or odds.off_mined):
-            outside = self.off_frontier()
-            safe, mined = (safe + outside, mined) if odds.off_safe else (safe, mined + outside)
-        if safe or mined:
-            self._odds = None
-            self.settle(safe, mine=False)
-            self.settle(mined, mine=True)
-        return bool(safe or mined)
+        safe = odds.safe
+        mined = odds.mined
+        if odds.outside and odds.outside_is_safe:
+            safe = safe + self.off_frontier()
+        elif odds.outside and odds.outside_is_mined:
+            mined = mined + self.off_frontier()
+        if not safe and not mined:
+            return False
+        self._odds = None
+        self.settle(safe, mine=False)
+        self.settle(mined, mine=True)
+        return True
 
     @property
     def mines_left(self) -> int | None:
@@ -111,42 +136,50 @@ class Knowledge(Grid):
 
     def density(self) -> Fraction:
         """For when the total is hidden: the share of mines in what has been seen, drawn toward a usual value."""
-        if self.total is not None or self.stated_density:
-            return self.stated_density or _ANY
+        if self.stated_density:
+            return self.stated_density
+        if self.total is not None:
+            return EVEN_DENSITY  # any would do
+        frontier = self.logic.touching
+        mines_seen = self.mines_known + sum(map(self._rough_risk, frontier.values()))
+        cells_seen = self.height * self.width - self.unsettled.count(1) + len(frontier)
+        share = (mines_seen + _PRIOR_DENSITY * _PRIOR_CELLS) / (cells_seen + _PRIOR_CELLS)
+        return rounded_density(share, _DENSITY_DENOMINATOR)
+
+    def _rough_risk(self, numbers: list[int]) -> float:
+        """For a cell that touches these numbers: the mean of what each would say alone."""
         logic = self.logic
-        on_frontier = sum(
-            sum(logic.need[number] / len(logic.cells[number]) for number in numbers) / len(numbers)
-            for numbers in logic.touching.values()
-        )
-        seen = self.height * self.width - self.unsettled.count(1) + len(logic.touching)
-        share = (self.mines_known + on_frontier + _PRIOR_DENSITY * _PRIOR_CELLS) / (seen + _PRIOR_CELLS)
-        return Fraction(min(max(round(200 * share), 1), 199), 200)
+        return sum([logic.need[number] / len(logic.cells[number]) for number in numbers]) / len(numbers)
 
     def off_frontier(self) -> list[int]:
-        return [cell for cell in marked(bytes(self.unsettled)) if cell not in self.logic.touching]
+        return [cell for cell in nonzero_cells(bytes(self.unsettled)) if cell not in self.logic.touching]
 
     def neighbours(self, cell: int) -> list[int]:
         """The unsettled cells around a cell."""
         unsettled = self.unsettled
-        return [cell + offset for offset in self.around if unsettled[cell + offset]]
+        return [cell + offset for offset in self.neighbour_offsets if unsettled[cell + offset]]
 
-    def can_tell(self, cell: int) -> bool:
+    def can_show_number(self, cell: int) -> bool:
         """Whether a cell shows, or may come to show, a number."""
-        return not self.silent[cell]
+        return not self.numberless[cell]
 
     @property
     def untouched(self) -> bool:
         return self.hidden.count(1) == self.height * self.width
 
-    def neighbour_counts(self) -> bytes:
+    def unsettled_per_block(self) -> bytes:
         """For each cell, the unsettled cells in the 3x3 block on it."""
-        return self.block_sums(int.from_bytes(self.unsettled, "little")).to_bytes(self.size, "little")
+        unsettled = int.from_bytes(self.unsettled, "little")
+        return self.block_sums(unsettled).to_bytes(self.size, "little")
 
     def safest(self) -> int:
         """The least risky cell; of equals, the one with the fewest unsettled neighbours, which tells most."""
         odds = self.odds()
-        least = min([*odds.risk.values(), odds.off_risk if odds.outside else 1]) * (1 + 1e-12)
-        cells = [cell for cell, risk in odds.risk.items() if risk <= least]
-        if odds.outside and odds.off_risk <= least:
+        risks = list(odds.risk.values())
+        if odds.outside:
+            risks.append(odds.outside_risk)
+        risk_limit = min(risks, default=1) * (1 + _TIE_TOLERANCE)
+        cells = [cell for cell, risk in odds.risk.items() if risk <= risk_limit]
+        if odds.outside and odds.outside_risk <= risk_limit:
             cells += self.off_frontier()
-        return min(sorted(cells), key=self.neighbour_counts().__getitem__)
+        return min(sorted(cells), key=self.unsettled_per_block().__getitem__)

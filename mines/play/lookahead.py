@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from operator import mul
+from operator import attrgetter, mul
 from typing import NamedTuple
 
 from ..solver import weights
 from ..solver.constraints import Constraint, Contradiction
-from ..solver.counting import count_region
+from ..solver.counting import Odds, count_region
 from ..solver.regions import Region
 from ..solver.sweep import Plan, Tangled, plan_regions
 from .knowledge import Knowledge
 
 # With more cells than this, the total hardly ties regions together, and a density does as well.
-_CELLS_FOR_TOTAL = 1200
+_MAX_CELLS_FOR_TOTAL = 1200
+_SPREAD_MARGIN = 10  # a supposition can widen the frontier's spread
 
 
 class World(NamedTuple):
@@ -27,52 +28,62 @@ class World(NamedTuple):
 
 
 class Lookahead:
-    """Raises Tangled once it has spent its `budget` of sweep states."""
+    """Raises Tangled once it has spent its `budget` of sweep states.
+
+    It weighs by the total, among `layouts` layouts. Where that is None, it weighs by `density`.
+    """
 
     def __init__(self, knowledge: Knowledge, budget: int) -> None:
-        self.knowledge, self.odds, self.budget = knowledge, knowledge.odds(), budget
-        odds = self.odds
-        self.region_of = {cell: region for region in odds.regions for box in region.boxes for cell in box}
-        small = odds.outside + len(odds.risk) <= _CELLS_FOR_TOTAL and knowledge.total is not None
-        spread = sum([len(region.counts) - 1 for region in odds.regions])
-        self.layouts = odds.weighing.layouts() if small and odds.weighing.layouts else None
-        if self.layouts is None or spread > weights.EXACT_SPREAD - 10:
-            self.layouts = None
-            usual = odds.off_risk if odds.outside else sum(odds.risk.values()) / len(odds.risk)
-            self.density = Fraction(min(max(round(1000 * usual), 1), 999), 1000)
+        self.knowledge = knowledge
+        self.odds = knowledge.odds()
+        self.budget = budget
+        self.region_of = {cell: region for region in self.odds.regions for cell in region.cells()}
+        self.layouts = self.odds.count_layouts() if _is_worth_weighing_by_total(self.odds) else None
+        if self.layouts is None:
+            self.density = _typical_density(self.odds)
 
     def chance(self, mines: Sequence[int], safe: Sequence[int]) -> float:
         """That all of `mines` are mines and all of `safe` are not."""
-        touched = self._touched([*mines, *safe])
+        cells = [*mines, *safe]
+        touched = self._regions_touched(cells)
         try:
-            plans = plan_regions(_supposing(touched, mines, safe))
+            plans = plan_regions(_constraints_supposing(touched, mines, safe))
             regions = [self._count(plan)[0] for plan in plans]
         except Contradiction:
             return 0.0
-        taken = sum(cell not in self.region_of for cell in (*mines, *safe))
-        world = self._world(touched, regions, self.odds.outside - taken, len(mines), len(safe))
+        world = self._world(touched, regions, self._outside_without(cells), len(mines), len(safe))
         return world.chance if world else 0.0
 
     def outcomes(self, cell: int) -> list[World]:
         """A world for each number that a cell may show, likeliest first."""
-        around = self.knowledge.neighbours(cell)
-        if not around:
+        neighbours = self.knowledge.neighbours(cell)
+        if not neighbours:
             return []
-        touched = self._touched([cell, *around])
-        taken = sum([other not in self.region_of for other in (cell, *around)])
+        block = [cell, *neighbours]
+        touched = self._regions_touched(block)
+        outside = self._outside_without(block)
         # The cell's own number comes first, so one sweep serves all of its values.
-        own, *others = plan_regions([(cell, 0, tuple(around)), *_supposing(touched, (), (cell,))])
-        apart = [self._count(plan)[0] for plan in others]
-        worlds = (
-            self._world(touched, [region, *apart], self.odds.outside - taken, 0, 1)
-            for region in self._count(own, range(len(around) + 1)).values()
-        )
-        return sorted(filter(None, worlds), key=lambda world: -world.chance)
+        constraints = [(cell, 0, tuple(neighbours)), *_constraints_supposing(touched, (), (cell,))]
+        cell_plan, *other_plans = plan_regions(constraints)
+        other_regions = [self._count(plan)[0] for plan in other_plans]
+        worlds = []
+        for region in self._count(cell_plan, range(len(neighbours) + 1)).values():
+            if world := self._world(touched, [region, *other_regions], outside, mines=0, safe=1):
+                worlds.append(world)
+        return sorted(worlds, key=attrgetter("chance"), reverse=True)
 
-    def _touched(self, cells: Iterable[int]) -> list[Region]:
-        if any(cell in self.odds.risk and cell not in self.region_of for cell in cells):
-            raise Tangled
-        return list(dict.fromkeys([self.region_of[cell] for cell in cells if cell in self.region_of]))
+    def _regions_touched(self, cells: Iterable[int]) -> list[Region]:
+        regions = []
+        for cell in cells:
+            if cell in self.region_of:
+                regions.append(self.region_of[cell])
+            elif cell in self.odds.risk:  # on the frontier, but in no region that was counted
+                raise Tangled
+        return list(dict.fromkeys(regions))
+
+    def _outside_without(self, cells: Iterable[int]) -> int:
+        """How many cells are off the frontier, other than these."""
+        return self.odds.outside - sum([cell not in self.region_of for cell in cells])
 
     def _count(self, plan: Plan, needs: Sequence[int] = (0,)) -> dict[int, Region]:
         regions, work = count_region(plan, self.budget, needs)
@@ -80,40 +91,57 @@ class Lookahead:
         return regions
 
     def _world(self, old: list[Region], new: list[Region], outside: int, mines: int, safe: int) -> World | None:
-        """With `old` replaced by `new`. Under a density, the other regions do not change and are left out."""
-        left = self.knowledge.mines_left
-        if self.layouts is None or left is None:
-            p = float(self.density)
-            log_chance = sum(_log_mass(r, self.density) for r in new) - sum(_log_mass(r, self.density) for r in old)
-            chance = math.exp(log_chance) * p**mines * (1 - p) ** safe
-            return World(chance, new, weights.by_density(new, self.density), outside)
+        """With `old` replaced by `new`, and so many cells supposed to be mines and safe. None if no layout fits."""
+        mines_left = self.knowledge.mines_left
+        if self.layouts is None or mines_left is None:
+            return self._world_by_density(old, new, outside, mines, safe)
         regions = new + [region for region in self.odds.regions if region not in old]
         try:
-            weighing = weights.by_total(regions, outside, left - mines, exact=True)
+            weighing = weights.by_total(regions, outside, mines_left - mines, exact=True)
         except weights.WrongTotal:
             return None
-        assert weighing.layouts
-        return World(weighing.layouts() / self.layouts, regions, weighing, outside)
+        assert weighing.count_layouts
+        return World(weighing.count_layouts() / self.layouts, regions, weighing, outside)
+
+    def _world_by_density(self, old: list[Region], new: list[Region], outside: int, mines: int, safe: int) -> World:
+        """The other regions do not change, and are left out."""
+        log_new = sum(_log_chance_of_fit(region, self.density) for region in new)
+        log_old = sum(_log_chance_of_fit(region, self.density) for region in old)
+        risk = float(self.density)
+        chance = math.exp(log_new - log_old) * risk**mines * (1 - risk) ** safe
+        return World(chance, new, weights.by_density(new, self.density), outside)
+
+
+def _is_worth_weighing_by_total(odds: Odds) -> bool:
+    cells = odds.outside + len(odds.risk)
+    spread = sum([len(region.counts) - 1 for region in odds.regions])
+    return cells <= _MAX_CELLS_FOR_TOTAL and spread <= weights.EXACT_SPREAD - _SPREAD_MARGIN
+
+
+def _typical_density(odds: Odds) -> Fraction:
+    if odds.outside:
+        return weights.rounded_density(odds.outside_risk)
+    return weights.rounded_density(sum(odds.risk.values()) / len(odds.risk))
 
 
 def box_risks(world: World) -> Iterator[tuple[float, list[int]]]:
-    for region, own in zip(world.regions, world.weighing.weights, strict=True):
-        total = sum(map(mul, region.counts, own))
-        for box, tally in zip(region.boxes, region.tallies(own), strict=True):
-            yield tally / (total * len(box)), box
+    for region, region_weights in zip(world.regions, world.weighing.weights, strict=True):
+        total_weight = sum(map(mul, region.counts, region_weights))
+        for box, tally in zip(region.boxes, region.tallies(region_weights), strict=True):
+            yield tally / (total_weight * len(box)), box
 
 
-def _supposing(regions: list[Region], mines: Sequence[int], safe: Sequence[int]) -> list[Constraint]:
-    known = {*mines, *safe}
+def _constraints_supposing(regions: list[Region], mines: Sequence[int], safe: Sequence[int]) -> list[Constraint]:
+    supposed = {*mines, *safe}
     constraints = []
     for region in regions:
         for constraint in region.plan.constraints:
             number, need, cells = constraint
-            if known.isdisjoint(cells):
+            if supposed.isdisjoint(cells):
                 constraints.append(constraint)
                 continue
             need -= sum([cell in mines for cell in cells])
-            cells = tuple([cell for cell in cells if cell not in known])
+            cells = tuple([cell for cell in cells if cell not in supposed])
             if not 0 <= need <= len(cells):
                 raise Contradiction(number)
             if cells:
@@ -121,9 +149,13 @@ def _supposing(regions: list[Region], mines: Sequence[int], safe: Sequence[int])
     return constraints
 
 
-def _log_mass(region: Region, density: Fraction) -> float:
+def _log_chance_of_fit(region: Region, density: Fraction) -> float:
     """The log of the chance that cells mined at random satisfy the region's numbers."""
-    own = weights.by_density([region], density).weights[0]
-    p, most = float(density), region.fewest + len(own) - 1
-    scale = region.fewest * math.log(p) + (region.size - most) * math.log(1 - p)
-    return math.log(sum(map(mul, region.counts, own))) + scale - (len(own) - 1) * math.log(density.denominator)
+    [region_weights] = weights.by_density([region], density).weights
+    total_weight = sum(map(mul, region.counts, region_weights))
+    # The weights leave out the mines and the safe cells that every arrangement has, and all denominators.
+    risk = float(density)
+    spread = len(region_weights) - 1
+    fewest_safe = region.size - region.fewest - spread
+    log_common = region.fewest * math.log(risk) + fewest_safe * math.log(1 - risk)
+    return math.log(total_weight) + log_common - spread * math.log(density.denominator)

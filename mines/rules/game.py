@@ -2,13 +2,38 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from judge import Random
 
 from .board import MAX_CELLS, BoardError, Grid
 from .field import MINE, Field
 
-BOARDS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (16, 30, 99)}
+_BLOCK_SIDE = 3  # of the block of cells that must be safe for the first click to be a zero
+_TYPED_SIZE = re.compile(r"(\d{1,9})[x\xd7*](\d{1,9})[x\xd7*/](\d{1,9})")
+
+
+class BoardSize(NamedTuple):
+    height: int
+    width: int
+    mines: int
+
+
+BOARDS = {
+    "beginner": BoardSize(9, 9, 10),
+    "intermediate": BoardSize(16, 16, 40),
+    "expert": BoardSize(16, 30, 99),
+}
+
+
+def _parse_size(board: str) -> BoardSize:
+    name = board.lower()
+    if name in BOARDS:
+        return BOARDS[name]
+    without_spaces = "".join(name.split())
+    if match := _TYPED_SIZE.fullmatch(without_spaces):
+        return BoardSize(*map(int, match.groups()))
+    raise BoardError(f"unknown board {board[:40]!r}", f"Use {', '.join(BOARDS)}, or ROWSxCOLSxMINES.")
 
 
 class IllegalMove(Exception):
@@ -25,16 +50,14 @@ class Rules:
 
     @classmethod
     def parse(cls, board: str, first_click: str = "safe", open_zeros: bool = True) -> "Rules":
-        written = re.fullmatch(r"(\d{1,9})[x\xd7*](\d{1,9})[x\xd7*/](\d{1,9})", "".join(board.lower().split()))
-        size = tuple(map(int, written.groups())) if written else BOARDS.get(board.lower())
-        if size is None:
-            raise BoardError(f"unknown board {board[:40]!r}", f"Use {', '.join(BOARDS)}, or ROWSxCOLSxMINES.")
-        height, width, mines = size
-        if not 1 <= height * width <= MAX_CELLS:
-            raise BoardError(f"the board has {height * width:,} cells", f"Keep it from 1 to {MAX_CELLS:,}.")
-        most = height * width - (min(height, 3) * min(width, 3) if first_click == "zero" else 1)
-        if mines > most:
-            raise BoardError(f"{mines:,} mines leave no room for the first click", f"Use at most {most:,}.")
+        height, width, mines = _parse_size(board)
+        cells = height * width
+        if not 1 <= cells <= MAX_CELLS:
+            raise BoardError(f"the board has {cells:,} cells", f"Keep it from 1 to {MAX_CELLS:,}.")
+        kept_safe = min(height, _BLOCK_SIDE) * min(width, _BLOCK_SIDE) if first_click == "zero" else 1
+        max_mines = cells - kept_safe
+        if mines > max_mines:
+            raise BoardError(f"{mines:,} mines leave no room for the first click", f"Use at most {max_mines:,}.")
         return cls(height, width, mines, first_click, open_zeros)
 
     def lay_mines(self, random: Random, click: int) -> list[int]:
@@ -43,9 +66,10 @@ class Rules:
         They are the first allowed cells of one random order, so bots that open differently meet nearly the same board.
         """
         grid = Grid(self.height, self.width)
-        spared = {"unsafe": (), "safe": (0,), "zero": (0, *grid.around)}[self.first_click]
-        order = random.sample(grid.cells(), min(self.mines + 9, self.height * self.width))
-        return [cell for cell in order if cell - click not in spared][: self.mines]
+        safe_offsets = {"unsafe": (), "safe": (0,), "zero": (0, *grid.neighbour_offsets)}[self.first_click]
+        order = random.sample(grid.cells(), min(self.mines + _BLOCK_SIDE**2, self.height * self.width))
+        allowed = [cell for cell in order if cell - click not in safe_offsets]
+        return allowed[: self.mines]
 
 
 class Game(Grid):
@@ -53,7 +77,8 @@ class Game(Grid):
 
     def __init__(self, rules: Rules, mines: Random | list[int]) -> None:
         super().__init__(rules.height, rules.width)
-        self.rules, self.source = rules, mines
+        self.rules = rules
+        self.mine_source = mines
         self.mines: list[int] | None = None
         self.field = Field(rules.height, rules.width, ())
         self.exploded: int | None = None
@@ -73,8 +98,11 @@ class Game(Grid):
         if not (0 <= row < self.height and 0 <= col < self.width):
             raise IllegalMove(f"({row},{col}) is off the {self.height}x{self.width} board")
         cell = self.cell(row, col)
-        if (seen := self.field.seen[cell]) != "#" and (seen != "F" or action == "flag"):
-            raise IllegalMove(f"({row},{col}) is {'flagged' if seen == 'F' else 'revealed'} already")
+        symbol = self.field.seen[cell]
+        if symbol not in "#F":
+            raise IllegalMove(f"({row},{col}) is revealed already")
+        if symbol == "F" and action == "flag":
+            raise IllegalMove(f"({row},{col}) is flagged already")
         return cell
 
     def play(self, action: str, cell: int) -> list[int]:
@@ -83,10 +111,17 @@ class Game(Grid):
             self.field.seen[cell] = "F"
             return [cell]
         if self.mines is None:
-            self.mines = self.source if isinstance(self.source, list) else self.rules.lay_mines(self.source, cell)
-            flagged, self.field = self.field.seen, Field(self.height, self.width, self.mines)
-            self.field.seen = flagged
+            self._lay_mines(cell)
         if self.field.truth[cell] == MINE:
             self.exploded = cell
             return []
         return self.field.reveal(cell, self.rules.open_zeros)
+
+    def _lay_mines(self, first_click: int) -> None:
+        if isinstance(self.mine_source, list):
+            self.mines = self.mine_source
+        else:
+            self.mines = self.rules.lay_mines(self.mine_source, first_click)
+        seen = self.field.seen  # which may have flags already
+        self.field = Field(self.height, self.width, self.mines)
+        self.field.seen = seen

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from .board import MAX_CELLS, SYMBOLS, BoardError, check_rows
 
@@ -49,43 +50,59 @@ class _Row:
         return len(fields) > 1 and not fields[-1]
 
 
-def read_rows(text: str, warn: Callable[[int, str], None] | None = None) -> tuple[list[str], list[int]]:
-    """A board's rows, and the line on which each stands. A BoardError's `row` is here a line number.
+class TypedBoard(NamedTuple):
+    rows: list[str]
+    lines: list[int]  # the line on which each row stands
+
+
+Warn = Callable[[int, str], None]
+
+
+def read_rows(text: str, warn: Warn | None = None) -> TypedBoard:
+    """A BoardError's `row` is here a line number.
 
     A separator at the end of every row may be a habit, or may stand before a column of empty cells.
     It is taken for a habit only if there is a `warn`, to be called with a line and a message.
     """
-    typed = _without_numbering(_split_rows(text))
-    lines = [row.line for row in typed]
-    rows = [row.cells for row in typed]
+    typed_rows = _without_numbering(_split_rows(text))
+    lines = [row.line for row in typed_rows]
+    rows = [row.cells for row in typed_rows]
     width = max(map(len, rows), default=0)
-    all_end_with_separator = bool(typed) and all(row.ends_with_separator for row in typed)
-    for index, row in enumerate(typed):
-        col = len(row.cells) - len(row.cells.lstrip(SYMBOLS))  # where the row's proper cells end
-        if row.cells[col : col + 1] == _EMPTY or (row.ends_with_separator and col == len(row.cells) < width):
-            raise BoardError(f"cell ({index},{col}) is empty", _EMPTY_HINT, row.line)
-        if col < len(row.cells):
-            break  # at a strange symbol, which check_rows names
+    _refuse_empty_cells(typed_rows, width)
     try:
         check_rows(rows)
     except BoardError as error:
         raise BoardError(str(error), error.hint, lines[error.row or 0]) from None
-    if all_end_with_separator:
-        if warn is None:
-            hint = f"{_EMPTY_HINT} If it is no cell, remove the separator that ends each row."
-            raise BoardError(f"cell (0,{width}) is empty", hint, lines[0])
-        doubt = f"every row ends with a separator, and the empty cell (0,{width}) after it is taken to be no cell"
-        warn(lines[0], f"{doubt}. If the board has that column, write 0 or # in it.")
-    return rows, lines
+    if typed_rows and all(row.ends_with_separator for row in typed_rows):
+        _report_final_separators(width, lines[0], warn)
+    return TypedBoard(rows, lines)
+
+
+def _refuse_empty_cells(rows: list[_Row], width: int) -> None:
+    for index, row in enumerate(rows):
+        rest = row.cells.lstrip(SYMBOLS)
+        col = len(row.cells) - len(rest)  # where the row's proper cells end
+        lacks_last_cell = row.ends_with_separator and not rest and col < width
+        if rest.startswith(_EMPTY) or lacks_last_cell:
+            raise BoardError(f"cell ({index},{col}) is empty", _EMPTY_HINT, row.line)
+        if rest:
+            return  # at a strange symbol, which check_rows names
+
+
+def _report_final_separators(width: int, line: int, warn: Warn | None) -> None:
+    if warn is None:
+        hint = f"{_EMPTY_HINT} If it is no cell, remove the separator that ends each row."
+        raise BoardError(f"cell (0,{width}) is empty", hint, line)
+    doubt = f"every row ends with a separator, and the empty cell (0,{width}) after it is taken to be no cell"
+    warn(line, f"{doubt}. If the board has that column, write 0 or # in it.")
 
 
 def _split_rows(text: str) -> list[_Row]:
-    parts = [
-        _Row(number, _COLUMN_LABEL.sub(" ", part))
-        for number, line in _board_lines(text)
-        for part in _NEXT_ROW.split(line)
-        if _holds_cells(part)
-    ]
+    parts = []
+    for number, line in _board_lines(text):
+        for piece in _NEXT_ROW.split(line):
+            if _holds_cells(piece):
+                parts.append(_Row(number, _COLUMN_LABEL.sub(" ", piece)))
     rows = []
     for part in parts:
         bare = _without_punctuation(part.text)
@@ -147,17 +164,20 @@ def _without_punctuation(text: str) -> str:
 
 def _unquote(quoted: re.Match[str]) -> str:
     """Inside quotes, a space at either end is an empty cell. Between two quoted texts, it is a separator."""
-    content = quoted[2] or _EMPTY
+    _, content, space_before_next = quoted.groups()
+    if not content:
+        content = _EMPTY
     if " " not in content.strip():
         content = content.replace(" ", _EMPTY)
-    return f"{content}," if quoted[3] else content
+    return f"{content}," if space_before_next else content
 
 
 def _side_by_side(text: str) -> list[str]:
     """The whole rows that share a line, or else the line as one row."""
     for separator in (*_SEPARATORS, None):
         pieces = text.strip().strip(separator).split(separator)
-        if len(pieces) > 1 and all(len(_SYMBOL.findall(piece)) > 1 or not piece.strip() for piece in pieces):
+        filled = (piece for piece in pieces if piece.strip())
+        if len(pieces) > 1 and all(len(_SYMBOL.findall(piece)) > 1 for piece in filled):
             return [piece if piece.strip() else _EMPTY for piece in pieces]
     return [text]
 
@@ -186,7 +206,12 @@ def _symbols(text: str) -> str:
     if any(len(word) > 1 for word in words):  # the cells touch, so a space stands for one
         return _EMPTY.join(words)
     narrowest_gap = min(map(len, re.findall(r"\s+", text.strip())))
-    return re.sub(r"\s+", lambda gap: _EMPTY if len(gap[0]) > 2 * narrowest_gap else "", text.strip())
+
+    def cell_in(gap: re.Match[str]) -> str:
+        has_room_for_a_cell = len(gap[0]) > 2 * narrowest_gap
+        return _EMPTY if has_room_for_a_cell else ""
+
+    return re.sub(r"\s+", cell_in, text.strip())
 
 
 def _without_numbering(rows: list[_Row]) -> list[_Row]:
@@ -195,24 +220,26 @@ def _without_numbering(rows: list[_Row]) -> list[_Row]:
         return rows
     header, *body = rows
     columns = re.findall(rf"[^\s,;|{_EMPTY}]+", header.text)
-    first = 1 if columns[:1] == ["1"] else 0
-    if not columns or columns != [str(column) for column in range(first, first + len(columns))]:
+    if not columns:
+        return rows
+    first_number = 1 if columns[0] == "1" else 0
+    if any(column != str(number) for number, column in enumerate(columns, first_number)):
         return rows
     bare_rows = []
-    for number, row in enumerate(body, first):
+    for number, row in enumerate(body, first_number):
         label = _ROW_NUMBER.match(row.text)
         if not label or label[1] != str(number):
             return rows
         bare_rows.append(_after_label(row, label, len(columns)))
-    misfits = [(index, row) for index, row in enumerate(bare_rows) if len(row.cells) != len(columns)]
-    if not misfits:
-        return bare_rows
-    has_empty_corner = header.text.index(columns[0]) > body[0].text.index(columns[0])
-    if not has_empty_corner:  # the board just happens to start like a numbering
-        return rows
-    index, misfit = misfits[0]
-    cause = f"row {index} has length {len(misfit.cells)}, but {len(columns)} columns are numbered"
-    raise BoardError(cause, "Give each column a cell, and leave none empty.", misfit.line)
+    for index, row in enumerate(bare_rows):
+        if len(row.cells) == len(columns):
+            continue
+        has_empty_corner = header.text.index(columns[0]) > body[0].text.index(columns[0])
+        if not has_empty_corner:  # the board just happens to start like a numbering
+            return rows
+        cause = f"row {index} has length {len(row.cells)}, but {len(columns)} columns are numbered"
+        raise BoardError(cause, "Give each column a cell, and leave none empty.", row.line)
+    return bare_rows
 
 
 def _after_label(row: _Row, label: re.Match[str], width: int) -> _Row:

@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import cached_property
 
 from ..rules.board import Board, BoardError
-from .constraints import Contradiction, extract, marked
-from .counting import Counter, Odds
+from .constraints import Constraint, Contradiction, extract_constraints, nonzero_cells
+from .counting import Odds, RegionCounter
 from .logic import Logic
-from .weights import WrongTotal
+from .weights import EVEN_DENSITY, WrongTotal
 
 # Pairs cost more than they save on an ordinary board. On a large one they cut regions apart.
 _PAIRS_FROM = 150
@@ -19,7 +19,7 @@ def analyse(
     total: int | None = None,
     density: float | Fraction | None = None,
     *,
-    counter: Counter | None = None,
+    counter: RegionCounter | None = None,
     fractions: bool = False,
 ) -> "Analysis":
     """Flags are trusted, and count toward `total`. With neither it nor `density`, all layouts are alike.
@@ -29,35 +29,44 @@ def analyse(
     board = Board(rows)
     if density is not None and not 0 < density < 1:
         raise BoardError(f"the density is {density}", "It must lie between 0 and 1.")
+    prior = EVEN_DENSITY
+    if total is None and density is not None:
+        prior = Fraction(str(density))  # by way of text, so that 0.2 is exactly 1/5
     try:
-        return Analysis(
-            board, total, Fraction(str(density or 0.5)) if total is None else _EVEN, counter or Counter(), fractions
-        )
+        return Analysis(board, total, prior, counter or RegionCounter(), fractions)
     except Contradiction as error:
-        raise _unsatisfied(board, error.number) from None
-
-
-_EVEN = Fraction(1, 2)
+        raise _unsatisfied_number(board, error.number) from None
 
 
 class Analysis:
-    def __init__(self, board: Board, total: int | None, density: Fraction, counter: Counter, fractions: bool) -> None:
-        self.board, self.total = board, total
-        constraints, mines, unsettled = extract(board)
-        self.mines, self.unsettled = bytearray(mines), bytearray(unsettled)
+    def __init__(
+        self, board: Board, total: int | None, density: Fraction, counter: RegionCounter, fractions: bool
+    ) -> None:
+        self.board = board
+        self.total = total
+        constraints, mines, unsettled = extract_constraints(board)
+        self.mines = bytearray(mines)
+        self.unsettled = bytearray(unsettled)
         if len(constraints) > _PAIRS_FROM:
-            logic = Logic(constraints)
-            logic.apply_all()
-            constraints = logic.constraints()
-            for cell in (*logic.mines, *logic.safe):
-                self.mines[cell], self.unsettled[cell] = cell in logic.mines, 0
-        known = self.mines.count(1)
-        regions, self.tangled = counter.count(constraints)
+            constraints = self._settle_by_pairs(constraints)
+        mines_known = self.mines.count(1)
+        mines_left = None if total is None else total - mines_known
+        regions, tangled = counter.count(constraints)
         try:
-            left = None if total is None else total - known
-            self.odds = Odds(regions, self.tangled, self.unsettled.count(1), left, density, fractions)
+            self.odds = Odds(regions, tangled, self.unsettled.count(1), mines_left, density, fractions)
         except WrongTotal as error:
-            raise _wrong_total(total or 0, known + error.fewest, known + error.most) from None
+            raise _wrong_total(total or 0, mines_known + error.fewest, mines_known + error.most) from None
+
+    def _settle_by_pairs(self, constraints: list[Constraint]) -> list[Constraint]:
+        """Returns the constraints that are left."""
+        logic = Logic(constraints)
+        logic.apply_all()
+        for cell in logic.mines:
+            self.mines[cell] = 1
+            self.unsettled[cell] = 0
+        for cell in logic.safe:
+            self.unsettled[cell] = 0
+        return logic.constraints()
 
     @property
     def exact(self) -> bool:
@@ -67,36 +76,46 @@ class Analysis:
     @property
     def layouts(self) -> int | None:
         """How many fit the total. None without one, for an estimate, and on a huge frontier without `fractions`."""
-        count = self.odds.weighing.layouts
-        return count() if count else None
+        return self.odds.count_layouts()
 
     def probabilities(self) -> list[list[float]]:
         """0 for a revealed cell, and 1 for a flag."""
-        by_kind = (0.0, 1.0, self.odds.off_risk)
-        flat = [by_kind[kind] for kind in self._kinds()]
-        for cell, chance in self.odds.risk.items():
-            flat[cell] = chance
+        risk_of_state = (0.0, 1.0, self.odds.outside_risk)
+        risks = [risk_of_state[state] for state in self._cell_states()]
+        for cell, risk in self.odds.risk.items():
+            risks[cell] = risk
         width = self.board.width
-        return [flat[start : start + width] for start in self.board.row_starts()]
+        return [risks[start : start + width] for start in self.board.row_starts()]
 
-    def _kinds(self) -> bytes:
+    def _cell_states(self) -> bytes:
         """For each cell: 0 if safe, 1 if a mine, 2 if it is not settled before counting."""
-        both = int.from_bytes(self.mines, "little") + 2 * int.from_bytes(self.unsettled, "little")
-        return both.to_bytes(self.board.size, "little")
+        states = int.from_bytes(self.mines, "little") + 2 * int.from_bytes(self.unsettled, "little")
+        return states.to_bytes(self.board.size, "little")
 
     def deductions(self) -> list[str]:
         """The rows, with each certain `#` replaced by `M` or `S`."""
-        by_kind = "SM" + ("S" if self.odds.off_safe else "M" if self.odds.off_mined else "#")
-        flat = [
-            by_kind[kind] if seen == "#" else seen for seen, kind in zip(self.board.text, self._kinds(), strict=True)
+        mark_of_state = ("S", "M", self._outside_mark())
+        marks = [
+            mark_of_state[state] if symbol == "#" else symbol
+            for symbol, state in zip(self.board.text, self._cell_states(), strict=True)
         ]
-        for cells, symbol in (self.odds.risk, "#"), (self.odds.safe, "S"), (self.odds.mined, "M"):
-            for cell in cells:
-                flat[cell] = symbol
-        return self.board.unflatten("".join(flat))
+        for cell in self.odds.risk:
+            marks[cell] = "#"
+        for cell in self.odds.safe:
+            marks[cell] = "S"
+        for cell in self.odds.mined:
+            marks[cell] = "M"
+        return self.board.unflatten("".join(marks))
+
+    def _outside_mark(self) -> str:
+        if self.odds.outside_is_safe:
+            return "S"
+        if self.odds.outside_is_mined:
+            return "M"
+        return "#"
 
     def off_frontier(self) -> list[int]:
-        return [cell for cell in marked(bytes(self.unsettled)) if cell not in self.odds.risk]
+        return [cell for cell in nonzero_cells(bytes(self.unsettled)) if cell not in self.odds.risk]
 
     def fraction(self, row: int, col: int) -> Fraction:
         """A cell's probability. It is exact if `exact` is, and `fractions` was asked for."""
@@ -105,32 +124,40 @@ class Analysis:
             return Fraction(self.mines[cell])
         if cell in self._frontier_fractions:
             return self._frontier_fractions[cell]
-        return Fraction(self.odds.risk[cell]) if cell in self.odds.risk else self._off_fraction
+        if cell in self.odds.risk:  # in a tangled region
+            return Fraction(self.odds.risk[cell])
+        return self._outside_fraction
 
     @cached_property
-    def _off_fraction(self) -> Fraction:
-        return Fraction(*self.odds.weighing.off_frontier) if self.exact else Fraction(self.odds.off_risk)
+    def _outside_fraction(self) -> Fraction:
+        if not self.exact:
+            return Fraction(self.odds.outside_risk)
+        weighing = self.odds.weighing
+        return Fraction(weighing.outside_numerator, weighing.outside_denominator)
 
     @cached_property
     def _frontier_fractions(self) -> dict[int, Fraction]:
+        odds = self.odds
         fractions = {}
-        for region, (tallies, total) in zip(self.odds.regions, self.odds.tallies, strict=True):
+        for region, tallies, total_weight in zip(odds.regions, odds.tallies, odds.total_weights, strict=True):
             for box, tally in zip(region.boxes, tallies, strict=True):
-                fractions.update(dict.fromkeys(box, Fraction(tally, total * len(box))))
+                fractions.update(dict.fromkeys(box, Fraction(tally, total_weight * len(box))))
         return fractions
 
 
-def _unsatisfied(board: Board, number: int) -> BoardError:
-    around = [board.text[number + offset] for offset in board.around]
-    value, flags, hidden = int(board.text[number]), around.count("F"), around.count("#")
+def _unsatisfied_number(board: Board, number: int) -> BoardError:
+    neighbours = [board.text[number + offset] for offset in board.neighbour_offsets]
+    value = int(board.text[number])
+    flags = neighbours.count("F")
+    hidden = neighbours.count("#")
     if flags > value:
         why = f"touches too many flags: {flags}"
     elif flags + hidden < value:
         why = f"touches too few cells that can be mines: {flags + hidden}"
     else:
         why = "cannot be satisfied along with the numbers near it"
-    hint = "Check the numbers and flags there."
-    return BoardError(f"no layout fits: {board.describe(number)} {why}", hint, board.position(number)[0])
+    row, _ = board.position(number)
+    return BoardError(f"no layout fits: {board.describe(number)} {why}", "Check the numbers and flags there.", row)
 
 
 def _wrong_total(total: int, fewest: int, most: int) -> BoardError:

@@ -6,7 +6,7 @@ from operator import mul
 
 from . import weights
 from .constraints import Constraint, Contradiction
-from .estimate import estimate, hedge
+from .estimate import estimate_risks, keep_uncertain
 from .regions import SHORT_CELLS, LongRegion, Region, short_regions
 from .sweep import Plan, Tangled, plan_regions, sweep
 
@@ -14,36 +14,45 @@ BUDGET = 300_000
 """Sweep states for one query, shared by its regions. A state with long counts is charged as several."""
 
 _FREE_STATES_PER_BOX = 12  # so that a tangled region cannot starve the simple ones
-_CACHED_BOXES = 100_000
+_MAX_CACHED_BOXES = 100_000
+_STATES_PER_CACHED_BOX = 10  # so many states take about the memory of one box
 
 
-class Counter:
+class RegionCounter:
     """Counts regions, and remembers them: a move changes only one or two."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self.budget = budget
-        self.cache: dict[tuple[Constraint, ...], Region | None] = {}
+        self.cache: dict[tuple[Constraint, ...], Region | None] = {}  # None for a tangled one
         self.cached_boxes = 0
 
     def count(self, constraints: Sequence[Constraint]) -> tuple[list[Region], list[Plan]]:
         """The regions that could be counted, and those too tangled."""
-        if self.cached_boxes > _CACHED_BOXES:
-            self.cache, self.cached_boxes = {}, 0
-        regions, tangled, left = [], [], self.budget
+        if self.cached_boxes > _MAX_CACHED_BOXES:
+            self.cache = {}
+            self.cached_boxes = 0
+        regions = []
+        tangled = []
+        budget_left = self.budget
         for plan in sorted(plan_regions(constraints), key=lambda plan: len(plan.boxes)):
             if plan.constraints not in self.cache:
-                try:
-                    counted, work = count_region(plan, max(left, _FREE_STATES_PER_BOX * len(plan.boxes)))
-                    self.cache[plan.constraints] = counted[0]
-                except Tangled:
-                    self.cache[plan.constraints], work = None, left
-                left -= work
-                self.cached_boxes += len(plan.boxes) + work // 10
+                budget_left -= self._count_into_cache(plan, budget_left)
             if region := self.cache[plan.constraints]:
                 regions.append(region)
             else:
                 tangled.append(plan)
         return regions, tangled
+
+    def _count_into_cache(self, plan: Plan, budget: int) -> int:
+        """Returns the work that it took."""
+        try:
+            regions, work = count_region(plan, max(budget, _FREE_STATES_PER_BOX * len(plan.boxes)))
+            self.cache[plan.constraints] = regions[0]
+        except Tangled:
+            self.cache[plan.constraints] = None
+            work = budget
+        self.cached_boxes += len(plan.boxes) + work // _STATES_PER_CACHED_BOX
+        return work
 
 
 def count_region(plan: Plan, budget: int, extra_needs: Sequence[int] = (0,)) -> tuple[dict[int, Region], int]:
@@ -58,7 +67,8 @@ def count_region(plan: Plan, budget: int, extra_needs: Sequence[int] = (0,)) -> 
         if region.counts:
             regions[start] = region
     if not regions:
-        raise Contradiction(plan.constraints[0][0])
+        first_number, _, _ = plan.constraints[0]
+        raise Contradiction(first_number)
     return regions, work
 
 
@@ -78,40 +88,72 @@ class Odds:
         density: Fraction,
         fractions: bool = False,
     ) -> None:
-        self.regions, self.exact = regions, not tangled
+        self.regions = regions
+        self.exact = not tangled
+        counted_cells = sum([region.size for region in regions])
         tangled_cells = sum(len(box) for plan in tangled for box in plan.boxes)
-        self.outside = unsettled - sum([region.size for region in regions]) - tangled_cells
+        self.outside = unsettled - counted_cells - tangled_cells  # how many cells are off the frontier
+
         if mines is not None and tangled:
-            fewest = sum(region.fewest for region in regions)
-            most = unsettled - sum(r.size - r.fewest - len(r.counts) + 1 for r in regions)
-            if not fewest <= mines <= most:
-                raise weights.WrongTotal(fewest, most)
-            density = Fraction(round(1000 * hedge(mines / unsettled)), 1000)
+            density = _density_from_total(regions, unsettled, mines)
         if mines is None or tangled:
             self.weighing = weights.by_density(regions, density)
         else:
             self.weighing = weights.by_total(regions, self.outside, mines, fractions)
 
-        self.risk: dict[int, float] = {}
+        self.risk: dict[int, float] = {}  # of each cell on the frontier
         self.safe: list[int] = []
         self.mined: list[int] = []
-        self.tallies: list[tuple[list[int], int]] = []  # per region: each box's tally, and the total weight
-        for region, own in zip(regions, self.weighing.weights, strict=True):
-            tallies, total = region.tallies(own), sum(map(mul, region.counts, own))
-            self.tallies.append((tallies, total))
+        self.tallies: list[list[int]] = []  # for each region, of each box
+        self.total_weights: list[int] = []  # for each region
+        self._tally_regions()
+
+        numerator = self.weighing.outside_numerator
+        denominator = self.weighing.outside_denominator
+        self.outside_risk = numerator / denominator
+        self.outside_is_safe = numerator == 0
+        self.outside_is_mined = numerator == denominator
+        if tangled:
+            self._estimate_tangled(tangled, mines, density)
+
+    def _tally_regions(self) -> None:
+        for region, region_weights in zip(self.regions, self.weighing.weights, strict=True):
+            tallies = region.tallies(region_weights)
+            total_weight = sum(map(mul, region.counts, region_weights))
+            self.tallies.append(tallies)
+            self.total_weights.append(total_weight)
             for box, tally in zip(region.boxes, tallies, strict=True):
-                most = total * len(box)
+                tally_if_full = total_weight * len(box)
                 if tally == 0:
                     self.safe += box
-                elif tally == most:
+                elif tally == tally_if_full:
                     self.mined += box
-                chance = tally / most
+                risk = tally / tally_if_full
                 for cell in box:
-                    self.risk[cell] = chance
-        mine, every = self.weighing.off_frontier
-        self.off_risk = mine / every
-        self.off_safe, self.off_mined = mine == 0, mine == every
-        if tangled:
-            self.risk.update(estimate([c for plan in tangled for c in plan.constraints], float(density)))
-            if mines is not None and self.outside:
-                self.off_risk = hedge((mines - sum(self.risk.values())) / self.outside)
+                    self.risk[cell] = risk
+
+    def _estimate_tangled(self, tangled: list[Plan], mines: int | None, density: Fraction) -> None:
+        constraints = [constraint for plan in tangled for constraint in plan.constraints]
+        self.risk.update(estimate_risks(constraints, float(density)))
+        if mines is not None and self.outside:
+            mines_outside = mines - sum(self.risk.values())
+            self.outside_risk = keep_uncertain(mines_outside / self.outside)
+
+    def risk_of(self, cell: int) -> float:
+        """For any unsettled cell, on the frontier or off it."""
+        return self.risk.get(cell, self.outside_risk)
+
+    def count_layouts(self) -> int | None:
+        """None unless the regions were weighed exactly, by a total."""
+        count = self.weighing.count_layouts
+        return count() if count else None
+
+
+def _density_from_total(regions: list[Region], unsettled: int, mines: int) -> Fraction:
+    """Raises WrongTotal if the regions that could be counted rule the total out."""
+    fewest_mines = sum(region.fewest for region in regions)
+    fewest_safe = sum(region.size - region.most for region in regions)
+    most_mines = unsettled - fewest_safe
+    if not fewest_mines <= mines <= most_mines:
+        raise weights.WrongTotal(fewest_mines, most_mines)
+    return weights.rounded_density(mines / unsettled)

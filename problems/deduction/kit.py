@@ -9,9 +9,13 @@ from mines.generation import cases
 Case = dict[str, Any]
 
 
+def check_cells(arguments: Case, expected: list[str], actual: list[str]) -> str | None:
+    return cases.compare(expected, actual)
+
+
 @hookimpl
 def judge_checkers() -> dict[str, Callable[..., str | None]]:
-    return {"cells": lambda arguments, expected, actual: cases.compare(expected, actual)}
+    return {"cells": check_cells}
 
 
 @hookimpl

@@ -7,7 +7,7 @@ from judge import Random, hookimpl
 from mines.generation import positions, shrinking, validation
 from mines.rules.field import Field
 from mines.solver.analysis import Analysis, analyse
-from mines.solver.constraints import extract
+from mines.solver.constraints import extract_constraints
 from mines.solver.logic import Logic
 
 Case = dict[str, Any]
@@ -15,24 +15,34 @@ Case = dict[str, Any]
 
 def hardest_step(analysis: Analysis) -> str:
     """The last kind of reasoning that still finds a certain cell."""
-    logic = Logic(extract(analysis.board, rounds=0).constraints)
-    found = {"nothing": 0}
-    for step, apply in ("singles", logic.apply_singles), ("pairs", logic.apply_all):
-        apply()
-        found[step] = len(logic.mines) + len(logic.safe)
-    for step, counted in ("chains", analyse(analysis.board.rows)), ("total", analysis):
-        found[step] = sum(row.count("M") + row.count("S") for row in counted.deductions())
-    return max(found, key=found.__getitem__)
+    certain_after = {"nothing": 0}
+    logic = Logic(extract_constraints(analysis.board, rounds=0).constraints)
+    logic.apply_singles()
+    certain_after["singles"] = len(logic.mines) + len(logic.safe)
+    logic.apply_all()
+    certain_after["pairs"] = len(logic.mines) + len(logic.safe)
+    without_total = analyse(analysis.board.rows)
+    certain_after["chains"] = _count_certain(without_total)
+    certain_after["total"] = _count_certain(analysis)
+    return max(certain_after, key=certain_after.__getitem__)  # of equals, the first
+
+
+def _count_certain(analysis: Analysis) -> int:
+    return sum(row.count("M") + row.count("S") for row in analysis.deductions())
+
+
+def _needs(step: str) -> Callable[[Analysis], bool]:
+    return lambda analysis: hardest_step(analysis) == step
 
 
 def _case(field: Field, with_total: bool) -> Case:
     return {"board": field.rows(), "total_mines": field.total if with_total else None}
 
 
-def _needing(step: str) -> Callable[..., Case]:
+def _family_needing(step: str) -> Callable[..., Case]:
     def family(random: Random, cells: int, few: bool = False) -> Case:
         """From play. With `few`, an endgame."""
-        field = positions.search(positions.played(random, cells, few), few, lambda a: hardest_step(a) == step)
+        field = positions.search(positions.from_play(random, cells, few), _needs(step), few=few)
         return _case(field, with_total=step == "total" or random.random() < 0.5)
 
     return family
@@ -40,8 +50,8 @@ def _needing(step: str) -> Callable[..., Case]:
 
 def pockets(random: Random) -> Case:
     """Two pockets that only the total connects."""
-    found = positions.search(positions.pockets(random), True, lambda a: hardest_step(a) == "total")
-    return _case(found, with_total=True)
+    field = positions.search(positions.pockets(random), _needs("total"), few=True)
+    return _case(field, with_total=True)
 
 
 def strip(random: Random, cells: int) -> Case:
@@ -50,7 +60,11 @@ def strip(random: Random, cells: int) -> Case:
 
 @hookimpl
 def judge_generators() -> dict[str, Callable[..., Case]]:
-    return {step: _needing(step) for step in ("singles", "pairs", "chains", "total")} | {
+    return {
+        "singles": _family_needing("singles"),
+        "pairs": _family_needing("pairs"),
+        "chains": _family_needing("chains"),
+        "total": _family_needing("total"),
         "pockets": pockets,
         "strip": strip,
     }

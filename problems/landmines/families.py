@@ -4,41 +4,71 @@ On a large uniformly random grid every ray beeps and the answer is 1, so the oth
 """
 
 import math
+from typing import NamedTuple
 
 from judge import Random
 
 from .kit import check_size
 
 Case = dict[str, list[str]]
+Cell = tuple[int, int]
+
+_CELLS_PER_EXTRA_MINE = 200  # in a sparse field
+_RECENT_RAYS = 3  # a corridor branches off one of the last so many
+_POCKET_MINE_CHANCE = 0.9
+_SMALL_FIELD = 100
+
+
+class Direction(NamedTuple):
+    down: int
+    right: int
+
+
+EAST = Direction(0, 1)
+SOUTH = Direction(1, 0)
+
+
+class Ray(NamedTuple):
+    cells: list[Cell]
+    direction: Direction
 
 
 class Field:
     def __init__(self, random: Random, cells: int, rows: int, density: float = 0.0) -> None:
         check_size(cells)
-        side = math.isqrt(cells)
-        self.random = random
-        self.rows = min(cells, rows or random.randint(max(1, side // 2), 2 * side))
+        if not rows:
+            side = math.isqrt(cells)
+            rows = random.randint(max(1, side // 2), 2 * side)
+        self.rows = min(cells, rows)
         self.cols = cells // self.rows
         self.mined = [[random.random() < density for _ in range(self.cols)] for _ in range(self.rows)]
+        self.long_side = max(self.rows, self.cols)
+        self.short_side = min(self.rows, self.cols)
+        self.lengthwise = EAST if self.cols >= self.rows else SOUTH
 
-    def anywhere(self) -> tuple[int, int]:
-        return self.random.randint(0, self.rows - 1), self.random.randint(0, self.cols - 1)
-
-    def lay(self, row: int, col: int) -> None:
+    def lay_mine(self, row: int, col: int) -> None:
         self.mined[row][col] = True
 
-    def clear_ray(self, row: int, col: int, down: int, right: int) -> list[tuple[int, int]]:
-        """Remove the mines from a cell to the edge, and return the cells on the way."""
-        ray = []
+    def lay_mine_lengthwise(self, along: int, across: int) -> None:
+        """By its place along the longer side, and across it."""
+        if self.lengthwise == EAST:
+            self.lay_mine(across, along)
+        else:
+            self.lay_mine(along, across)
+
+    def clear_ray(self, start: Cell, direction: Direction) -> Ray:
+        """Remove the mines from a cell to the edge."""
+        row, col = start
+        down, right = direction
+        cells = []
         while 0 <= row < self.rows and 0 <= col < self.cols:
             self.mined[row][col] = False
-            ray.append((row, col))
+            cells.append((row, col))
             row, col = row + down, col + right
-        return ray
+        return Ray(cells, direction)
 
-    def along(self) -> tuple[int, int]:
-        """The direction of the longer side."""
-        return (0, 1) if self.cols >= self.rows else (1, 0)
+    def clear_long_edge(self) -> Ray:
+        return self.clear_ray((0, 0), self.lengthwise)
 
     def case(self) -> Case:
         self.mined[0][0] = False
@@ -53,71 +83,79 @@ def uniform(random: Random, cells: int, rows: int = 0) -> Case:
 def sparse(random: Random, cells: int, rows: int = 0) -> Case:
     """A few mines to a line, so that most of the field is open and some of it is shut in."""
     field = Field(random, cells, rows)
-    for _ in range(random.randint(2, 6) * min(field.rows, field.cols) // 2 + cells // 200):
-        field.lay(*field.anywhere())
-    field.clear_ray(0, 0, *field.along())
+    mines = random.randint(2, 6) * field.short_side // 2 + cells // _CELLS_PER_EXTRA_MINE
+    for _ in range(mines):
+        row = random.randint(0, field.rows - 1)
+        col = random.randint(0, field.cols - 1)
+        field.lay_mine(row, col)
+    field.clear_long_edge()
     return field.case()
 
 
 def corridors(random: Random, cells: int, rows: int = 0) -> Case:
     """Silent rays through a thick minefield. Each branches off an earlier one, in any direction."""
     field = Field(random, cells, rows, density=0.2 + 0.5 * random.random())
-    down, right = field.along()
-    rays = [(field.clear_ray(0, 0, down, right), down, right)]
-    for _ in range(random.randint(1, 2) * min(field.rows, field.cols) // 2 + 1):
-        ray, down, right = random.choice(rays[-3:])
+    rays = [field.clear_long_edge()]
+    branches = random.randint(1, 2) * field.short_side // 2 + 1
+    for _ in range(branches):
+        parent = random.choice(rays[-_RECENT_RAYS:])
         turn = random.choice([-1, 1])
-        down, right = right * turn, down * turn
-        rays.append((field.clear_ray(*random.choice(ray), down, right), down, right))
+        direction = Direction(down=parent.direction.right * turn, right=parent.direction.down * turn)
+        rays.append(field.clear_ray(random.choice(parent.cells), direction))
     return field.case()
 
 
 def staircase(random: Random, cells: int, rows: int = 0) -> Case:
     """A way in that turns at every step, which defeats a fixed number of sweeps."""
     field = Field(random, cells, rows, density=0.5 + 0.4 * random.random())
-    row = col = 0
-    down, right = field.along()
+    row, col = 0, 0
+    direction = field.lengthwise
     while row < field.rows and col < field.cols:
-        field.clear_ray(row, col, down, right)
+        field.clear_ray((row, col), direction)
         step = random.randint(2, 3)
-        row, col = row + down * step, col + right * step
-        down, right = right, down
+        row += direction.down * step
+        col += direction.right * step
+        direction = SOUTH if direction == EAST else EAST
     return field.case()
 
 
 def pockets(random: Random, cells: int, rows: int = 0) -> Case:
     """Dead ends off a clear edge. The detector is silent looking out of one, but beeps looking in."""
     field = Field(random, cells, rows)
-    down, right = field.along()
-    length, depth = max(field.rows, field.cols), min(field.rows, field.cols)
-    # The far edge is mined too, or it would lead round to the back of the pockets.
-    for along in range(length if depth > 1 else 0):
-        if random.random() < 0.9:
-            for across in {random.randint(min(2, depth - 1), depth - 1), depth - 1}:
-                field.lay(*((along, across) if down else (across, along)))
-    for across in range(1, depth):
-        for along in (0, length - 1, random.randint(0, length - 1)):
-            if random.random() < 0.9:
-                field.lay(*((along, across) if down else (across, along)))
-    field.clear_ray(0, 0, down, right)
+    far_end = field.long_side - 1
+    far_edge = field.short_side - 1
+    if far_edge > 0:
+        for along in range(field.long_side):
+            if random.random() < _POCKET_MINE_CHANCE:
+                field.lay_mine_lengthwise(along, random.randint(min(2, far_edge), far_edge))
+                # The far edge is mined too, or it would lead round to the back of the pockets.
+                field.lay_mine_lengthwise(along, far_edge)
+    for across in range(1, field.short_side):
+        for along in (0, far_end, random.randint(0, far_end)):
+            if random.random() < _POCKET_MINE_CHANCE:
+                field.lay_mine_lengthwise(along, across)
+    field.clear_long_edge()
     return field.case()
 
 
 def deep(random: Random, cells: int, rows: int = 0) -> Case:
     """Almost no mines, so that a depth-first search winds through nearly every cell before it turns back."""
     field = Field(random, cells, rows)
-    for _ in range(random.randint(3, 12) if cells > 100 else 1):
-        row, col = field.rows - random.randint(1, 3), field.cols - random.randint(1, 30)
-        field.lay(max(0, row), max(0, col))
+    mines = random.randint(3, 12) if cells > _SMALL_FIELD else 1
+    for _ in range(mines):
+        row = field.rows - random.randint(1, 3)
+        col = field.cols - random.randint(1, 30)
+        field.lay_mine(max(0, row), max(0, col))
     return field.case()
 
 
 def thin(random: Random, cells: int, width: int = 1, upright: bool = False, blocked: bool = False) -> Case:
     """One long clear line, and perhaps mined ones beside it. If `blocked`, its last cell is a mine."""
-    field = Field(random, cells, max(1, cells // width) if upright else width, density=0.3 * random.random())
-    ray = field.clear_ray(0, 0, *field.along())
+    rows = max(1, cells // width) if upright else width
+    field = Field(random, cells, rows, density=0.3 * random.random())
+    line = field.clear_long_edge()
     if blocked:
-        field.lay(*ray[-1])
+        field.lay_mine(*line.cells[-1])
     return field.case()
 
 

@@ -27,8 +27,8 @@ def judge_validate(arguments: dict[str, Any]) -> None:
         raise InputError("the grid is empty", hint="Give rows such as --M.", path=("layout",))
     check_size(sum(map(len, layout)))
     for index, row in enumerate(layout):
-        if row.strip("-M"):
-            cause = f"row {index} has {row.lstrip('-M')[0]!r} in column {len(row) - len(row.lstrip('-M'))}"
+        if rest := row.lstrip("-M"):
+            cause = f"row {index} has {rest[0]!r} in column {len(row) - len(rest)}"
             raise InputError(cause, hint="Use - for a safe cell and M for a mine.", path=("layout", index))
         if len(row) != len(layout[0]):
             cause = f"row {index} has length {len(row)}, but row 0 has length {len(layout[0])}"

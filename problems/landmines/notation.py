@@ -43,7 +43,9 @@ def _table(text: str) -> list[str]:
     separator = "[,;\t]" if has_tabs_between_cells and not is_code else "[,;]"
     rows: list[str] = []
     for line, part in _parts(text):
-        cells = _fields(part.strip().removesuffix(",") if is_code else part, separator)
+        if is_code:
+            part = part.strip().removesuffix(",")
+        cells = _fields(part, separator)
         if cells == [""]:
             continue
         _check_cells(cells, len(rows), line)
@@ -63,11 +65,11 @@ def _on_one_line(row: re.Match[str]) -> str:
 
 def _parts(text: str) -> list[tuple[int, str]]:
     """Each line, or each bracketed list in it, with the line's number."""
-    return [
-        (number, re.sub(r"[\[{]", " ", part))
-        for number, line in enumerate(text.split("\n"), start=1)
-        for part in _END_OF_LIST.split(line)
-    ]
+    parts = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        for part in _END_OF_LIST.split(line):
+            parts.append((number, re.sub(r"[\[{]", " ", part)))
+    return parts
 
 
 def _fields(text: str, separator: str) -> list[str]:
@@ -86,8 +88,12 @@ def _fields(text: str, separator: str) -> list[str]:
 def _spaced_cells(text: str) -> list[str]:
     """Single cells between spaces, with "" wherever a gap has room for another."""
     narrowest_gap = min(map(len, re.findall(" +", text)))
-    with_commas = re.sub(" +", lambda gap: ",," if len(gap[0]) > 2 * narrowest_gap else ",", text)
-    return with_commas.split(",")
+    cells = [text[0]]
+    for gap, cell in re.findall("( +)([-M])", text):
+        if len(gap) > 2 * narrowest_gap:
+            cells.append("")
+        cells.append(cell)
+    return cells
 
 
 def _check_cells(cells: list[str], row: int, line: int) -> None:

@@ -10,19 +10,27 @@ from mines.rules.board import BoardError, window
 from mines.rules.field import MINE
 from mines.rules.game import Game, IllegalMove, Rules
 
-_WINDOW = 24, 30
+_WINDOW_SIZE = (24, 30)  # the most rows and columns that are drawn
+_MIN_CELL_WIDTH = 3  # a symbol in brackets
+
+Move = tuple[str, int, int]
+"""As a bot returns it: the action, the row and the column."""
 
 
 class Record(msgspec.Struct):
     mines: list[tuple[int, int]]  # none until the first reveal
-    moves: list[tuple[str, int, int]]
+    moves: list[Move]
 
 
 def rules_of(options: dict[str, str]) -> Rules:
     try:
-        return Rules.parse(options["board"], options["first_click"], options["zeros"] == "open")
+        return Rules.parse(options["board"], options["first_click"], open_zeros=options["zeros"] == "open")
     except BoardError as error:
         raise InputError(str(error), hint=error.hint) from None
+
+
+def visible_total(options: dict[str, str], rules: Rules) -> int | None:
+    return rules.mines if options["total"] == "shown" else None
 
 
 @hookimpl
@@ -30,46 +38,50 @@ def judge_validate(arguments: dict[str, str]) -> None:
     rules_of(arguments)
 
 
-class Onlooker:
+class Observer:
     """Is told of each reveal. This one makes nothing of it."""
 
     def __init__(self, game: Any, state: Game, total: int | None) -> None: ...
 
-    def before(self, cell: int) -> None: ...
+    def before_reveal(self, cell: int) -> None: ...
 
-    def after(self, cell: int, opened: list[int]) -> None: ...
+    def after_reveal(self, cell: int, opened: list[int]) -> None: ...
 
 
-def play(game: Any, watching: type[Onlooker]) -> float:
+def play(game: Any, observer_class: type[Observer]) -> float:
+    """`game` is the judge's link to the bot, and `state` is the board."""
     rules = rules_of(game.options)
-    total = rules.mines if game.options["total"] == "shown" else None
+    total = visible_total(game.options, rules)
     state = Game(rules, game.random)
-    onlooker, moves = watching(game, state, total), list[tuple[str, int, int]]()
+    observer = observer_class(game, state, total)
+    moves: list[Move] = []
     game.record.update(mines=[], moves=moves)
     game.start(rows=rules.height, cols=rules.width, total_mines=total, first_click=rules.first_click)
     move = game.move(board=[["#"] * rules.width for _ in range(rules.height)])
     while True:
+        action, row, col = move
         try:
-            cell = state.check(*move)
+            cell = state.check(action, row, col)
         except IllegalMove as error:
             game.forfeit(str(error))
-        if move[0] == "reveal":
-            onlooker.before(cell)
+        if action == "reveal":
+            observer.before_reveal(cell)
         moves.append(move)
-        changed = state.play(move[0], cell)
+        changed_cells = state.play(action, cell)
         if state.mines and not game.record["mines"]:
             game.record["mines"] = sorted(map(state.position, state.mines))
-        if move[0] == "reveal":
-            onlooker.after(cell, changed)
+        if action == "reveal":
+            observer.after_reveal(cell, changed_cells)
         if state.over:
             return float(state.won)
         seen = state.field.seen
-        move = game.move({"board": [(*state.position(cell), seen[cell]) for cell in changed]})
+        changes = [(*state.position(changed), seen[changed]) for changed in changed_cells]
+        move = game.move({"board": changes})
 
 
 @hookimpl
 def judge_play(game: Any) -> float:
-    return play(game, Onlooker)
+    return play(game, Observer)
 
 
 @hookimpl
@@ -77,8 +89,8 @@ def judge_write_turn(arguments: dict[str, Any], changes: dict[str, Any] | None) 
     if changes is None:
         total = -1 if arguments["total_mines"] is None else arguments["total_mines"]
         return f"{arguments['rows']} {arguments['cols']} {total} {arguments['first_click']}\n"
-    cells = changes.get("board", [])
-    return " ".join([str(len(cells)), *(f"{row} {col} {symbol}" for row, col, symbol in cells)]) + "\n"
+    cells = [f"{row} {col} {symbol}" for row, col, symbol in changes.get("board", [])]
+    return " ".join([str(len(cells)), *cells]) + "\n"
 
 
 @hookimpl
@@ -88,17 +100,11 @@ def judge_draw_game(options: dict[str, str], record: dict[str, Any]) -> Iterator
     state = Game(rules, _mines_of(saved, rules))
     for number, (action, row, col) in enumerate(saved.moves, start=1):
         try:
-            if state.over:
-                raise IllegalMove("the game is over already")
-            cell = state.check(action, row, col)
-            is_first_reveal = action == "reveal" and state.mines is None
-            state.play(action, cell)
-            if is_first_reveal:
-                _check_first_reveal(state, cell)
+            _replay_move(state, action, row, col)
         except IllegalMove as error:
             raise InputError(f"move {number}: {error}") from None
         ending = ": a mine. The others are marked *" if state.exploded else ""
-        yield f"{action} ({row},{col}){ending}\n{_draw(state, row, col)}"
+        yield f"{action} ({row},{col}){ending}\n{_draw(state, (row, col))}"
 
 
 def _read_record(record: dict[str, Any]) -> Record:
@@ -116,29 +122,49 @@ def _mines_of(saved: Record, rules: Rules) -> list[int]:
         raise InputError(f"the mine at {error}") from None
 
 
+def _replay_move(state: Game, action: str, row: int, col: int) -> None:
+    if state.over:
+        raise IllegalMove("the game is over already")
+    cell = state.check(action, row, col)
+    is_first_reveal = action == "reveal" and state.mines is None
+    state.play(action, cell)
+    if is_first_reveal:
+        _check_first_reveal(state, cell)
+
+
 def _check_first_reveal(state: Game, cell: int) -> None:
     """The mines are laid now, so this is when a record can contradict its options."""
     rules = state.rules
-    if state.field.total != rules.mines:
-        raise InputError(
-            f"the number of mines is {state.field.total:,} in its record, but {rules.mines:,} on its board"
-        )
+    recorded = state.field.total
+    if recorded != rules.mines:
+        raise InputError(f"the number of mines is {recorded:,} in its record, but {rules.mines:,} on its board")
     if rules.first_click != "unsafe" and state.exploded:
         raise IllegalMove(f"{state.name(cell)} is a mine, but the first click is to be {rules.first_click}")
     if rules.first_click == "zero" and state.field.truth[cell] != "0":
         raise IllegalMove(f"{state.name(cell)} is next to a mine, but the first click is to be zero")
 
 
-def _draw(state: Game, at_row: int, at_col: int) -> str:
+def _draw(state: Game, played: tuple[int, int]) -> str:
     """The board, or the part of a large one around the move, which is in brackets."""
-    rows, cols = window((state.height, state.width), (at_row, at_col), _WINDOW)
-    width = max(3, len(str(cols[-1])) + 1)
+    rows, cols = window((state.height, state.width), played, _WINDOW_SIZE)
+    label_width = len(str(rows[-1]))
+    cell_width = max(_MIN_CELL_WIDTH, len(str(cols[-1])) + 1)
 
-    def symbol(row: int, col: int) -> str:
-        cell = state.cell(row, col)
-        shown = MINE if state.exploded and state.field.truth[cell] == MINE else state.field.seen[cell].replace("0", ".")
-        return f"[{shown}]" if (row, col) == (at_row, at_col) else f"{shown} "
+    def cell_text(row: int, col: int) -> str:
+        symbol = _symbol(state, state.cell(row, col))
+        return f"[{symbol}]" if (row, col) == played else f"{symbol} "
 
-    lines = [("", [f"{col} " for col in cols]), *((str(row), [symbol(row, col) for col in cols]) for row in rows)]
-    label = len(str(rows[-1]))
-    return "\n".join(f"{name:>{label}} {''.join(text.rjust(width) for text in line)}".rstrip() for name, line in lines)
+    def line(label: str, texts: list[str]) -> str:
+        cells = "".join(text.rjust(cell_width) for text in texts)
+        return f"{label:>{label_width}} {cells}".rstrip()
+
+    lines = [line("", [f"{col} " for col in cols])]
+    for row in rows:
+        lines.append(line(str(row), [cell_text(row, col) for col in cols]))
+    return "\n".join(lines)
+
+
+def _symbol(state: Game, cell: int) -> str:
+    if state.exploded and state.field.truth[cell] == MINE:
+        return MINE
+    return state.field.seen[cell].replace("0", ".")

@@ -7,9 +7,10 @@ from mines.rules.board import Grid
 from mines.rules.field import MINE
 from mines.rules.game import Game, Rules
 from mines.solver.analysis import Analysis, analyse
+from mines.solver.estimate import keep_uncertain
 
-_CELLS_IN_ALL = 300_000
-_LEAST_MOVES = 6
+_MAX_CELLS_DRAWN = 300_000  # in all the pictures of a game
+_MIN_MOVES_DRAWN = 6
 _LEGEND = {"%": "the chance of a mine", "*": "the move", "F": "a flag, which may be wrong", "x": "a mine"}
 _WITH_HIDDEN_TOTAL = {"%": "the chance of a mine, from the board's density and not from its hidden total"}
 
@@ -21,28 +22,37 @@ def pictures(rules: Rules, total: int | None, record: dict[str, Any]) -> Iterato
     state = Game(rules, mines)
     moves = record["moves"]
     legend = _LEGEND if total is not None else _LEGEND | _WITH_HIDDEN_TOTAL
-    skipped = len(moves) - max(_LEAST_MOVES, _CELLS_IN_ALL // (rules.height * rules.width))
+    moves_drawn = max(_MIN_MOVES_DRAWN, _MAX_CELLS_DRAWN // (rules.height * rules.width))
     for number, (action, row, col) in enumerate(moves, start=1):
         cell = state.cell(row, col)
-        if number > skipped:
+        if number > len(moves) - moves_drawn:
             analysis = _analyse(state, total)
             caption = f"Move {number:,} of {len(moves):,}: {_describe(state, action, cell, analysis)}"
-            flags = {flag: "F" for flag, seen in enumerate(state.field.seen) if seen == "F"}
-            yield _picture(state, flags | {cell: "*"}, legend, caption) | {"chances": _chances(analysis)}
+            marks = {flag: "F" for flag, symbol in enumerate(state.field.seen) if symbol == "F"}
+            marks[cell] = "*"
+            yield _picture(state, marks, legend, caption) | {"chances": _chances(analysis)}
         state.play(action, cell)
+    yield _final_picture(state, mines, legend)
+
+
+def _final_picture(state: Game, mines: list[int], legend: dict[str, str]) -> dict[str, Any]:
     marks = dict.fromkeys(mines, "x")
     for cell in mines:
         state.field.seen[cell] = MINE
     if state.exploded:
-        yield _picture(state, marks | {state.exploded: "*"}, legend, "Lost, on a mine.")
+        marks[state.exploded] = "*"
+        caption = "Lost, on a mine."
+    elif state.won:
+        caption = "Won."
     else:
-        yield _picture(state, marks, legend, "Won." if state.won else "The bot failed here.")
+        caption = "The bot failed here."
+    return _picture(state, marks, legend, caption)
 
 
 def _analyse(state: Game, total: int | None) -> Analysis:
     """A flagged cell counts as any hidden one, since a bot's flags may be wrong."""
     rules = state.rules
-    density = None if total is not None else min(max(rules.mines / (rules.height * rules.width), 0.001), 0.999)
+    density = None if total is not None else keep_uncertain(rules.mines / (rules.height * rules.width))
     return analyse([row.replace("F", "#") for row in state.field.rows()], total, density)
 
 
@@ -60,14 +70,17 @@ def _describe(state: Game, action: str, cell: int, analysis: Analysis) -> str:
     if state.mines is None and state.rules.first_click != "unsafe":
         return f"{move}, which the rules make safe" if action == "reveal" else move
     row, col = state.position(cell)
-    risk = f"{move}, with a {_percent(analysis.probabilities()[row][col])} chance of a mine"
-    return risk if analysis.exact else f"{risk}, by an estimate"
+    risk = analysis.probabilities()[row][col]
+    move += f", with a {_percent(risk)} chance of a mine"
+    if not analysis.exact:
+        move += ", by an estimate"
+    return move
 
 
 def _percent(chance: float) -> str:
     """Only certainty rounds to 0 or 100."""
     if chance not in (0, 1):
-        chance = min(max(chance, 0.001), 0.999)
+        chance = keep_uncertain(chance)
     return f"{chance:.1%}"
 
 

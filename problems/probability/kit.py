@@ -7,16 +7,23 @@ from judge import hookimpl
 from mines.generation import cases
 
 Case = dict[str, Any]
+Chances = list[list[float]]
+
+_DRAWING_TOLERANCE = 1e-9  # the checker's, in problem.yaml
+
+
+def check_cells(arguments: Case, expected: Chances, actual: Chances, tolerance: float) -> str | None:
+    return cases.compare(expected, actual, tolerance)
 
 
 @hookimpl
 def judge_checkers() -> dict[str, Callable[..., str | None]]:
-    return {"cells": lambda arguments, expected, actual, tolerance: cases.compare(expected, actual, tolerance)}
+    return {"cells": check_cells}
 
 
 @hookimpl
 def judge_draw_case(arguments: Case, expected: Any, actual: Any) -> Case:
-    return cases.draw(arguments["board"], expected, actual, 1e-9)
+    return cases.draw(arguments["board"], expected, actual, _DRAWING_TOLERANCE)
 
 
 @hookimpl

@@ -9,14 +9,17 @@ from judge import hookimpl
 
 def outer_mines(line: str) -> tuple[int, int]:
     """Where the first and last mines are. With none, they are put where they block nothing."""
-    return (line.index("M"), line.rindex("M")) if "M" in line else (len(line), -1)
+    if "M" not in line:
+        return len(line), -1
+    return line.index("M"), line.rindex("M")
 
 
 @hookimpl
 def num_clear(layout: list[str]) -> int:
-    rows, cols = len(layout), len(layout[0])
-    in_row = [outer_mines(row) for row in layout]
-    in_column = [outer_mines("".join(column)) for column in zip(*layout, strict=True)]
+    rows = len(layout)
+    cols = len(layout[0])
+    mines_in_row = [outer_mines(row) for row in layout]
+    mines_in_column = [outer_mines("".join(column)) for column in zip(*layout, strict=True)]
 
     visited = [False] * (rows * cols)
     stack = [0]  # the cell (row, col) is the number row * cols + col
@@ -26,8 +29,8 @@ def num_clear(layout: list[str]) -> int:
             continue
         visited[cell] = True
         row, col = divmod(cell, cols)
-        westmost, eastmost = in_row[row]
-        northmost, southmost = in_column[col]
+        westmost, eastmost = mines_in_row[row]
+        northmost, southmost = mines_in_column[col]
         if 0 < col < westmost:
             stack.append(cell - 1)
         if eastmost < col < cols - 1:

@@ -15,5 +15,5 @@ def num_clear(layout: list[str]) -> int:
         row, col = stack.pop()
         if (row, col) in unvisited:
             unvisited.remove((row, col))
-            stack += (row, col + 1), (row + 1, col), (row, col - 1), (row - 1, col)
+            stack += [(row, col + 1), (row + 1, col), (row, col - 1), (row - 1, col)]
     return safe_cells - len(unvisited)

@@ -6,14 +6,20 @@ It goes up to 50,000 calls deep, which the judge allows. Elsewhere, raise the re
 
 class LandMines:
     def numClear(self, layout: list[str]) -> int:
-        rows, cols = len(layout), len(layout[0])
-        west, east = [cols] * rows, [-1] * rows  # the outermost mines of each row
-        north, south = [rows] * cols, [-1] * cols  # and of each column
+        rows = len(layout)
+        cols = len(layout[0])
+        # The outermost mines of each row and column. With none, they are put where they block nothing.
+        westmost = [cols] * rows
+        eastmost = [-1] * rows
+        northmost = [rows] * cols
+        southmost = [-1] * cols
         for row, line in enumerate(layout):
             for col, cell in enumerate(line):
                 if cell == "M":
-                    west[row], east[row] = min(west[row], col), col
-                    north[col], south[col] = min(north[col], row), row
+                    westmost[row] = min(westmost[row], col)
+                    eastmost[row] = col
+                    northmost[col] = min(northmost[col], row)
+                    southmost[col] = row
 
         cleared: set[tuple[int, int]] = set()
 
@@ -21,13 +27,13 @@ class LandMines:
             if not (0 <= row < rows and 0 <= col < cols) or (row, col) in cleared:
                 return
             cleared.add((row, col))
-            if col > east[row]:
+            if col > eastmost[row]:
                 visit(row, col + 1)
-            if col < west[row]:
+            if col < westmost[row]:
                 visit(row, col - 1)
-            if row > south[col]:
+            if row > southmost[col]:
                 visit(row + 1, col)
-            if row < north[col]:
+            if row < northmost[col]:
                 visit(row - 1, col)
 
         visit(0, 0)

@@ -5,6 +5,8 @@ The answers are right, but one row of 50,000 cells takes over two billion looks.
 
 from judge import hookimpl
 
+DIRECTIONS = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+
 
 @hookimpl
 def num_clear(layout: list[str]) -> int:
@@ -22,9 +24,9 @@ def num_clear(layout: list[str]) -> int:
     stack = [(0, 0)]
     while stack:
         row, col = stack.pop()
-        for down, right in (0, 1), (1, 0), (0, -1), (-1, 0):
-            cell = row + down, col + right
-            if not beeps(row, col, down, right) and inside(*cell) and cell not in cleared:
-                cleared.add(cell)
-                stack.append(cell)
+        for down, right in DIRECTIONS:
+            neighbour = (row + down, col + right)
+            if not beeps(row, col, down, right) and inside(*neighbour) and neighbour not in cleared:
+                cleared.add(neighbour)
+                stack.append(neighbour)
     return len(cleared)

@@ -7,16 +7,23 @@ detector is silent from (0,1) to (0,0), yet you cannot get to (0,1) in the first
 from judge import hookimpl
 
 
-def joined(line: str) -> list[bool]:
+def joined_to_next(line: str) -> list[bool]:
     """For each cell, whether the detector is silent from it to the next, or from the next to it."""
-    first, last = (line + "M").index("M"), line.rfind("M")
-    return [i + 1 < first or last < i < len(line) - 1 for i in range(len(line))]
+    first_mine = line.index("M") if "M" in line else len(line)
+    last_mine = line.rfind("M")
+    joined = []
+    for index in range(len(line) - 1):
+        silent_forward = index > last_mine
+        silent_backward = index + 1 < first_mine
+        joined.append(silent_forward or silent_backward)
+    joined.append(False)  # the last cell has no next
+    return joined
 
 
 @hookimpl
 def num_clear(layout: list[str]) -> int:
-    across = [joined(row) for row in layout]
-    down = [joined("".join(column)) for column in zip(*layout, strict=True)]
+    across = [joined_to_next(row) for row in layout]
+    down = [joined_to_next("".join(column)) for column in zip(*layout, strict=True)]
     cleared = {(0, 0)}
     stack = [(0, 0)]
     while stack:
@@ -28,7 +35,8 @@ def num_clear(layout: list[str]) -> int:
             (row + 1, col): down[col][row],
             (row - 1, col): down[col][row - 1],
         }
-        new = [cell for cell, allowed in steps.items() if allowed and cell not in cleared]
-        cleared.update(new)
-        stack += new
+        for neighbour, allowed in steps.items():
+            if allowed and neighbour not in cleared:
+                cleared.add(neighbour)
+                stack.append(neighbour)
     return len(cleared)

@@ -19,11 +19,14 @@ def num_clear(layout: list[str]) -> int:
     # Four turned views of the same grid, so that "east" stands for every direction.
     views = []
     for turns in range(4):
-        beeps = np.logical_or.accumulate(np.rot90(mines, turns)[:, ::-1], axis=1)[:, ::-1]
+        from_the_east = np.rot90(mines, turns)[:, ::-1]
+        beeps = np.logical_or.accumulate(from_the_east, axis=1)[:, ::-1]
         views.append((np.rot90(cleared, turns), ~beeps))
 
-    count = 0
-    while count < (count := int(cleared.sum())):
-        for view, silent in views:
-            view |= np.logical_or.accumulate(view & silent, axis=1)
-    return count
+    while True:
+        count_before = int(cleared.sum())
+        for turned_cleared, silent in views:
+            # A view shares its memory with `cleared`, so this changes that too.
+            turned_cleared |= np.logical_or.accumulate(turned_cleared & silent, axis=1)
+        if cleared.sum() == count_before:
+            return count_before

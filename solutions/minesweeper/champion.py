@@ -9,19 +9,22 @@ class Champion:
     techniques = strategy.TECHNIQUES
 
     def __init__(self, rows: int, cols: int, total_mines: int | None, first_click: str) -> None:
-        self.knowledge, self.first_click = Knowledge(rows, cols, total_mines), first_click
-        self.last: int | None = None
+        self.knowledge = Knowledge(rows, cols, total_mines)
+        self.first_click = first_click
+        self.last_cell: int | None = None
 
     def next_move(self, board: list[list[str]]) -> tuple[str, int, int]:
         knowledge = self.knowledge
-        knowledge.look(board, self.last)
-        if self.last is None and knowledge.untouched:
-            self.last = strategy.opening(knowledge, self.first_click)
+        knowledge.look(board, self.last_cell)
+        if self.last_cell is None and knowledge.untouched:
+            cell = strategy.opening(knowledge, self.first_click)
         elif knowledge.deduce():
-            self.last = next(iter(knowledge.safe))
+            cell = next(iter(knowledge.safe))
         else:
-            self.last = strategy.guess(knowledge, self.techniques).cell
-        return "reveal", *knowledge.position(self.last)
+            cell = strategy.guess(knowledge, self.techniques).cell
+        self.last_cell = cell
+        row, col = knowledge.position(cell)
+        return "reveal", row, col
 
 
 @hookimpl

@@ -6,10 +6,13 @@ from mines.play.knowledge import Knowledge
 class MinesweeperBot:
     def __init__(self, rows: int, cols: int, total_mines: int | None) -> None:
         self.knowledge = Knowledge(rows, cols, total_mines)
-        self.last: int | None = None
+        self.last_cell: int | None = None
 
     def next_move(self, board: list[list[str]]) -> tuple[str, int, int]:
         knowledge = self.knowledge
-        knowledge.look(board, self.last)
-        self.last = next(iter(knowledge.safe)) if knowledge.deduce() else knowledge.safest()
-        return "reveal", *knowledge.position(self.last)
+        knowledge.look(board, self.last_cell)
+        has_safe_cell = knowledge.deduce()
+        cell = next(iter(knowledge.safe)) if has_safe_cell else knowledge.safest()
+        self.last_cell = cell
+        row, col = knowledge.position(cell)
+        return "reveal", row, col

@@ -13,7 +13,9 @@ def mine_probabilities(board: list[str], total_mines: int | None, density: float
     analysis = analyse(board)
     chances = analysis.probabilities()
     outside = [analysis.board.position(cell) for cell in analysis.off_frontier()]
-    elsewhere = sum(map(sum, chances)) - len(outside) / 2
+    # That count gives each cell off the frontier a chance of a half. They get the mines that are left instead.
+    mines_elsewhere = sum(map(sum, chances)) - len(outside) / 2
+    mines_outside = (total_mines or 0) - mines_elsewhere
     for row, col in outside:
-        chances[row][col] = density or ((total_mines or 0) - elsewhere) / len(outside)
+        chances[row][col] = density or mines_outside / len(outside)
     return chances
