@@ -9,7 +9,10 @@ from judge.model.drawing import Drawing
 from judge.model.results import Evidence
 from judge.model.text import printable
 
-_ROWS, _COLUMNS, _WIDTH = 20, 24, 110
+_MAX_ROWS = 20
+_MAX_COLUMNS = 24
+_MAX_WIDTH = 110
+_GAP = "    "  # between panes
 
 
 def answer_grid(answer: Any, drawing: Drawing) -> list[list[str]] | None:
@@ -22,33 +25,50 @@ def answer_grid(answer: Any, drawing: Drawing) -> list[list[str]] | None:
 
 
 def panes(drawing: Drawing, evidence: Evidence) -> dict[str, list[list[str]]]:
-    grids = {"expected": answer_grid(evidence.expected, drawing), "actual": answer_grid(evidence.actual, drawing)}
-    return {"input": [list(row) for row in drawing.cells]} | {name: grid for name, grid in grids.items() if grid}
+    grids = {"input": [list(row) for row in drawing.cells]}
+    for title, answer in ("expected", evidence.expected), ("actual", evidence.actual):
+        if grid := answer_grid(answer, drawing):
+            grids[title] = grid
+    return grids
 
 
 def draw(drawing: Drawing, evidence: Evidence) -> list[str]:
     """Nothing for a grid that is too large to take in."""
-    if not drawing.cells or len(drawing.cells) > _ROWS or max(map(len, drawing.cells)) > _COLUMNS:
+    if not drawing.cells or len(drawing.cells) > _MAX_ROWS or max(map(len, drawing.cells)) > _MAX_COLUMNS:
         return []
     blocks = [_pane(title, grid, drawing.marks) for title, grid in panes(drawing, evidence).items()]
-    widths = [max(len(click.unstyle(line)) for line in block) for block in blocks]
-    if sum(widths) + 4 * len(blocks) > _WIDTH:
-        lines = list(itertools.chain(*blocks))
-    else:
-        padded = [
-            [line + " " * (w - len(click.unstyle(line))) for line in b] for b, w in zip(blocks, widths, strict=True)
-        ]
-        lines = ["    ".join(row) for row in zip(*padded, strict=True)]
-    used = [meaning for mark, meaning in drawing.legend.items() if any(mark in row for row in drawing.marks)]
-    legend = [f"In brackets: {printable('; '.join(used))}."] if used else []
-    return [f"  {line}".rstrip() for line in (*lines, *legend)]
+    lines = _arrange(blocks)
+    meanings = [meaning for mark, meaning in drawing.legend.items() if any(mark in row for row in drawing.marks)]
+    if meanings:
+        lines.append(f"In brackets: {printable('; '.join(meanings))}.")
+    return [f"  {line}".rstrip() for line in lines]
+
+
+def _arrange(blocks: list[list[str]]) -> list[str]:
+    """Side by side if they fit, and otherwise one below another."""
+    widths = [max(map(_visible_width, block)) for block in blocks]
+    if sum(widths) + len(_GAP) * len(blocks) > _MAX_WIDTH:
+        return list(itertools.chain(*blocks))
+    padded_blocks = []
+    for block, width in zip(blocks, widths, strict=True):
+        padded_blocks.append([line + " " * (width - _visible_width(line)) for line in block])
+    return [_GAP.join(parts) for parts in zip(*padded_blocks, strict=True)]
+
+
+def _visible_width(line: str) -> int:
+    return len(click.unstyle(line))
 
 
 def _pane(title: str, grid: list[list[str]], marks: list[str]) -> list[str]:
     width = max((len(printable(cell)) for row in grid for cell in row), default=0)
 
-    def cell(text: str, mark: str) -> str:
-        shown = printable(text).replace("\n", " ").rjust(width)
-        return f" {shown} " if mark == " " else click.style(f"[{shown}]", bold=True)
+    def draw_cell(cell: str, mark: str) -> str:
+        text = printable(cell).replace("\n", " ").rjust(width)
+        if mark == " ":
+            return f" {text} "
+        return click.style(f"[{text}]", bold=True)
 
-    return [f" {title}", *("".join(map(cell, row, own)) for row, own in zip(grid, marks, strict=True))]
+    lines = [f" {title}"]
+    for row, row_marks in zip(grid, marks, strict=True):
+        lines.append("".join(map(draw_cell, row, row_marks)))
+    return lines

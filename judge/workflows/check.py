@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.execution.sessions import Sessions
 from judge.model.files import MB
@@ -19,6 +20,9 @@ from judge.specs.formats.course import Test
 
 MAX_OUTPUT_BYTES = 8 * MB
 _WRITES_A_FILE = re.compile(r">\s*(?!/dev/null)[^&\s]")
+_READ_BYTES = 64 * 1024
+_OUTPUT_POLL_SECONDS = 0.02
+_EXIT_POLL_SECONDS = 0.001
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,12 @@ class LineResult:
     actual: str
     stderr: str
     wall_ms: float
+
+
+class _Output(NamedTuple):
+    stdout: bytes
+    stderr: bytes
+    limit_passed: Verdict | None
 
 
 def may_share_files(tests: list[Test]) -> bool:
@@ -56,44 +66,50 @@ def _run_line(test: Test, folder: Path, seconds: float, sessions: Sessions) -> L
     script.write_text(test.command + "\n", encoding="utf-8")
     started = time.monotonic()
     with sessions.start(["sh", str(script)], folder) as shell:
-        stdout, stderr, stopped = _watch(shell, started + seconds, sessions)
+        output = _collect_output(shell, started + seconds, sessions)
     wall_ms = round((time.monotonic() - started) * 1000, 1)
-    actual = stdout.decode("utf-8-sig", "surrogateescape")
-    verdict: Verdict
-    if stopped == "TLE":
-        verdict, message = stopped, f"it ran for more than {seconds:g} s"
-    elif stopped:
-        verdict, message = stopped, f"it wrote more than {MAX_OUTPUT_BYTES // MB} MB"
-    elif (difference := exact({}, test.expected, actual)) is None:
-        verdict, message = "AC", ""  # as with diff, the exit status alone fails nothing
-    elif shell.returncode:
-        verdict, message = "RTE", f"it exited with status {shell.returncode}"
-    else:
-        verdict, message = "WA", difference
-    said = stderr.decode(errors="surrogateescape").replace(f"{script}: 1:", "sh:")
-    return LineResult(test, verdict, message, excerpt(actual), excerpt(said), wall_ms)
+    actual = output.stdout.decode("utf-8-sig", "surrogateescape")
+    stderr = output.stderr.decode(errors="surrogateescape").replace(f"{script}: 1:", "sh:")
+
+    def result(verdict: Verdict, message: str) -> LineResult:
+        return LineResult(test, verdict, message, excerpt(actual), excerpt(stderr), wall_ms)
+
+    if output.limit_passed == "TLE":
+        return result("TLE", f"it ran for more than {seconds:g} s")
+    if output.limit_passed == "OLE":
+        return result("OLE", f"it wrote more than {MAX_OUTPUT_BYTES // MB} MB")
+    difference = exact({}, test.expected, actual)
+    if difference is None:
+        return result("AC", "")  # as with diff, the exit status alone fails nothing
+    if shell.returncode:
+        return result("RTE", f"it exited with status {shell.returncode}")
+    return result("WA", difference)
 
 
-def _watch(
-    shell: "subprocess.Popen[bytes]", deadline: float, sessions: Sessions
-) -> tuple[bytes, bytes, Verdict | None]:
+def _collect_output(shell: "subprocess.Popen[bytes]", deadline: float, sessions: Sessions) -> _Output:
     assert shell.stdout and shell.stderr
-    buffers = {shell.stdout.fileno(): bytearray(), shell.stderr.fileno(): bytearray()}
-    open_streams = list(buffers)
-    stopped: Verdict | None = None
-    while not stopped:
-        ended = shell.poll() is not None
-        ready = select.select(open_streams, [], [], 0 if ended else 0.02 if open_streams else 0.001)[0]
+    stdout = bytearray()
+    stderr = bytearray()
+    open_streams = {shell.stdout.fileno(): stdout, shell.stderr.fileno(): stderr}
+    limit_passed: Verdict | None = None
+    while not limit_passed:
+        has_exited = shell.poll() is not None
+        if has_exited:
+            timeout = 0.0
+        elif open_streams:
+            timeout = _OUTPUT_POLL_SECONDS
+        else:
+            timeout = _EXIT_POLL_SECONDS
+        ready, _, _ = select.select(list(open_streams), [], [], timeout)
         for stream in ready:
-            if data := os.read(stream, 1 << 16):
-                buffers[stream] += data
+            if data := os.read(stream, _READ_BYTES):
+                open_streams[stream].extend(data)
             else:
-                open_streams.remove(stream)
-        if ended and not ready:
+                del open_streams[stream]
+        if has_exited and not ready:
             break
-        if sum(map(len, buffers.values())) > MAX_OUTPUT_BYTES:
-            stopped = "OLE"
+        if len(stdout) + len(stderr) > MAX_OUTPUT_BYTES:
+            limit_passed = "OLE"
         elif time.monotonic() > deadline or sessions.cancelled:
-            stopped = "TLE"
-    stdout, stderr = map(bytes, buffers.values())
-    return stdout, stderr, stopped
+            limit_passed = "TLE"
+    return _Output(bytes(stdout), bytes(stderr), limit_passed)

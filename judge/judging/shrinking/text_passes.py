@@ -1,85 +1,125 @@
 """Ways to make a bare text simpler, within the format that it seems to have."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 
 from judge.judging.shrinking.order import Rank, rank
-from judge.judging.shrinking.passes import Pass, lower_numbers, spans
-from judge.judging.shrinking.text_shape import RECORD, Lines, Shape, guess_shape, is_number, lines_per_test, numbers
+from judge.judging.shrinking.passes import Passes, lower_numbers, spans, with_item, without_span
+from judge.judging.shrinking.text_shape import (
+    MAX_RECORD_TOKENS,
+    Lines,
+    Shape,
+    guess_shape,
+    is_number,
+    lines_per_test,
+    numbers,
+)
 from judge.model.signature import Arguments
 
 _Edit = Callable[[Shape, list[Lines]], Iterator[list[Lines]]]
+"""From the blocks of one test, those of simpler ones."""
 
 
 def text_rank(arguments: Arguments) -> Rank:
     """By tokens, so that numbers compare as numbers."""
-    return rank({"": [[int(token) if is_number(token) else token for token in line] for line in _lines(arguments)]})
+    tokens = [[int(token) if is_number(token) else token for token in line] for line in _lines(arguments)]
+    return rank({"input": tokens})
 
 
-def text_passes(original: Arguments) -> tuple[list[Pass], list[Pass]]:
+def text_passes(original: Arguments) -> Passes:
     """Of several tests, whole ones are dropped. The edits begin once one is left."""
-    per_test, shapes = lines_per_test(_lines(original)), list[Shape]()
-    top = int(per_test > 0)
+    text_format = _TextFormat(original)
+    drop_counted = functools.partial(text_format.edit_single_test, _drop_counted)
+    drop_uncounted = functools.partial(text_format.edit_single_test, _drop_uncounted)
+    lower = functools.partial(text_format.edit_single_test, _lower_numbers)
+    return Passes(removing=[text_format.drop_tests, drop_counted, drop_uncounted], simplifying=[lower])
 
-    def drop_tests(arguments: Arguments) -> Iterator[Arguments]:
+
+class _TextFormat:
+    def __init__(self, original: Arguments) -> None:
+        self.lines_per_test = lines_per_test(_lines(original))  # 0 unless the first line counts tests
+        self.shape: Shape | None = None  # guessed from the first test that stands alone
+
+    def drop_tests(self, arguments: Arguments) -> Iterator[Arguments]:
+        if not self.lines_per_test:
+            return
+        header, *body = _lines(arguments)
+        tests = int(header[0])
+        if tests <= 1:
+            return
+        for start, end in spans(tests):
+            new_header = [str(tests - (end - start))]
+            kept = without_span(body, start * self.lines_per_test, end * self.lines_per_test)
+            yield _as_arguments([new_header, *kept])
+
+    def edit_single_test(self, edit: _Edit, arguments: Arguments) -> Iterator[Arguments]:
         lines = _lines(arguments)
-        tests = int(lines[0][0]) if per_test else 0
-        for start, end in spans(tests if tests > 1 else 0):
-            yield _text([[str(tests - end + start)], *lines[1 : 1 + start * per_test], *lines[1 + end * per_test :]])
-
-    def editing(edit: _Edit) -> Pass:
-        def apply(arguments: Arguments) -> Iterator[Arguments]:
-            lines = _lines(arguments)
-            if lines[top:] and lines[:top] in ([], [["1"]]):
-                shapes[:] = shapes or [guess_shape(lines[top:])]
-                for blocks in edit(shapes[0], shapes[0].split(lines[top:])):
-                    yield _text([*lines[:top], *itertools.chain(*blocks)])
-
-        return apply
-
-    return [drop_tests, editing(_drop_counted), editing(_drop_uncounted)], [editing(_lower_numbers)]
+        header = [["1"]] if self.lines_per_test else []
+        test = lines[len(header) :]
+        if not test or lines[: len(header)] != header:
+            return
+        if self.shape is None:
+            self.shape = guess_shape(test)
+        for blocks in edit(self.shape, self.shape.split(test)):
+            yield _as_arguments([*header, *itertools.chain(*blocks)])
 
 
 def _lines(arguments: Arguments) -> Lines:
     return [line.split() for line in arguments["input"].rstrip().splitlines()]
 
 
-def _text(lines: Lines) -> Arguments:
+def _as_arguments(lines: Lines) -> Arguments:
     return {"input": "".join(" ".join(line) + "\n" for line in lines)}
 
 
-def _narrowed(block: Lines, start: int, end: int, spelt: bool) -> Lines:
-    return [[line[0][:start] + line[0][end:]] if spelt else line[:start] + line[end:] for line in block]
+def _without_columns(block: Lines, start: int, end: int, by_character: bool) -> Lines:
+    if by_character:
+        return [[without_span(line[0], start, end)] for line in block]
+    return [without_span(line, start, end) for line in block]
 
 
 def _drop_counted(shape: Shape, blocks: list[Lines]) -> Iterator[list[Lines]]:
+    """Lower a count, and cut all that it counts to match."""
     for count in shape.counts:
-        line = blocks[count.block][0]
-        for start, end in spans(before := int(line[count.column])):
-            new, after = blocks.copy(), before - end + start
-            new[count.block] = [[*line[: count.column], str(after), *line[count.column + 1 :]]]
-            for index in count.heights:
-                new[index] = new[index][:start] + new[index][end:]
-            for index in count.widths:
-                new[index] = _narrowed(new[index], start, end, shape.spelt[index])
-            if after and all(number <= after for index in count.bounds for number in numbers(new[index])):
-                yield new
+        count_line = blocks[count.block][0]
+        old_value = count.value_in(blocks)
+        for start, end in spans(old_value):
+            new_value = old_value - (end - start)
+            smaller = with_item(blocks, count.block, [with_item(count_line, count.column, str(new_value))])
+            for index in count.height_of:
+                smaller[index] = without_span(smaller[index], start, end)
+            for index in count.width_of:
+                smaller[index] = _without_columns(smaller[index], start, end, shape.by_character[index])
+            positions = (number for index in count.bound_of for number in numbers(smaller[index]))
+            if new_value and all(position <= new_value for position in positions):
+                yield smaller
 
 
 def _drop_uncounted(shape: Shape, blocks: list[Lines]) -> Iterator[list[Lines]]:
     """A text that is one block runs to its end."""
-    if len(blocks) == 1:
-        [block], width = blocks, shape.width(blocks, 0)
-        yield from ([kept] for start, end in spans(len(block)) if (kept := block[:start] + block[end:]))
-        for start, end in spans(width if shape.spelt[0] or width > RECORD else 0):
-            yield from [[_narrowed(block, start, end, shape.spelt[0])]] * (end - start < width)
+    if len(blocks) != 1:
+        return
+    [block] = blocks
+    [by_character] = shape.by_character
+    width = shape.width(blocks, 0)
+    for start, end in spans(len(block)):
+        if kept := without_span(block, start, end):
+            yield [kept]
+    if by_character or width > MAX_RECORD_TOKENS:
+        for start, end in spans(width):
+            if end - start < width:
+                yield [_without_columns(block, start, end, by_character)]
 
 
 def _lower_numbers(shape: Shape, blocks: list[Lines]) -> Iterator[list[Lines]]:
     """Toward 1, keeping their order among themselves, so that what is sorted or distinct stays so."""
-    for index in shape.free:
-        values = sorted({0, *(value for value in numbers(blocks[index]) if value > 0)})
-        for below, value in itertools.pairwise(values):
-            for number in lower_numbers(value, below + 1):
-                lowered = [[str(number) if token == str(value) else token for token in line] for line in blocks[index]]
-                yield [*blocks[:index], lowered, *blocks[index + 1 :]]
+    for index in shape.free_blocks:
+        positive = {value for value in numbers(blocks[index]) if value > 0}
+        for next_below, value in itertools.pairwise([0, *sorted(positive)]):
+            for lower in lower_numbers(value, next_below + 1):
+                yield with_item(blocks, index, _replace_token(blocks[index], str(value), str(lower)))
+
+
+def _replace_token(block: Lines, old: str, new: str) -> Lines:
+    return [[new if token == old else token for token in line] for line in block]

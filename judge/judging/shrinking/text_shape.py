@@ -4,48 +4,65 @@ It is made once, from the input as it was generated. A small text fits too many 
 """
 
 import itertools
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from judge.specs.textform import INTEGER
 
 Lines = list[list[str]]
-RECORD = 4  # a line of at most so many tokens is taken to have a fixed form
+
+MAX_RECORD_TOKENS = 4  # a line of at most so many tokens is taken to have a fixed form
+_MAX_NUMBER_LENGTH = 19  # more digits are taken for a word
 
 
-@dataclass
+@dataclass(frozen=True)
 class Count:
-    """A number that is the height of some blocks, or their width."""
+    """A number, in the first line of `block`, that may be the height of some blocks, or their width."""
 
     block: int
     column: int
-    heights: list[int] = field(default_factory=list)
-    widths: list[int] = field(default_factory=list)
-    bounds: list[int] = field(default_factory=list)  # blocks whose numbers never pass it, and so may be positions
+    height_of: list[int] = field(default_factory=list)
+    width_of: list[int] = field(default_factory=list)
+    bound_of: list[int] = field(default_factory=list)  # blocks whose numbers never pass it, and so may be positions
+
+    def value_in(self, blocks: list[Lines]) -> int:
+        return int(blocks[self.block][0][self.column])
 
 
 @dataclass(frozen=True)
 class Shape:
     heights: list[int]
-    spelt: list[bool]  # whether a block's width is in characters
+    by_character: list[bool]  # whether a block's width is in characters, and not in tokens
     counts: list[Count]
-    free: list[int]  # blocks whose numbers count and index nothing
+    free_blocks: list[int]  # whose numbers count and index nothing
 
     def split(self, lines: Lines) -> list[Lines]:
         if len(self.heights) == 1:
             return [lines]
         blocks: list[Lines] = []
-        for index, height in enumerate(self.heights):
-            counted = (int(blocks[c.block][0][c.column]) for c in self.counts if index in c.heights)
-            start = sum(map(len, blocks))
-            blocks.append(lines[start : start + next(counted, height)])
+        start = 0
+        for index in range(len(self.heights)):
+            block = lines[start : start + self._height(index, blocks)]
+            blocks.append(block)
+            start += len(block)
         return blocks
 
+    def _height(self, index: int, earlier_blocks: list[Lines]) -> int:
+        for count in self.counts:
+            if index in count.height_of:
+                return count.value_in(earlier_blocks)
+        return self.heights[index]
+
     def width(self, blocks: list[Lines], index: int) -> int:
-        return len(blocks[index][0][0] if self.spelt[index] else blocks[index][0])
+        return _width(blocks[index], self.by_character[index])
+
+
+def _width(block: Lines, by_character: bool) -> int:
+    first_line = block[0]
+    return len(first_line[0]) if by_character else len(first_line)
 
 
 def is_number(token: str) -> bool:
-    return len(token) < 20 and bool(INTEGER.fullmatch(token)) and token == str(int(token))
+    return len(token) <= _MAX_NUMBER_LENGTH and bool(INTEGER.fullmatch(token)) and token == str(int(token))
 
 
 def numbers(lines: Lines) -> list[int]:
@@ -53,57 +70,115 @@ def numbers(lines: Lines) -> list[int]:
 
 
 def has_header(lines: Lines) -> bool:
-    return len(lines) > 1 and 0 < len(lines[0]) <= RECORD and all(map(is_number, lines[0]))
+    return len(lines) > 1 and 0 < len(lines[0]) <= MAX_RECORD_TOKENS and all(map(is_number, lines[0]))
 
 
 def lines_per_test(lines: Lines) -> int:
     """If a count is followed by that many tests, each with a header; or else 0."""
-    if not (has_header(lines) and len(lines[0]) == 1 and int(lines[0][0]) > 0):
+    if not has_header(lines) or len(lines[0]) != 1:
         return 0
-    each, left_over = divmod(len(lines) - 1, int(lines[0][0]))
-    starts = range(1, len(lines), each or 1)
-    alike = len({len(lines[start]) for start in starts}) == 1 and all(has_header(lines[start:][:2]) for start in starts)
-    return each if each > 1 and alike and not left_over else 0
+    header, *body = lines
+    test_count = int(header[0])
+    if test_count <= 0:
+        return 0
+    length, left_over = divmod(len(body), test_count)
+    if length <= 1 or left_over:
+        return 0
+    tests = [body[start : start + length] for start in range(0, len(body), length)]
+    header_widths = {len(test[0]) for test in tests}
+    if len(header_widths) == 1 and all(map(has_header, tests)):
+        return length
+    return 0
 
 
 def guess_shape(lines: Lines) -> Shape:
-    headed = has_header(lines)
-    runs = itertools.groupby(lines[headed:], key=lambda line: (len(line), _is_row(line, lines[0] * headed)))
-    blocks = [lines[:1]] * headed + [list(run) for _, run in runs]
-    spelt = [
-        index >= headed and _is_row(block[0], lines[0] * headed) and len({len(line[0]) for line in block}) == 1
-        for index, block in enumerate(blocks)
-    ]
-    shape = Shape(list(map(len, blocks)), spelt, [], [])
-    lone = [i for i, block in enumerate(blocks[:-1]) if (headed and not i) or (len(block) == len(block[0]) == 1)]
-    places = [(i, c) for i in lone for c, token in enumerate(blocks[i][0]) if is_number(token) and not spelt[i]]
-    values = [int(blocks[i][0][c]) for i, c in places]
-    for (index, column), value in zip(places, values, strict=True):
-        count = _uses(shape, blocks, Count(index, column), value)
-        if values.count(value) == 2 and len(blocks) == 2 and count.heights and count.widths:  # rows, then columns
-            (count.heights if value in values[:column] else count.widths).clear()
+    header = lines[0] if has_header(lines) else []
+    blocks = _split_into_blocks(lines, header)
+    by_character = [_is_character_grid(block, header) for block in blocks]
+    if header:
+        by_character[0] = False
+
+    # A count stands in the header, or alone on a line. It is never in the last block.
+    count_blocks = [index for index, block in enumerate(blocks[:-1]) if (header and index == 0) or _is_one_token(block)]
+    candidates = []
+    for index in count_blocks:
+        if not by_character[index]:
+            candidates += [Count(index, column) for column, token in enumerate(blocks[index][0]) if is_number(token)]
+
+    largest_count = max((candidate.value_in(blocks) for candidate in candidates), default=0)
+    free_blocks = []
+    for index, block in enumerate(blocks):
+        if index not in count_blocks and not by_character[index] and max(numbers(block), default=0) > largest_count:
+            free_blocks.append(index)
+    heights = [len(block) for block in blocks]
+    return Shape(heights, by_character, _unambiguous_counts(candidates, blocks, by_character), free_blocks)
+
+
+def _split_into_blocks(lines: Lines, header: list[str]) -> list[Lines]:
+    body = lines[1:] if header else lines
+    runs = itertools.groupby(body, key=lambda line: (len(line), _is_character_row(line, header)))
+    blocks = [list(run) for _, run in runs]
+    if header:
+        blocks.insert(0, [header])
+    return blocks
+
+
+def _is_one_token(block: Lines) -> bool:
+    return len(block) == 1 and len(block[0]) == 1
+
+
+def _is_character_row(line: list[str], header: list[str]) -> bool:
+    """A word, or digits as many as a number in the header says."""
+    if len(line) != 1:
+        return False
+    [token] = line
+    return not is_number(token) or (len(token) > 1 and str(len(token)) in header)
+
+
+def _is_character_grid(block: Lines, header: list[str]) -> bool:
+    return _is_character_row(block[0], header) and len({len(line[0]) for line in block}) == 1
+
+
+def _unambiguous_counts(candidates: list[Count], blocks: list[Lines], by_character: list[bool]) -> list[Count]:
+    """The candidates that measure something, and cannot be mistaken for one another."""
+    values = [candidate.value_in(blocks) for candidate in candidates]
+    counts = []
+    for candidate, value in zip(candidates, values, strict=True):
+        count = _with_uses(candidate, blocks, by_character)
+        is_side_of_square = values.count(value) == 2 and len(blocks) == 2 and count.height_of and count.width_of
+        if is_side_of_square:  # the rows come first, and then the columns
+            is_second = value in values[: count.column]
+            count = replace(count, height_of=[]) if is_second else replace(count, width_of=[])
         elif values.count(value) > 1:
             continue
-        if count.heights or count.widths:
-            shape.counts.append(count)
-    for index, block in enumerate(blocks):
-        if index not in lone and not spelt[index] and max(numbers(block), default=0) > max(values, default=0):
-            shape.free.append(index)
-    return shape
+        if count.height_of or count.width_of:
+            counts.append(count)
+    return counts
 
 
-def _is_row(line: list[str], header: list[str]) -> bool:
-    """A word, or digits as many as a number in the header says."""
-    return len(line) == 1 and (not is_number(line[0]) or (len(line[0]) > 1 and str(len(line[0])) in header))
+def _with_uses(candidate: Count, blocks: list[Lines], by_character: list[bool]) -> Count:
+    """With the later blocks that it may measure."""
+    value = candidate.value_in(blocks)
+    if value <= 1:
+        return candidate
+    height_of = []
+    width_of = []
+    bound_of = []
+    for index in range(candidate.block + 1, len(blocks)):
+        block = blocks[index]
+        block_numbers = numbers(block)
+        if _is_permutation(block_numbers, value):  # which no cut would leave one
+            return candidate
+        holds_records = len(block) > 1 and value <= MAX_RECORD_TOKENS and not by_character[index]
+        if len(block) == value:
+            height_of.append(index)
+        if _width(block, by_character[index]) == value and not holds_records:
+            width_of.append(index)
+        if not by_character[index] and max(block_numbers, default=0) <= value:
+            bound_of.append(index)
+    return replace(candidate, height_of=height_of, width_of=width_of, bound_of=bound_of)
 
 
-def _uses(shape: Shape, blocks: list[Lines], count: Count, value: int) -> Count:
-    for index in range(count.block + 1, len(blocks) if value > 1 else 0):
-        block, own = blocks[index], numbers(blocks[index])
-        if sorted(own) in (list(range(value)), list(range(1, value + 1))):
-            return Count(count.block, count.column)  # a permutation, which no cut would leave one
-        is_record = len(block) > 1 and value <= RECORD and not shape.spelt[index]
-        count.heights += [index] * (len(block) == value)
-        count.widths += [index] * (shape.width(blocks, index) == value and not is_record)
-        count.bounds += [index] * (not shape.spelt[index] and max(own, default=0) <= value)
-    return count
+def _is_permutation(values: list[int], length: int) -> bool:
+    """Counting from 0, or from 1."""
+    return sorted(values) in (list(range(length)), list(range(1, length + 1)))
