@@ -11,52 +11,61 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import JUDGE, report, timed
+from harness import JUDGE, Row, report, timed
 
 ROUNDS = 3
 JOBS = {
     "arena, 2,000 expert games": "arena champion --games 2000 --fresh",
     "stress, 6,000 cases": "stress landmines vectorised --cases 6000",
 }
+DASK = str(Path(sys.executable).with_name("dask"))
+SCHEDULER = "scheduler --port 0"
+WORKER = "worker --nthreads 1 --no-nanny"
+SCHEDULER_FILE = Path("at.json")
+ON_LOOPBACK = f"--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file {SCHEDULER_FILE}"
+START_UP_SECONDS = 3
 
 
 @contextlib.contextmanager
-def dask(workers: int) -> Iterator[str]:
-    command, started = str(Path(sys.executable).with_name("dask")), []
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        "at.json",
-    ]
+def dask_cluster(workers: int) -> Iterator[str]:
+    """Gives the scheduler's address."""
+    roles = [SCHEDULER] + [WORKER] * workers
+    processes = []
     try:
-        for words in ["scheduler", "--port", "0"], *[["worker", "--nthreads", "1", "--no-nanny"]] * workers:
-            environment = os.environ | {"JUDGE_CACHE": os.path.abspath(f"cache{len(started)}")}
-            started.append(subprocess.Popen([command, *words, *local], env=environment, stderr=subprocess.DEVNULL))
-            time.sleep(3)
-        yield json.loads(Path("at.json").read_text())["address"]
+        for number, role in enumerate(roles):
+            command = [DASK, *role.split(), *ON_LOOPBACK.split()]
+            environment = os.environ | {"JUDGE_CACHE": os.path.abspath(f"cache{number}")}
+            processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL))
+            time.sleep(START_UP_SECONDS)
+        yield json.loads(SCHEDULER_FILE.read_text())["address"]
     finally:
-        for process in started:
+        for process in processes:
             process.kill()
             process.wait()
-        Path("at.json").unlink(missing_ok=True)
+        SCHEDULER_FILE.unlink(missing_ok=True)
+
+
+def compare(name: str, arguments: list[str]) -> Row:
+    cores = len(os.sched_getaffinity(0))
+    local_times = []
+    cluster_times = []
+    for _ in range(ROUNDS):  # the cluster is down during the local run, since even an idle one uses CPU time
+        local_times.append(timed([JUDGE, *arguments]))
+        with dask_cluster(cores) as address:
+            cluster_times.append(timed([JUDGE, *arguments, "--cluster", address]))
+    local = statistics.median(local_times)
+    cluster = statistics.median(cluster_times)
+    figure = f"{cluster / local - 1:+.0%} ({cluster:.0f} s against {local:.0f})"
+    return Row(name, figure, "+15%", cluster <= 1.15 * local)
 
 
 def main() -> None:
-    rows, cores = [], len(os.sched_getaffinity(0))
-    for name, words in JOBS.items():
-        if sys.argv[1:] and words.split()[0] not in sys.argv[1:]:
-            continue
-        local, remote = [], []
-        for _ in range(ROUNDS):  # the cluster is down during the local run, since even an idle one uses CPU time
-            local.append(timed([JUDGE, *words.split()]))
-            with dask(cores) as address:
-                remote.append(timed([JUDGE, *words.split(), "--cluster", address]))
-        own, theirs = statistics.median(local), statistics.median(remote)
-        rows.append((name, f"{theirs / own - 1:+.0%} ({theirs:.0f} s against {own:.0f})", "+15%", theirs <= 1.15 * own))
+    chosen_commands = sys.argv[1:]
+    rows = []
+    for name, command_line in JOBS.items():
+        arguments = command_line.split()
+        if not chosen_commands or arguments[0] in chosen_commands:
+            rows.append(compare(name, arguments))
     report(rows)
 
 

@@ -8,9 +8,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from harness import JUDGE, report
+from harness import JUDGE, Row, report
 
-ROUND_TRIPS, ROUNDS = 250_000, 5
+ROUND_TRIPS = 250_000
+ROUNDS = 5
+ACCEPTED = 42  # the interactor's exit status
 INTERACTOR = r"""
 #include <stdio.h>
 int main(int count, char **arguments) {
@@ -40,14 +42,15 @@ groups: {all: {cases: [{input_file: rounds.in, answer: ""}]}}
 
 
 def by_plain_pipes(folder: Path, cores: set[int]) -> float:
-    def place() -> None:
+    def pin_to_cores() -> None:
         os.sched_setaffinity(0, cores)
 
     started = time.perf_counter()
     pipe = subprocess.PIPE
-    asking = subprocess.Popen([folder / "interactor", folder / "rounds.in"], stdin=pipe, stdout=pipe, preexec_fn=place)
-    answering = subprocess.Popen([folder / "solution"], stdin=asking.stdout, stdout=asking.stdin, preexec_fn=place)
-    if (asking.wait(), answering.wait()) != (42, 0):
+    interactor = [folder / "interactor", folder / "rounds.in"]
+    asking = subprocess.Popen(interactor, stdin=pipe, stdout=pipe, preexec_fn=pin_to_cores)
+    answering = subprocess.Popen(folder / "solution", stdin=asking.stdout, stdout=asking.stdin, preexec_fn=pin_to_cores)
+    if (asking.wait(), answering.wait()) != (ACCEPTED, 0):
         raise SystemExit("the dialogue failed")
     return time.perf_counter() - started
 
@@ -55,35 +58,40 @@ def by_plain_pipes(folder: Path, cores: set[int]) -> float:
 def by_the_judge(folder: Path) -> tuple[float, float]:
     """Seconds for the case, and for the whole command."""
     started = time.perf_counter()
-    done = subprocess.run([JUDGE, "run", folder, folder / "solution.c", "--json"], capture_output=True, check=True)
-    whole = time.perf_counter() - started
-    return json.loads(done.stdout)["results"][0]["cases"][0]["wall_ms"] / 1000, whole
+    finished = subprocess.run([JUDGE, "run", folder, folder / "solution.c", "--json"], capture_output=True, check=True)
+    command_seconds = time.perf_counter() - started
+    case = json.loads(finished.stdout)["results"][0]["cases"][0]
+    return case["wall_ms"] / 1000, command_seconds
 
 
-def main(folder: Path) -> None:
-    os.environ["JUDGE_CACHE"] = str(folder / "cache")
+def write_problem(folder: Path) -> None:
     (folder / "problem.yaml").write_text(SPEC)
     (folder / "rounds.in").write_text(f"{ROUND_TRIPS}\n")
     for name, source in ("interactor", INTERACTOR), ("solution", SOLUTION):
         (folder / f"{name}.c").write_text(source)
         subprocess.run(["gcc", "-O2", "-o", folder / name, folder / f"{name}.c"], check=True)
+
+
+def main(folder: Path) -> None:
+    os.environ["JUDGE_CACHE"] = str(folder / "cache")
+    write_problem(folder)
     by_the_judge(folder)  # to compile
     cores = os.sched_getaffinity(0)
-    rounds = [
-        (*by_the_judge(folder), by_plain_pipes(folder, cores), by_plain_pipes(folder, {min(cores)}))
-        for _ in range(ROUNDS)
-    ]
-    case, command, free, pinned = map(statistics.median, zip(*rounds, strict=True))
-    rows = [
-        (
-            f"{what}, against pipes {how}",
-            f"{ours / theirs:.2f}x ({ours:.2f} s against {theirs:.2f})",
-            "1.5x",
-            ours <= 1.5 * theirs,
-        )
-        for what, ours in (("the case", case), ("the whole command", command))
-        for how, theirs in (("on any core", free), ("on one core", pinned))
-    ]
+    judge_times: dict[str, list[float]] = {"the case": [], "the whole command": []}
+    pipe_times: dict[str, list[float]] = {"on any core": [], "on one core": []}
+    for _ in range(ROUNDS):
+        case_seconds, command_seconds = by_the_judge(folder)
+        judge_times["the case"].append(case_seconds)
+        judge_times["the whole command"].append(command_seconds)
+        pipe_times["on any core"].append(by_plain_pipes(folder, cores))
+        pipe_times["on one core"].append(by_plain_pipes(folder, {min(cores)}))
+    rows = []
+    for measure in judge_times:
+        for placement in pipe_times:
+            judge = statistics.median(judge_times[measure])
+            pipes = statistics.median(pipe_times[placement])
+            figure = f"{judge / pipes:.2f}x ({judge:.2f} s against {pipes:.2f})"
+            rows.append(Row(f"{measure}, against pipes {placement}", figure, "1.5x", judge <= 1.5 * pipes))
     report(rows)
 
 

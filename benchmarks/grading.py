@@ -9,14 +9,17 @@ import time
 import zipfile
 from pathlib import Path
 
-from harness import JUDGE, peak_memory_mb, report, timed
+from harness import JUDGE, Row, peak_memory_mb, report, timed
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "solutions/landmines"
 MIX = ["rescan", "flood", "twoway", "recursive", "recursive", "vectorised", "dfs", "dfs", "dfs", "dfs"]
-TINY = "judge: 1\nname: add\nsignature: {function: add, arguments: {a: int, b: int}, returns: int}\n"
-TINY += (
-    "groups: {all: {public: true, cases: [" + ", ".join(f"{{a: {n}, b: 1, answer: {n + 1}}}" for n in range(5)) + "]}}"
+TINY_CASES = ", ".join(f"{{a: {number}, b: 1, answer: {number + 1}}}" for number in range(5))
+TINY_SPEC = (
+    "judge: 1\nname: add\nsignature: {function: add, arguments: {a: int, b: int}, returns: int}\n"
+    f"groups: {{all: {{public: true, cases: [{TINY_CASES}]}}}}"
 )
+TINY_MIX = ["def add(a, b): return a - b"] + ["def add(a, b): return a + b"] * 9
+SECONDS_PAST_LIMIT = "SELECT total(max(0, json_extract(result, '$.cpu_ms') - 1000)) / 1000 FROM results"
 
 
 def canvas_zip(name: str, sources: list[str]) -> str:
@@ -26,42 +29,51 @@ def canvas_zip(name: str, sources: list[str]) -> str:
     return name
 
 
-def main() -> None:
-    cores, sources = len(os.sched_getaffinity(0)), [(SOLUTIONS / f"{name}.py").read_text() for name in MIX]
+def landmines_class() -> list[Row]:
+    sources = [(SOLUTIONS / f"{name}.py").read_text() for name in MIX]
     command = [JUDGE, "grade", "landmines", canvas_zip("class.zip", sources * 30), "--out", "out", "--json"]
     started = time.perf_counter()
     students = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)["students"]
-    seconds, rerun = time.perf_counter() - started, timed(command)
+    seconds = time.perf_counter() - started
+    rerun_seconds = timed(command)
     assert sorted(student["verdict"] for student in students) == ["AC"] * 210 + ["TLE"] * 30 + ["WA"] * 60
-    own = sum(student["problems"][0]["cpu_ms"] for student in students) / 1000
-    late = "SELECT total(max(0, json_extract(result, '$.cpu_ms') - 1000)) / 1000 FROM results"
-    within = own - sqlite3.connect("out/results.sqlite").execute(late).fetchone()[0]
-    rows = [
-        ("300 submissions", f"{seconds:.0f} s on {cores} cores", "the aim is 300 s on 2", seconds * cores <= 600),
-        (
-            "against their CPU time",
-            f"{seconds * cores / own:.2f}x of {own:.0f} s",
-            "1.3x",
-            seconds * cores <= 1.3 * own,
-        ),
-        ("  counting none past the limit", f"{seconds * cores / within:.2f}x of {within:.0f} s", "", True),
-        ("an unchanged rerun", f"{rerun:.1f} s", "5 s", rerun < 5),
+
+    cores = len(os.sched_getaffinity(0))
+    core_seconds = seconds * cores
+    student_cpu = sum(student["problems"][0]["cpu_ms"] for student in students) / 1000
+    [past_limit] = sqlite3.connect("out/results.sqlite").execute(SECONDS_PAST_LIMIT).fetchone()
+    within_limit = student_cpu - past_limit
+    against_cpu = f"{core_seconds / student_cpu:.2f}x of {student_cpu:.0f} s"
+    return [
+        Row("300 submissions", f"{seconds:.0f} s on {cores} cores", "the aim is 300 s on 2", core_seconds <= 600),
+        Row("against their CPU time", against_cpu, "1.3x", core_seconds <= 1.3 * student_cpu),
+        Row("  counting none past the limit", f"{core_seconds / within_limit:.2f}x of {within_limit:.0f} s"),
+        Row("an unchanged rerun", f"{rerun_seconds:.1f} s", "5 s", rerun_seconds < 5),
     ]
+
+
+def grade_tiny_class(students: int) -> tuple[float, float]:
+    """Milliseconds per student, and the peak MB."""
+    sources = TINY_MIX * (students // len(TINY_MIX))
+    started = time.perf_counter()
+    memory = peak_memory_mb([JUDGE, "grade", "add", canvas_zip(f"{students}.zip", sources), "--out", f"out{students}"])
+    return 1000 * (time.perf_counter() - started) / students, memory
+
+
+def growing_class() -> list[Row]:
     Path("add").mkdir()
-    Path("add/problem.yaml").write_text(TINY)
-    each, memory = {}, 0.0
-    for size in 300, 3000:
-        sources = ["def add(a, b): return a - b", *["def add(a, b): return a + b"] * 9] * (size // 10)
-        started = time.perf_counter()
-        memory = peak_memory_mb([JUDGE, "grade", "add", canvas_zip(f"{size}.zip", sources), "--out", f"out{size}"])
-        each[size] = (time.perf_counter() - started) / size
-    growth = f"{each[3000] / each[300]:.2f}x ({each[3000] * 1000:.0f} ms against {each[300] * 1000:.0f})"
-    rows.append(("each of 3,000, against each of 300", growth, "linear: 1.2x", each[3000] <= 1.2 * each[300]))
-    report([*rows, ("memory of all processes at 3,000", f"{memory:.0f} MB", "300 MB", memory < 300)])
+    Path("add/problem.yaml").write_text(TINY_SPEC)
+    small_ms, _ = grade_tiny_class(300)
+    large_ms, memory = grade_tiny_class(3000)
+    growth = f"{large_ms / small_ms:.2f}x ({large_ms:.0f} ms against {small_ms:.0f})"
+    return [
+        Row("each of 3,000, against each of 300", growth, "linear: 1.2x", large_ms <= 1.2 * small_ms),
+        Row("memory of all processes at 3,000", f"{memory:.0f} MB", "300 MB", memory < 300),
+    ]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["JUDGE_CACHE"] = f"{scratch}/cache"
-        main()
+        report([*landmines_class(), *growing_class()])

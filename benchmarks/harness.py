@@ -8,11 +8,26 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 from tabulate import tabulate
 
 JUDGE = str(Path(sys.executable).with_name("judge"))
+_MEMORY_POLL_SECONDS = 0.02
+
+
+class Row(NamedTuple):
+    measure: str
+    figure: str
+    target: str = ""  # none, for a figure that only informs
+    is_met: bool = True
+
+    @property
+    def outcome(self) -> str:
+        if not self.target:
+            return ""
+        return "met" if self.is_met else "MISSED"
 
 
 def timed(command: list[str], stdin: str = "") -> float:
@@ -33,16 +48,16 @@ def peak_memory_mb(command: list[str]) -> float:
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as judge:
         while judge.poll() is None:
             with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_info().rss for p in [judge, *judge.children(recursive=True)]))
-            time.sleep(0.02)
+                processes = [judge, *judge.children(recursive=True)]
+                peak = max(peak, sum(process.memory_info().rss for process in processes))
+            time.sleep(_MEMORY_POLL_SECONDS)
         if judge.returncode:
             raise SystemExit("the run failed")
     return peak / 2**20
 
 
-def report(rows: list[tuple[str, str, str, bool]]) -> None:
-    """Rows of: what, the figure, the target, whether it is met."""
+def report(rows: list[Row]) -> None:
     print(f"Python {platform.python_version()}, {platform.platform()}, {os.cpu_count()} cores")
-    shown = [(*row[:3], ("met" if row[3] else "MISSED") * bool(row[2])) for row in rows]
-    print(tabulate(shown, ["measure", "figure", "target", ""], disable_numparse=True))
-    sys.exit(0 if all(row[3] for row in rows) else 1)
+    table = [(row.measure, row.figure, row.target, row.outcome) for row in rows]
+    print(tabulate(table, ["measure", "figure", "target", ""], disable_numparse=True))
+    sys.exit(0 if all(row.is_met for row in rows) else 1)

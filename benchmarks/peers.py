@@ -7,27 +7,33 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import JUDGE, peak_memory_mb, report, timed
+from harness import JUDGE, Row, peak_memory_mb, report, timed
 
-CASES, ROUNDS = 500, 3
+CASES = 500
+ROUNDS = 3
 ADD = "print(sum(map(int, input().split())))\n"
 ADD_CPP = "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }\n"
 # The real command, less its check for a newer version.
 OJ = "import onlinejudge_command.main as oj; oj.update_checking.run = lambda: True; oj.main()"
 
 
-def compare(name: str, file: str, command: str, needed: float, rounds: int = ROUNDS) -> tuple[str, str, str, bool]:
+def compare(name: str, file: str, command: str, needed: float, rounds: int = ROUNDS) -> Row:
     """Whole commands, start-up included. Both have the program compiled beforehand."""
-    ours = [JUDGE, "run", "cases", file, "--jobs", "1"]
-    timed(ours)
-    pairs = [
-        (timed(ours), timed([sys.executable, "-c", OJ, "test", "-c", command, "-d", "cases"])) for _ in range(rounds)
-    ]
-    own, peer = (1000 * statistics.median(times) / CASES for times in zip(*pairs, strict=True))
-    return name, f"{peer / own:.1f}x ({own:.1f} ms against {peer:.1f})", f"{needed}x", peer / own >= needed
+    our_command = [JUDGE, "run", "cases", file, "--jobs", "1"]
+    peer_command = [sys.executable, "-c", OJ, "test", "-c", command, "-d", "cases"]
+    timed(our_command)
+    our_times = []
+    peer_times = []
+    for _ in range(rounds):
+        our_times.append(timed(our_command))
+        peer_times.append(timed(peer_command))
+    our_ms = 1000 * statistics.median(our_times) / CASES
+    peer_ms = 1000 * statistics.median(peer_times) / CASES
+    speedup = peer_ms / our_ms
+    return Row(name, f"{speedup:.1f}x ({our_ms:.1f} ms against {peer_ms:.1f})", f"{needed}x", speedup >= needed)
 
 
-def long_output() -> tuple[str, str, str, bool]:
+def long_output() -> Row:
     Path("long").mkdir()
     Path("long/1.in").write_text("")
     Path("long/1.ans").write_text("123456789 " * (5 * 2**20))
@@ -37,12 +43,8 @@ def long_output() -> tuple[str, str, str, bool]:
     Path("long/1.ans").write_text("1")
     Path("long.py").write_text("print(1)")
     base = peak_memory_mb([JUDGE, "run", "long", "long.py", "--jobs", "1"])
-    return (
-        "50 MB output",
-        f"{memory:.0f} MB in all, against {base:.0f} for one token",
-        "under 50 MB more",
-        memory - base < 50,
-    )
+    figure = f"{memory:.0f} MB in all, against {base:.0f} for one token"
+    return Row("50 MB output", figure, "under 50 MB more", memory - base < 50)
 
 
 def main() -> None:
@@ -54,9 +56,10 @@ def main() -> None:
     for name, text in ("add.py", ADD), ("add_numpy.py", f"import numpy\n{ADD}"), ("add.cpp", ADD_CPP):
         Path(name).write_text(text)
     subprocess.run(["g++", "-O2", "-o", "add", "add.cpp"], check=True)
-    python = compare("Python", "add.py", f"{sys.executable} add.py", 5)
-    numpy = compare("with numpy", "add_numpy.py", f"{sys.executable} add_numpy.py", 15, rounds=1)
-    report([python, numpy, compare("C++", "add.cpp", "./add", 1.5), long_output()])
+    python = compare("Python", "add.py", f"{sys.executable} add.py", needed=5)
+    numpy = compare("with numpy", "add_numpy.py", f"{sys.executable} add_numpy.py", needed=15, rounds=1)
+    cpp = compare("C++", "add.cpp", "./add", needed=1.5)
+    report([python, numpy, cpp, long_output()])
 
 
 if __name__ == "__main__":

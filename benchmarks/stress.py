@@ -13,10 +13,13 @@ import time
 from pathlib import Path
 from typing import Any
 
-from harness import JUDGE, report, timed
+from harness import JUDGE, Row, report, timed
 
 ROOT = Path(__file__).resolve().parent.parent
-ROUNDS, FEW, MANY, LOOPS = 5, 20, 520, 100
+ROUNDS = 5
+FEW_CASES = 20
+MANY_CASES = 520
+LOOP_CASES = 100
 PYTHON = {
     "gen.py": "import random, sys\nrandom.seed(int(sys.argv[1]))\nprint(*random.sample(range(10**6), 2))",
     "one.py": "a, b = map(int, open(0).read().split())\nprint(a + b)",
@@ -47,67 +50,84 @@ def num_clear(layout):
                 stack.append(cell)
     return len(cleared)
 """
-Row = tuple[str, str, str, bool]
 
 
-def ask(*words: str) -> Any:
+def judge_json(*words: str) -> Any:
     return json.loads(subprocess.run([JUDGE, *words, "--json"], stdout=subprocess.PIPE, check=False).stdout)
 
 
 def beside_the_loop(label: str, files: list[str], commands: list[str], needed: float) -> list[Row]:
     """The cost of an extra case, with the contenders taking turns."""
-    gen, one, two = commands
-    loop = f"for i in $(seq {LOOPS}); do {gen} $i >in; {one} <in >o1; {two} <in >o2; diff -w o1 o2 || exit 1; done"
+    loop = shell_loop(*commands)
+    generator, solution, other = files
     forms = {
-        "generator in problem.py": ["add", files[1], "--against", files[2]],
-        "--generator": [files[1], "--against", files[2], "--generator", files[0]],
+        "generator in problem.py": ["add", solution, "--against", other],
+        "--generator": [solution, "--against", other, "--generator", generator],
     }
     samples: dict[str, list[float]] = {name: [] for name in (*forms, "loop")}
-    for _ in range(ROUNDS + 1):
-        samples["loop"].append(timed(["bash", "-c", loop]) / LOOPS)
-        for form, words in forms.items():
-            short, long = (timed([JUDGE, "stress", *words, "--jobs", "1", "--cases", str(n)]) for n in (FEW, MANY))
-            samples[form].append((long - short) / (MANY - FEW))
-    rate = {name: 1 / statistics.median(values[1:]) for name, values in samples.items()}
-    return [
-        (
-            f"{label}, {form}",
-            f"{rate[form] / rate['loop']:.2f}x ({rate[form]:.0f} cases/s against {rate['loop']:.0f})",
-            f"{needed}x",
-            rate[form] >= needed * rate["loop"],
-        )
-        for form in forms
-    ]
+    for _ in range(ROUNDS + 1):  # the first round only warms the caches
+        samples["loop"].append(timed(["bash", "-c", loop]) / LOOP_CASES)
+        for form, arguments in forms.items():
+            command = [JUDGE, "stress", *arguments, "--jobs", "1", "--cases"]
+            short = timed([*command, str(FEW_CASES)])
+            long = timed([*command, str(MANY_CASES)])
+            samples[form].append((long - short) / (MANY_CASES - FEW_CASES))
+    rates = {name: 1 / statistics.median(seconds[1:]) for name, seconds in samples.items()}
+    rows = []
+    for form in forms:
+        speedup = rates[form] / rates["loop"]
+        figure = f"{speedup:.2f}x ({rates[form]:.0f} cases/s against {rates['loop']:.0f})"
+        rows.append(Row(f"{label}, {form}", figure, f"{needed}x", speedup >= needed))
+    return rows
 
 
-def speed() -> list[Row]:
+def shell_loop(generator: str, solution: str, other: str) -> str:
+    body = f"{generator} $i >in; {solution} <in >o1; {other} <in >o2; diff -w o1 o2 || exit 1"
+    return f"for i in $(seq {LOOP_CASES}); do {body}; done"
+
+
+def write_programs() -> None:
     for name, text in (PYTHON | CPP | SPEC | {"slices.py": SLICES}).items():
         Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text)
     for name in CPP:
         subprocess.run(["g++", "-O2", name, "-o", name.removesuffix(".cpp")], check=True)
-    rows = beside_the_loop("Python", list(PYTHON), [f"{sys.executable} {name}" for name in PYTHON], 4)
-    rows += beside_the_loop("C++", list(CPP), [f"./{name.removesuffix('.cpp')}" for name in CPP], 1)
-    for words in (
-        "landmines flood",
-        "landmines flood --against twoway",
-        "deduction pair-rules",
-        "probability unweighted",
-    ):
-        started = time.perf_counter()
-        assert ask("stress", *words.split(), "--jobs", "1")["failure"]["shrunk"]
-        seconds = time.perf_counter() - started
-        rows.append((f"a shrunk failure: {words}", f"{seconds:.1f} s", "5 s", seconds <= 5))
-    reference, rescan, slices = (ask("scale", "landmines", name)["exponent"] for name in ("dfs", "rescan", "slices.py"))
+
+
+def time_to_shrunk_failure(arguments: str) -> Row:
+    started = time.perf_counter()
+    assert judge_json("stress", *arguments.split(), "--jobs", "1")["failure"]["shrunk"]
+    seconds = time.perf_counter() - started
+    return Row(f"a shrunk failure: {arguments}", f"{seconds:.1f} s", "5 s", seconds <= 5)
+
+
+def growth_exponents() -> list[Row]:
+    reference = judge_json("scale", "landmines", "dfs")["exponent"]
+    rescan = judge_json("scale", "landmines", "rescan")["exponent"]
+    slices = judge_json("scale", "landmines", "slices.py")["exponent"]
     return [
-        *rows,
-        ("exponent of the reference", f"{reference}", "1.3 or less", reference <= 1.3),
-        ("exponent of rescan", f"{rescan}", "1.7 or more", rescan >= 1.7),
-        ("exponent of a rescan by slices", f"{slices}", "above 1.3", slices > 1.3),
+        Row("exponent of the reference", f"{reference}", "1.3 or less", reference <= 1.3),
+        Row("exponent of rescan", f"{rescan}", "1.7 or more", rescan >= 1.7),
+        Row("exponent of a rescan by slices", f"{slices}", "above 1.3", slices > 1.3),
     ]
 
 
-def brute() -> list[Row]:
+def speed() -> list[Row]:
+    write_programs()
+    python_commands = [f"{sys.executable} {name}" for name in PYTHON]
+    cpp_commands = [f"./{name.removesuffix('.cpp')}" for name in CPP]
+    return [
+        *beside_the_loop("Python", list(PYTHON), python_commands, needed=4),
+        *beside_the_loop("C++", list(CPP), cpp_commands, needed=1),
+        time_to_shrunk_failure("landmines flood"),
+        time_to_shrunk_failure("landmines flood --against twoway"),
+        time_to_shrunk_failure("deduction pair-rules"),
+        time_to_shrunk_failure("probability unweighted"),
+        *growth_exponents(),
+    ]
+
+
+def against_brute_force() -> list[Row]:
     simulation = "\n\ndef num_clear(layout):\n    return simulate_landmines(layout)\n"
     Path("simulation.py").write_text((ROOT / "tests/oracles.py").read_text() + simulation)
     rows = []
@@ -116,9 +136,10 @@ def brute() -> list[Row]:
         ("deduction", "counting", "enumeration", "16"),
         ("probability", "counting", "enumeration", "16"),
     ):
-        done = ask("stress", problem, reference, "--against", against, "--cells", cells, "--cases", "14000")
-        figure = f"{done['cases_tried']:,} cases, {'a' if done['failure'] else 'no'} failure"
-        rows.append((problem, figure, "10,000, none", done["cases_tried"] >= 10_000 and not done["failure"]))
+        result = judge_json("stress", problem, reference, "--against", against, "--cells", cells, "--cases", "14000")
+        outcome = "a failure" if result["failure"] else "no failure"
+        is_met = result["cases_tried"] >= 10_000 and not result["failure"]
+        rows.append(Row(problem, f"{result['cases_tried']:,} cases, {outcome}", "10,000, none", is_met))
     return rows
 
 
@@ -126,4 +147,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         os.environ["JUDGE_CACHE"] = f"{scratch}/cache"
-        report(brute() if sys.argv[1:] == ["brute"] else speed())
+        report(against_brute_force() if sys.argv[1:] == ["brute"] else speed())
