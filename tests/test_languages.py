@@ -1,15 +1,22 @@
 """Real compilers and runtimes, confined."""
 
+import importlib
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from judge import Language
 from judge.execution import languages
+from judge.execution.packages import package_files
+from judge.execution.toolchain import find_toolchain
+from judge.model.errors import JudgeError
 from tests.conftest import ROOT, judge, new_context, results, run_case, run_cases, write
 from tests.test_confinement import canary  # noqa: F401
 
@@ -281,3 +288,84 @@ def test_a_language_is_one_file(tmp_path, monkeypatch):
     finally:
         sys.modules.pop("judge.execution.languages.awk", None)
     assert names == ["c", "cpp", "java", "rust", "javascript", "pypy", "awk"]
+
+
+TOY = Language("toy", (".toy",), "toyc", install="toyc", sample="")
+
+
+def install_tool(path, script=""):
+    write({path: f"#!/bin/sh\n{script}\n"})
+    path.chmod(0o755)
+
+
+def test_a_changed_compiler_is_seen(tmp_path, monkeypatch):
+    link = tmp_path / "bin/toyc"
+    link.parent.mkdir()
+    monkeypatch.setenv("PATH", str(link.parent))
+    with pytest.raises(JudgeError, match="toyc is not installed"):
+        find_toolchain(TOY)
+    for version in "one", "two":
+        install_tool(tmp_path / version / "bin/toyc")
+        link.symlink_to(tmp_path / version / "bin/toyc")
+        assert find_toolchain(TOY).home == str(tmp_path / version)
+        link.unlink()
+    with pytest.raises(JudgeError, match="toyc is not installed"):
+        find_toolchain(TOY)
+
+
+def test_a_proxy_is_asked_seldom_and_yet_a_change_is_seen(tmp_path, monkeypatch):
+    language = TOY._replace(find_home="{tool} --home")
+    default, calls = tmp_path / "default", tmp_path / "calls"
+    install_tool(tmp_path / "bin/toyc", f'echo call >> "{calls}"; read home < "{default}"; echo "$home"')
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    now = time.monotonic()
+    monkeypatch.setattr("judge.execution.toolchain.time", SimpleNamespace(monotonic=lambda: now))
+    for version in "one", "two":
+        install_tool(tmp_path / version / "bin/toyc")
+
+    default.write_text(f"{tmp_path}/one\n")
+    assert {find_toolchain(language).home for _ in range(20)} == {f"{tmp_path}/one"}
+    assert calls.read_text() == "call\n"
+
+    # The toolchain's removal is seen at once.
+    shutil.rmtree(tmp_path / "one")
+    default.write_text("\n")
+    with pytest.raises(JudgeError, match="toyc is not installed"):
+        find_toolchain(language)
+
+    # A change in the proxy's own settings is seen soon.
+    default.write_text(f"{tmp_path}/two\n")
+    now += 60
+    assert find_toolchain(language).home == f"{tmp_path}/two"
+
+
+def install_package(site, name, version, requires=""):
+    info = f"{name}-{version}.dist-info"
+    metadata = f"Name: {name}\nVersion: {version}\n"
+    if requires:
+        metadata += f"Requires-Dist: {requires}\n"
+    write({f"{name}/__init__.py": "", f"{info}/METADATA": metadata, f"{info}/RECORD": f"{name}/__init__.py,,"}, site)
+    os.utime(site, (version, version))  # a file system's clock may not tick between two steps of a test
+
+
+def test_a_changed_package_is_seen(tmp_path, monkeypatch):
+    site = tmp_path / "site"
+    monkeypatch.syspath_prepend(site)
+    with pytest.raises(JudgeError, match="toybox, but it is not installed"):
+        package_files("toybox")
+
+    install_package(site, "toybox", 1)
+    assert package_files("toybox") == {"toybox": f"{site}/toybox"}
+
+    shutil.rmtree(site / "toybox-1.dist-info")
+    install_package(site, "toyparts", 2)
+    install_package(site, "toybox", 2, requires="toyparts>=2")
+    assert package_files("toybox") == {"toybox": f"{site}/toybox", "toyparts": f"{site}/toyparts"}
+
+    importlib.import_module("toybox")
+    try:
+        shutil.rmtree(site)
+        with pytest.raises(JudgeError, match="toybox, but it is not installed"):
+            package_files("toybox")
+    finally:
+        del sys.modules["toybox"]
