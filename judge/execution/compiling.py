@@ -129,7 +129,7 @@ def _compile(system: System, store: Store, toolchain: Toolchain, layout: SourceL
 
 def _run_compiler(system: System, store: Store, toolchain: Toolchain, layout: SourceLayout, flags: str) -> _CompilerRun:
     reads = toolchain.readable(private_paths(store), compiling=True)
-    supervisor = Supervisor(system, layout.files, "compiler", reads=reads, own_proc=True, path=toolchain.home)
+    supervisor = Supervisor(system, layout.files, "compiler", reads=reads, own_proc=True, toolchain_home=toolchain.home)
     try:
         template = toolchain.language.compile
         command = toolchain.command(template, flags, layout.sources, main=layout.main, out=supervisor.scratch)

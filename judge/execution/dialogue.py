@@ -7,10 +7,11 @@ import select
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from judge.execution.process import Process, step_together
 from judge.execution.runners import Runner
-from judge.execution.supervisor import Pipes
+from judge.execution.supervisor import Input, Pipes
 from judge.model.files import MB
 from judge.model.limits import Limits
 
@@ -23,39 +24,44 @@ _QUIET_SECONDS = 0.3
 
 @dataclass(frozen=True)
 class Party:
+    """One side of a dialogue, ready to be started."""
+
     runner: Runner
     limits: Limits
     arguments: Sequence[str]
+
+    def start(self, stdin: Input) -> contextlib.AbstractContextManager[Process]:
+        return self.runner.start(self.limits, stdin, self.arguments)
 
 
 class _Pipe:
     """The judge's own ends. While it holds them, neither child can tell that the other has gone."""
 
     def __init__(self) -> None:
-        self.reading, self.writing = os.pipe()
+        self.read_end, self.write_end = os.pipe()
         self.is_held = True
         with contextlib.suppress(AttributeError, OSError):
-            fcntl.fcntl(self.writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+            fcntl.fcntl(self.write_end, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
     def release(self) -> None:
         """Let the reader see the end of its input, once the writer has closed its end too."""
         if self.is_held:
             self.is_held = False
-            os.close(self.writing)
+            os.close(self.write_end)
 
     @property
     def is_empty(self) -> bool:
-        waiting = select.poll()
-        waiting.register(self.reading, select.POLLIN)
-        return not any(events & select.POLLIN for _, events in waiting.poll(0))
+        poller = select.poll()
+        poller.register(self.read_end, select.POLLIN)
+        return not any(events & select.POLLIN for _, events in poller.poll(0))
 
     def drain(self) -> int:
-        """In place of a reader that has ended. Returns how many bytes there were."""
-        return 0 if self.is_empty else len(os.read(self.reading, _PIPE_BYTES))
+        """Read in place of a reader that has ended. Returns how many bytes there were."""
+        return 0 if self.is_empty else len(os.read(self.read_end, _PIPE_BYTES))
 
     def close(self) -> None:
         self.release()
-        os.close(self.reading)
+        os.close(self.read_end)
 
 
 @dataclass(frozen=True)
@@ -71,20 +77,16 @@ def converse(solution: Party, interactor: Party, accepted: int) -> Iterator[Dial
     with (
         contextlib.closing(_Pipe()) as questions,
         contextlib.closing(_Pipe()) as answers,
-        interactor.runner.start(
-            interactor.limits, Pipes(answers.reading, questions.writing), interactor.arguments
-        ) as asking,
-        solution.runner.start(
-            solution.limits, Pipes(questions.reading, answers.writing), solution.arguments
-        ) as answering,
+        interactor.start(Pipes(answers.read_end, questions.write_end)) as interactor_process,
+        solution.start(Pipes(questions.read_end, answers.write_end)) as solution_process,
     ):
         questions.release()
-        with contextlib.closing(_Watch(answering, asking, questions, answers)) as watch:
-            rejected_first = watch.until_the_end(accepted)
-        yield Dialogue(answering, asking, rejected_first)
+        with contextlib.closing(_Monitor(solution_process, interactor_process, questions, answers)) as monitor:
+            rejected_first = monitor.wait_for_the_end(accepted)
+        yield Dialogue(solution_process, interactor_process, rejected_first)
 
 
-class _Watch:
+class _Monitor:
     """Holds both to their limits, and decides when the interactor may see the end of its input."""
 
     def __init__(self, solution: Process, interactor: Process, questions: _Pipe, answers: _Pipe) -> None:
@@ -93,84 +95,106 @@ class _Watch:
         self.questions = questions
         self.answers = answers
         self.system = solution.meter.system
-        self.core: contextlib.ExitStack | None = None
+        self.shared_core: contextlib.ExitStack | None = None
 
     def close(self) -> None:
-        if self.core:
-            self.core.close()
+        if self.shared_core:
+            self.shared_core.close()
 
-    def until_the_end(self, accepted: int) -> bool:
-        """Of both, unless one is dismissed. Returns whether the interactor rejected first."""
-        solution, interactor = self.solution, self.interactor
-        unread = 0
-        while solution.report is None or interactor.report is None:
+    def wait_for_the_end(self, accepted: int) -> bool:
+        """Wait until both have ended, or one is dismissed. Returns whether the interactor rejected first."""
+        solution = self.solution
+        interactor = self.interactor
+        unread_bytes = 0
+        while solution.exit_report is None or interactor.exit_report is None:
             step_together(solution, interactor)
-            solution.excused = self._interactor_is_at_work()
-            if interactor.report:
-                if interactor.report[0] != accepted and (self.answers.is_held or solution.report is None):
+            solution.is_excused = self._interactor_is_at_work()
+            if interactor.exit_report:
+                has_rejected = interactor.exit_report.status != accepted
+                may_know_of_the_end = solution.exit_report is not None and not self.answers.is_held
+                if has_rejected and not may_know_of_the_end:
                     solution.dismiss()
                     return not solution.breach
-                unread += self.answers.drain()
-            elif solution.report:
-                self._after_the_solution(status=solution.report[0])
-            elif solution.meter.stalled and not solution.excused:
+                unread_bytes += self.answers.drain()
+            elif solution.exit_report:
+                self._after_the_solution(solution.exit_report.status)
+            elif solution.meter.is_stalled and not solution.is_excused:
                 self.answers.release()  # each waits for the other, so the solution may have closed its output
-            if solution.pid and not (solution.report or solution.breach):
-                self._heed_its_writes(unread)
+            if solution.pid and not (solution.exit_report or solution.breach):
+                self._check_solution_writes(unread_bytes)
         return False
 
     def _interactor_is_at_work(self) -> bool:
-        interactor = self.interactor
-        return interactor.report is None and (not interactor.meter.stalled or self.system.is_napping(interactor.pid))
+        if self.interactor.exit_report:
+            return False
+        return not self.interactor.meter.is_stalled or self.system.is_napping(self.interactor.pid)
 
     def _after_the_solution(self, status: int) -> None:
         self.questions.drain()
         if self.solution.breach not in (None, "idle"):
             self.interactor.dismiss()
         # After a crash, the interactor first gets to judge what was said, so that the order is not a race.
-        elif status == 0 or (self.interactor.meter.stalled and self.answers.is_empty):
+        elif status == 0 or (self.interactor.meter.is_stalled and self.answers.is_empty):
             self.answers.release()
 
-    def _heed_its_writes(self, unread: int) -> None:
+    def _check_solution_writes(self, unread_bytes: int) -> None:
         writes = self.system.writes(self.solution.pid)
-        if max(unread, writes.size) > self.solution.limits.output:
+        if max(unread_bytes, writes.size) > self.solution.limits.output:
             self.solution.stop("output")
-        elif writes.calls > _CHATTY_WRITES and self.interactor.pid and not self.core:
+        elif writes.calls > _CHATTY_WRITES and self.interactor.pid and not self.shared_core:
             # Waking a process on another core can cost ten times as much, and is charged as the waker's CPU time.
-            self.core = contextlib.ExitStack()
-            self.core.enter_context(self.system.on_one_core(self.solution.pid, self.interactor.pid))
+            self.shared_core = contextlib.ExitStack()
+            self.shared_core.enter_context(self.system.on_one_core(self.solution.pid, self.interactor.pid))
+
+
+class _Piece(NamedTuple):
+    """What one side wrote between two polls. A line may come in several pieces."""
+
+    prefix: str
+    data: bytes
 
 
 def transcribe(solution: Party, interactor: Party) -> str:
     """The start of the dialogue, from a run in which the judge carries each line. `>` marks the solution's."""
-    said: list[tuple[str, bytes]] = []
-    with (
-        interactor.runner.start(interactor.limits, "dialogue", interactor.arguments) as asking,
-        solution.runner.start(solution.limits, "dialogue", solution.arguments) as answering,
-    ):
-        while answering.report is None or asking.report is None:
-            step_together(answering, asking)
-            answering.excused = asking.report is None and not asking.meter.stalled
-            for speaker, listener, mark in (answering, asking, "> "), (asking, answering, "< "):
-                if speaker.stdout:
-                    said.append((mark, bytes(speaker.stdout[:_TRANSCRIPT_BYTES])))
-                    listener.feed(bytes(speaker.stdout))
-                    speaker.stdout.clear()
-                if speaker.has_closed_stdout or speaker.report:
-                    listener.end_input()
-            is_long = sum(len(data) for _, data in said) > _TRANSCRIPT_BYTES
-            if is_long or asking.report or answering.breach or answering.meter.idle > _QUIET_SECONDS:
-                break
-        for process in answering, asking:
+    with interactor.start("dialogue") as interactor_process, solution.start("dialogue") as solution_process:
+        pieces = _relay_the_start(solution_process, interactor_process)
+        for process in solution_process, interactor_process:
             process.dismiss()
             process.finish()
-    return _as_lines(said)
+    return _as_lines(pieces)
 
 
-def _as_lines(said: list[tuple[str, bytes]]) -> str:
-    """A line may have come in several pieces."""
-    turns = [(mark, b"".join(data for _, data in pieces)) for mark, pieces in groupby(said, lambda piece: piece[0])]
-    lines = [mark + line for mark, data in turns for line in data.decode(errors="surrogateescape").splitlines()]
+def _relay_the_start(solution: Process, interactor: Process) -> list[_Piece]:
+    pieces: list[_Piece] = []
+    while solution.exit_report is None or interactor.exit_report is None:
+        step_together(solution, interactor)
+        solution.is_excused = interactor.exit_report is None and not interactor.meter.is_stalled
+        if answer := _relay(solution, interactor):
+            pieces.append(_Piece("> ", answer[:_TRANSCRIPT_BYTES]))
+        if question := _relay(interactor, solution):
+            pieces.append(_Piece("< ", question[:_TRANSCRIPT_BYTES]))
+        is_long = sum(len(piece.data) for piece in pieces) > _TRANSCRIPT_BYTES
+        if is_long or interactor.exit_report or solution.breach or solution.meter.idle > _QUIET_SECONDS:
+            break
+    return pieces
+
+
+def _relay(speaker: Process, listener: Process) -> bytes:
+    """Pass on what one has written to the other, and return it."""
+    data = bytes(speaker.stdout)
+    if data:
+        listener.feed(data)
+        speaker.stdout.clear()
+    if speaker.has_closed_stdout or speaker.exit_report:
+        listener.end_input()
+    return data
+
+
+def _as_lines(pieces: list[_Piece]) -> str:
+    lines = []
+    for prefix, turn in groupby(pieces, key=lambda piece: piece.prefix):
+        text = b"".join(piece.data for piece in turn).decode(errors="surrogateescape")
+        lines += [prefix + line for line in text.splitlines()]
     if len(lines) > _SHOWN_LINES:  # how many more there were is not known
         lines[_SHOWN_LINES:] = ["..."]
     return "\n".join(lines)

@@ -12,10 +12,16 @@ import pluggy
 import judge
 
 _ROOM_FOR_STACK = 2**30
-_BOOT = (
-    "import gc, sys; gc.disable(); standard = [p for p in sys.path if p]; sys.path[:] = standard + sys.argv[2:];"
-    "{}from judge.execution.inside.supervisor import serve; serve(int(sys.argv[1]), standard)"
-)
+# Its arguments are the descriptor of the control socket, and then the folders that hold judge and pluggy.
+_BOOT_SCRIPT = """\
+import gc, sys
+gc.disable()
+standard_paths = [path for path in sys.path if path]
+sys.path[:] = standard_paths + sys.argv[2:]
+{early_imports}
+from judge.execution.inside.supervisor import serve
+serve(int(sys.argv[1]), standard_paths)
+"""
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",  # where that is missing, Python takes to UTF-8 by itself
     "PYTHONHASHSEED": "0",
@@ -24,56 +30,59 @@ _ENVIRONMENT = {
     "MKL_NUM_THREADS": "1",
     "LD_BIND_NOW": "1",  # or each child would look up the same symbols again
 }
+_INHERITED_VARIABLES = ("LD_LIBRARY_PATH", "PYTHONHOME")
 
 
-class Launched(NamedTuple):
+class Interpreter(NamedTuple):
     process: "subprocess.Popen[bytes]"
-    control: socket.socket  # it ends when this is closed
-    parent: int  # the process that started it
+    control: socket.socket  # the interpreter ends when this is closed
+    parent_pid: int  # of the process that started it
 
 
-_spare: list[Launched] = []
+_spare_interpreters: list[Interpreter] = []
 
 
 def launch_ahead() -> None:
     """Let an interpreter load while this process does other work. The next worker to be forked takes it over."""
-    _spare.append(launch(python=True))
+    _spare_interpreters.append(launch(python=True))
     os.register_at_fork(after_in_parent=_give_up_spare)
 
 
 def _give_up_spare() -> None:
-    if _spare:
-        _spare.pop().control.close()
+    if _spare_interpreters:
+        _spare_interpreters.pop().control.close()
 
 
-def launch(python: bool) -> Launched:
-    if _spare:
-        return _spare.pop()
-    # Room for the stack to grow is set aside as the interpreter starts. The supervisor then lowers the limit.
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    stack_kb = (_ROOM_FOR_STACK if hard == resource.RLIM_INFINITY else min(_ROOM_FOR_STACK, hard)) // 1024
-    shell = ["/bin/sh", "-c", f'ulimit -S -s {stack_kb} 2>/dev/null; exec "$@"', "judge-supervisor"]
-    homes = dict.fromkeys(os.path.dirname(package.__path__[0]) for package in (judge, pluggy))
-    inherited = {name: os.environ[name] for name in ("LD_LIBRARY_PATH", "PYTHONHOME") if name in os.environ}
-    ours, theirs = socket.socketpair()
-    with theirs:
+def launch(python: bool) -> Interpreter:
+    """`python` says that it will run Python solutions, so it loads what they need at once."""
+    if _spare_interpreters:
+        return _spare_interpreters.pop()
+    inherited = {name: os.environ[name] for name in _INHERITED_VARIABLES if name in os.environ}
+    our_end, their_end = socket.socketpair()
+    with their_end:
         process = subprocess.Popen(
-            [
-                *shell,
-                sys.executable,
-                "-S",
-                "-s",
-                "-c",
-                _BOOT.format("import judge.execution.inside.python;" * python),
-                str(theirs.fileno()),
-                *homes,
-            ],
+            _with_room_for_stack(_boot_command(python, their_end.fileno())),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            pass_fds=[theirs.fileno()],
+            pass_fds=[their_end.fileno()],
             env=_ENVIRONMENT | inherited,
             cwd="/",
             start_new_session=True,
         )
-    return Launched(process, ours, os.getpid())
+    return Interpreter(process, our_end, os.getpid())
+
+
+def _boot_command(python: bool, control: int) -> list[str]:
+    script = _BOOT_SCRIPT.format(early_imports="import judge.execution.inside.python" if python else "")
+    import_folders = dict.fromkeys(os.path.dirname(package.__path__[0]) for package in (judge, pluggy))
+    return [sys.executable, "-S", "-s", "-c", script, str(control), *import_folders]
+
+
+def _with_room_for_stack(command: list[str]) -> list[str]:
+    """Room for the stack to grow is set aside as the interpreter starts. The supervisor then lowers the limit."""
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_STACK)
+    room = _ROOM_FOR_STACK
+    if hard_limit != resource.RLIM_INFINITY:
+        room = min(room, hard_limit)
+    return ["/bin/sh", "-c", f'ulimit -S -s {room // 1024} 2>/dev/null; exec "$@"', "judge-supervisor", *command]

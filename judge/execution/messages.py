@@ -1,7 +1,7 @@
 """What a child may say. It is untrusted, so every message is checked against these."""
 
 import json
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,6 +16,8 @@ class Message(msgspec.Struct, array_like=True, tag=True):
 
 
 class Ready(Message):
+    """The child is confined. This is its first message."""
+
     pid: int
 
 
@@ -26,6 +28,8 @@ class Broken(Message):
 
 
 class Value(Message):
+    """What the solution returned."""
+
     value: Any
 
 
@@ -36,16 +40,20 @@ class Foreign(Message):
 
 
 class Unfit(Message):
+    """The solution has no function that fits the signature."""
+
     cause: str
 
 
 class Raised(Message):
+    """The solution raised an exception."""
+
     kind: str
     text: str
-    loading: bool
+    loading: bool  # it was being imported, and had not been called yet
     recursion_limit: int
     frames: Frames
-    deep: bool
+    deep: bool  # the stack goes on beyond these frames
     repeated: str  # a function that calls itself with the arguments that it was given
 
 
@@ -58,11 +66,11 @@ class Position(Message):
 
 
 class LongInteger(Message):
-    """It held an integer past the limit."""
+    """Stands for a message that held an integer with too many digits."""
 
 
 class Garbled(Message):
-    pass
+    """Stands for a message that could not be read."""
 
 
 _ANY_MESSAGE = Ready | Broken | Value | Foreign | Unfit | Raised | Position
@@ -75,7 +83,7 @@ def parse(payload: bytes) -> Message:
             message: Message = _decode(payload)
         except msgspec.DecodeError:
             # The standard decoder is slower, but also reads NaN, Infinity and very long integers.
-            message = msgspec.convert(json.loads(payload, parse_int=_integer), _ANY_MESSAGE)
+            message = msgspec.convert(json.loads(payload, parse_int=_parse_integer), _ANY_MESSAGE)
     except OverflowError:
         return LongInteger()
     except (ValueError, RecursionError, msgspec.ValidationError):
@@ -83,21 +91,27 @@ def parse(payload: bytes) -> Message:
     return message
 
 
-def _integer(digits: str) -> int:
+def _parse_integer(digits: str) -> int:
     if len(digits.lstrip("-")) > MAX_DIGITS:
         raise OverflowError
     return int(digits)
 
 
-class Survey(msgspec.Struct):
-    """What compiling a solution showed: an `error` (cause, file, line), or its form."""
+class CompileError(NamedTuple):
+    cause: str
+    file: str = ""
+    line: int = 0
 
-    error: tuple[str, str, int] | None = None
+
+class Survey(msgspec.Struct):
+    """What compiling a solution showed: an `error`, or its form."""
+
+    error: CompileError | None = None
     entry: str = ""
-    plugin: bool = False
-    code: str = ""
+    plugin: bool = False  # it defines the problem's function, and so is no program
+    code: str = ""  # its compiled files, marshalled and in hexadecimal
     imports: list[str] = []
     reads_input: bool = False
     mentions_random: bool = False
-    defined: list[str] = []
+    defined: list[str] = []  # the functions and classes in the entry
     log: str = ""  # what a compiler said

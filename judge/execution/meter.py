@@ -4,79 +4,111 @@ import time
 from typing import Literal
 
 from judge.execution import scratch
-from judge.execution.system import System
+from judge.execution.system import Sample, System
 from judge.model.limits import Limits
 
 Breach = Literal["time", "move", "idle", "memory", "output", "threads", "scratch"]
 _STALL_FACTOR = 100  # a child stuck on a disk looks busy, and must end too
+_FAMILY_SLOWDOWN = 10  # measuring a family of processes costs more, so it is done this much less often
+_MAX_SLOWDOWN = 4  # a child that has run for long is measured up to this much less often
+_INTERVALS_PER_RUN = 8  # the interval grows to this fraction of the CPU time so far
+_MAX_INTERVALS_PER_TICK = 4
 
 
 class Meter:
-    """With `family`, the processes that the child starts count too."""
-
-    def __init__(self, system: System, limits: Limits, family: bool, threads: int, folder: str) -> None:
-        """`threads` is the most that it may have in all, and `folder` is its scratch folder."""
+    def __init__(
+        self, system: System, limits: Limits, counts_family: bool, max_threads: int, scratch_folder: str
+    ) -> None:
+        """With `counts_family`, the processes that the child starts count too."""
         self.system = system
         self.limits = limits
-        self.family = family
-        self.threads = threads
-        self.folder = folder
-        self.interval = 10 * system.poll_seconds if family else system.poll_seconds
-        self.cpu = self.idle = self.slowest_move = 0.0
+        self.counts_family = counts_family
+        self.max_threads = max_threads
+        self.scratch_folder = scratch_folder
+        self.interval = system.poll_seconds
+        if counts_family:
+            self.interval *= _FAMILY_SLOWDOWN
+        self.measured_at = time.monotonic()
+
+        self.cpu = 0.0
+        self.idle = 0.0
         self.memory = 0
-        self.stalled = False  # it was asleep at the last look, and had done nothing since the one before
-        self.sampled = time.monotonic()
+        self.slowest_move = 0.0
+        self.is_stalled = False  # it was asleep when last measured, and had done nothing since the time before
+
         # The limits in force. In a game, each move brings them closer.
-        self.move_began, self.cpu_limit = 0.0, limits.time
-        self.idle_began, self.idle_limit = 0.0, limits.idle
+        self.cpu_limit = limits.time
+        self.idle_limit = limits.idle
+        self.cpu_at_move_start = 0.0
+        self.idle_at_move_start = 0.0
 
     def tick(self) -> float:
-        """The seconds to account for, if it is time for another look; or else 0."""
+        """The seconds to account for, if it is time to measure again; or else 0."""
         now = time.monotonic()
-        if now - self.sampled < self.interval:
+        elapsed = now - self.measured_at
+        if elapsed < self.interval:
             return 0
+        self.measured_at = now
         # A long gap means that the worker was starved, and perhaps that the child waited for it.
-        elapsed, self.sampled = min(now - self.sampled, 4 * self.interval), now
-        return elapsed
+        return min(elapsed, _MAX_INTERVALS_PER_TICK * self.interval)
 
-    def look(self, pid: int, elapsed: float, excused: bool) -> Breach | None:
-        """`excused` means that the child has every reason to be waiting."""
-        sample = self.system.sample_family(pid, self.cpu) if self.family else self.system.sample(pid, self.cpu)
-        busy = sample is None or sample.busy
-        self.stalled = not busy and sample is not None and sample.cpu <= self.cpu
-        if sample:
-            self.cpu, self.memory = max(self.cpu, sample.cpu), max(self.memory, sample.memory)
-        # Looking costs the worker time, and the final figures catch what falls between looks.
-        self.interval = max(self.interval, min(self.cpu / 8, 4 * self.system.poll_seconds))
-        self.idle += elapsed / _STALL_FACTOR if busy or excused else elapsed
+    def measure(self, pid: int, elapsed: float, is_excused: bool) -> Breach | None:
+        """The limit that the child has passed, if any. `is_excused` means that it has every reason to be waiting."""
+        take_sample = self.system.sample_family if self.counts_family else self.system.sample
+        sample = take_sample(pid, self.cpu)
+        self._record(sample, elapsed, is_excused)
         if self.memory > self.limits.memory:
             return "memory"
         if self.idle > self.limits.idle:
             self.idle_limit = self.limits.idle
             return "idle"
-        if self.idle - self.idle_began > self.idle_limit:
+        if self.idle - self.idle_at_move_start > self.idle_limit:
             return "idle"
-        if sample and sample.threads > self.threads:
+        if sample and sample.threads > self.max_threads:
             return "threads"
-        return "scratch" if self.scratch_is_overfull(pid) else self._late()
+        if self.scratch_is_overfull(pid):
+            return "scratch"
+        return self._cpu_breach()
 
     def scratch_is_overfull(self, pid: int | None) -> bool:
         """`pid` is None if the child has gone."""
         if self.limits.free_scratch:
             return False
-        nameless = self.system.nameless_bytes(pid, self.folder) if pid else 0
-        return scratch.is_overfull(self.folder, self.limits.scratch - nameless)
+        nameless_bytes = self.system.nameless_bytes(pid, self.scratch_folder) if pid else 0
+        return scratch.is_overfull(self.scratch_folder, self.limits.scratch - nameless_bytes)
 
     def begin_move(self) -> None:
-        self.idle_began = self.idle
-        if move := self.limits.move:
-            self.cpu_limit, self.idle_limit = min(self.limits.time, self.move_began + move), 2 * move + 1
+        self.idle_at_move_start = self.idle
+        if self.limits.move:
+            self.cpu_limit = min(self.limits.time, self.cpu_at_move_start + self.limits.move)
+            self.idle_limit = 2 * self.limits.move + 1
 
     def end_move(self, pid: int | None) -> Breach | None:
         """`pid` is None if the child has gone."""
-        self.cpu = (pid and self.system.cpu(pid)) or self.cpu
-        self.slowest_move, self.move_began = max(self.slowest_move, self.cpu - self.move_began), self.cpu
-        return self._late()
+        if pid:
+            self.cpu = self.system.cpu(pid) or self.cpu
+        self.slowest_move = max(self.slowest_move, self.cpu - self.cpu_at_move_start)
+        self.cpu_at_move_start = self.cpu
+        return self._cpu_breach()
 
-    def _late(self) -> Breach | None:
-        return "time" if self.cpu > self.limits.time else "move" if self.cpu > self.cpu_limit else None
+    def _record(self, sample: Sample | None, elapsed: float, is_excused: bool) -> None:
+        is_asleep = sample is not None and not sample.busy
+        self.is_stalled = False
+        if sample:
+            self.is_stalled = is_asleep and sample.cpu <= self.cpu
+            self.cpu = max(self.cpu, sample.cpu)
+            self.memory = max(self.memory, sample.memory)
+        if is_asleep and not is_excused:
+            self.idle += elapsed
+        else:
+            self.idle += elapsed / _STALL_FACTOR
+        # Measuring costs the worker time, and the final figures catch what falls in between.
+        relaxed_interval = min(self.cpu / _INTERVALS_PER_RUN, _MAX_SLOWDOWN * self.system.poll_seconds)
+        self.interval = max(self.interval, relaxed_interval)
+
+    def _cpu_breach(self) -> Breach | None:
+        if self.cpu > self.limits.time:
+            return "time"
+        if self.cpu > self.cpu_limit:
+            return "move"
+        return None

@@ -24,6 +24,7 @@ from judge.model.text import decode
 
 _PYTHON_DRIVER = "judge_driver.py"
 _MAX_RUNTIME_STACK = 1024 * MB  # the JVM takes no more
+_MIN_RUNTIME_HEAP_MB = 32
 _SURVEY_LIMITS = Limits(time=10, memory=1024 * MB, output=64 * MB)
 # Standard modules that do nothing but define things, and so may be imported ahead of time.
 _PRELOADABLE = frozenset(
@@ -79,10 +80,14 @@ class PythonRunner(Runner):
         """Without an `interface`, the solution can only be a program."""
         self.sources = store.get(source.files, Tree)
         interface = interface or Interface(RAW_TEXT)
-        self.is_bot = bool(interface.move)
-        self.modules: dict[str, str] = {}  # files that are imported under another name than their own
         signature = interface.signature
-        entry = self._add_driver(setup, source.entry) if mode.driven else source.entry
+        move = interface.move
+        self.is_bot = bool(move)
+        self.driver_imports: dict[str, str] = {}  # the solution's file, by each name under which a driver imports it
+        entry = source.entry
+        if mode.driven:
+            self._add_driver(setup, source.entry)
+            entry = _PYTHON_DRIVER
         self.supervisor = Supervisor(
             system,
             self.sources,
@@ -96,7 +101,7 @@ class PythonRunner(Runner):
             aliases=signature.aliases,
             seeded=mode.seeded,
             optional=list(signature.optional),
-            move=interface.move and (interface.move.function, list(interface.move.arguments)),
+            move=(move.function, list(move.arguments)) if move else None,
         )
         with self.supervisor.closed_on_error():
             self.survey = self._survey()
@@ -104,41 +109,67 @@ class PythonRunner(Runner):
                 libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
                 self._load(imports, libraries)
 
-    def _add_driver(self, setup: LanguageSetup, entry: str) -> str:
-        """Returns its name. It imports, as `solution`, the file that has most of what it needs."""
+    def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
+        if not self.survey.plugin:
+            order = "program"
+        elif self.is_bot:
+            order = "bot"
+        else:
+            order = "plugin"
+        return self.supervisor.start(limits, stdin, order, args)
+
+    def _add_driver(self, setup: LanguageSetup, entry: str) -> None:
+        """The driver imports, as `solution`, the file that has most of what it needs."""
         driver = next(iter(setup.driver.values()))
-        own = [name for name in self.sources if file_suffix(name) == ".py" or name == entry]
-        if own:
-            solution = max(own, key=lambda name: (offers_to(driver, decode(self.sources[name])), name == entry))
-            self.modules = dict.fromkeys(["solution", setup.includes.removesuffix(".py") or "solution"], solution)
+        candidates = [name for name in self.sources if file_suffix(name) == ".py" or name == entry]
+        if candidates:
+            solution = max(candidates, key=lambda name: (offers_to(driver, decode(self.sources[name])), name == entry))
+            self.driver_imports["solution"] = solution
+            if included_name := setup.includes.removesuffix(".py"):
+                self.driver_imports[included_name] = solution
         self.sources = self.sources | {_PYTHON_DRIVER: driver.encode()}
-        return _PYTHON_DRIVER
 
     def _survey(self) -> messages.Survey:
         with self.supervisor.start(_SURVEY_LIMITS, order="survey") as process:
-            reply, outcome = process.receive(), process.finish()
+            reply = process.receive()
+            outcome = process.finish()
         if isinstance(reply, messages.Value):
             return msgspec.convert(reply.value, messages.Survey)
         cause = f"it passed the {outcome.breach} limit" if outcome.breach else "it crashed the compiler"
-        return messages.Survey(error=(f"the code could not be compiled: {cause}", "", 0))
+        return messages.Survey(error=messages.CompileError(f"the code could not be compiled: {cause}"))
 
-    def _load(self, imports: list[str], libraries: dict[str, str]) -> None:
-        used = {name.partition(".")[0] for name in self.survey.imports}
-        grants = dict(libraries)
-        # What a library imports is not surveyed, so it gets all that the problem allows.
-        for name in set(imports if libraries else used.intersection(imports)) - sys.stdlib_module_names:
-            grants.update(package_files(name))
-        known = _PRELOADABLE | {*imports, *libraries}
-        wanted = {*used, *self.survey.imports}
-        if "numpy" in used and self.survey.mentions_random:
-            wanted.add("numpy.random")
-        preload = sorted(n for n in wanted if n.partition(".")[0] in known and not n.endswith("__main__"))
-        plan = {"grants": grants, "preload": preload, "code": self.survey.code, "entry": self.survey.entry}
-        self.supervisor.load(plan | {"modules": self.modules, "thread_pools": "multiprocessing" in used})
+    def _load(self, allowed_imports: list[str], libraries: dict[str, str]) -> None:
+        """Hand the compiled solution to the supervisor. `libraries` are paths by import name."""
+        used_packages = {name.partition(".")[0] for name in self.survey.imports}
+        plan = {
+            "grants": _import_grants(used_packages, allowed_imports, libraries),
+            "preload": self._modules_to_preload(used_packages, _PRELOADABLE | {*allowed_imports, *libraries}),
+            "code": self.survey.code,
+            "entry": self.survey.entry,
+            "driver_imports": self.driver_imports,
+            "thread_pools": "multiprocessing" in used_packages,
+        }
+        self.supervisor.load(plan)
 
-    def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
-        order = "program" if not self.survey.plugin else "bot" if self.is_bot else "plugin"
-        return self.supervisor.start(limits, stdin, order, args)
+    def _modules_to_preload(self, used_packages: set[str], safe_packages: frozenset[str]) -> list[str]:
+        modules = {*used_packages, *self.survey.imports}
+        if "numpy" in used_packages and self.survey.mentions_random:
+            modules.add("numpy.random")
+        return sorted(
+            name for name in modules if name.partition(".")[0] in safe_packages and not name.endswith("__main__")
+        )
+
+
+def _import_grants(used_packages: set[str], allowed_imports: list[str], libraries: dict[str, str]) -> dict[str, str]:
+    """The paths that the solution may import, by name."""
+    packages = set(allowed_imports) - sys.stdlib_module_names
+    # What a library imports is not surveyed, so with one, all that the problem allows is granted.
+    if not libraries:
+        packages &= used_packages
+    grants = dict(libraries)
+    for name in packages:
+        grants.update(package_files(name))
+    return grants
 
 
 class CommandRunner(Runner):
@@ -151,39 +182,47 @@ class CommandRunner(Runner):
 
         self.language = language
         self.toolchain = toolchain.find_toolchain(language)
-        sanitize = mode.sanitized
-        extra = language.sanitize if sanitize else compiling.quick_start_flags(system, store, self.toolchain)
-        self.flags = f"{language.flags if setup.flags is None else setup.flags} {extra}"
+        flags = language.flags if setup.flags is None else setup.flags
+        if mode.sanitized:
+            extra_flags = language.sanitize
+        else:
+            extra_flags = compiling.quick_start_flags(system, store, self.toolchain)
+        self.flags = f"{flags} {extra_flags}"
         self.commands: dict[Limits, list[str]] = {}
-        built = compiling.build(system, store, self.toolchain, source, setup if mode.driven else None, self.flags)
-        self.sources, self.main = built.sources, built.main
-        self.survey = messages.Survey(error=(built.error, "", 0) if built.error else None, log=built.log)
-        if not built.error:
-            reads = self.toolchain.readable(compiling.private_paths(store), compiling=False)
+        driver = setup if mode.driven else None
+        build = compiling.build(system, store, self.toolchain, source, driver, self.flags)
+        self.sources = build.sources
+        self.main = build.main
+        if build.error:
+            self.survey = messages.Survey(error=messages.CompileError(build.error), log=build.log)
+            return
+        self.survey = messages.Survey(log=build.log)
+        self.supervisor = Supervisor(
+            system,
+            build.files,
+            "command",
+            mode.fatal,
+            reads=self.toolchain.readable(compiling.private_paths(store), compiling=False),
             # Runtimes and sanitizers look at their own /proc entry. Granting it costs a plain program time.
-            own_proc = sanitize or not language.run.startswith("{out}")
-            self.supervisor = Supervisor(
-                system,
-                built.files,
-                "command",
-                mode.fatal,
-                reads=reads,
-                own_proc=own_proc,
-                path=self.toolchain.home,
-                sanitize=sanitize,
-            )
+            own_proc=mode.sanitized or not toolchain.runs_natively(language),
+            toolchain_home=self.toolchain.home,
+            sanitize=mode.sanitized,
+        )
 
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         if self.supervisor is None:
             raise JudgeError("a program that does not compile was started")
-        if (command := self.commands.get(limits)) is None:
-            values = {
-                "out": self.supervisor.root,
-                "main": self.main,
-                "memory": max(limits.memory // MB, 32),
-                "stack": min(stack_for(limits), _MAX_RUNTIME_STACK) // 1024,
-            }
-            command = self.commands[limits] = self.toolchain.command(self.language.run, self.flags, [], **values)
+        command = self.commands.get(limits)
+        if command is None:
+            command = self._run_command(limits, self.supervisor.root)
+            self.commands[limits] = command
         if self.language.runtime_mb:
             limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)
         return self.supervisor.start(limits, stdin, command=[*command, *args])
+
+    def _run_command(self, limits: Limits, build_folder: str) -> list[str]:
+        heap_mb = max(limits.memory // MB, _MIN_RUNTIME_HEAP_MB)
+        stack_kb = min(stack_for(limits), _MAX_RUNTIME_STACK) // 1024
+        return self.toolchain.command(
+            self.language.run, self.flags, [], out=build_folder, main=self.main, memory=heap_mb, stack=stack_kb
+        )

@@ -15,21 +15,21 @@ _BYTES_READ = 2**20
 
 def is_overfull(folder: str, room: int) -> bool:
     """Whether it holds more than `room` bytes, or too many files. The child may be changing it meanwhile."""
-    files = 0
+    entry_count = 0
     pending = [folder]
     while pending:
-        inner = pending.pop()
+        subfolder = pending.pop()
         try:
-            if not os.access(inner, os.R_OK | os.X_OK):
-                os.chmod(inner, 0o700)  # a folder that is closed to its owner would hide its files
-            with os.scandir(inner) as entries:
+            if not os.access(subfolder, os.R_OK | os.X_OK):
+                os.chmod(subfolder, 0o700)  # a folder that is closed to its owner would hide its files
+            with os.scandir(subfolder) as entries:
                 for entry in entries:
-                    files += 1
+                    entry_count += 1
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(entry.path)
                     else:
                         room -= _size(entry)
-                    if room < 0 or files > MAX_SCRATCH_FILES:
+                    if room < 0 or entry_count > MAX_SCRATCH_FILES:
                         return True
         except OSError as error:
             if error.errno == errno.ENAMETOOLONG:  # nested too deep to be measured
@@ -46,15 +46,19 @@ def _size(entry: "os.DirEntry[str]") -> int:
 
 def left_files(folder: str) -> dict[str, bytes] | None:
     """The start of the first few plain files. None if the folder is empty, and so needs no further look."""
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return {}
+    if not names:
+        return None
     files = {}
-    with contextlib.suppress(OSError):
-        if not (names := os.listdir(folder)):
-            return None
-        for name in sorted(names)[:_FILES_READ]:
-            with contextlib.suppress(OSError):
-                if stat.S_ISREG(os.lstat(f"{folder}/{name}").st_mode):
-                    with open(f"{folder}/{name}", "rb") as file:
-                        files[name] = file.read(_BYTES_READ)
+    for name in sorted(names)[:_FILES_READ]:
+        path = f"{folder}/{name}"
+        with contextlib.suppress(OSError):
+            if stat.S_ISREG(os.lstat(path).st_mode):
+                with open(path, "rb") as file:
+                    files[name] = file.read(_BYTES_READ)
     return files
 
 
@@ -73,5 +77,5 @@ def remove(path: str) -> None:
             os.unlink(path)
     except (OSError, RecursionError):
         # A solution can make folders that are closed to their owner, or nested too deep for shutil.
-        for command in ["chmod", "-R", "u+rwx"], ["rm", "-rf"]:
-            subprocess.run([*command, path], stderr=subprocess.DEVNULL, check=False)
+        subprocess.run(["chmod", "-R", "u+rwx", path], stderr=subprocess.DEVNULL, check=False)
+        subprocess.run(["rm", "-rf", path], stderr=subprocess.DEVNULL, check=False)

@@ -11,6 +11,7 @@ import socket
 import tempfile
 import termios
 from pathlib import Path
+from types import ModuleType
 
 from judge.execution.inside.linux import OWN_PID, landlock_version
 from judge.model.store import Store, cache_key, digest
@@ -36,87 +37,147 @@ _QUERIES = """clock_gettime clock_getres gettimeofday time times getrusage getrl
 # Landlock decides which files may be executed, and the filter stays in force afterwards.
 _PROGRAMS = "execve arch_prctl set_thread_area mincore timer_create timer_settime timer_delete getresuid getresgid"
 _COMPILERS = "fork vfork wait4 waitid link linkat"
-_CLONE_THREAD, _CLONE_NAMESPACES = 0x10000, 0x7E020080
-_OPTIMIZE, _AS_A_TREE = 8, 2
+# Other commands can aim a signal at another process, or type into a terminal.
+_FCNTL_COMMANDS = ("F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_GETLK")
+_IOCTL_REQUESTS = ("TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD")
+
+_CLONE_THREAD = 0x10000
+_CLONE_NAMESPACES = 0x7E020080
+_SOCKET_TYPE_MASK = 0xF
+_OPTIMIZE_ATTRIBUTE = 8
+_AS_A_TREE = 2
 
 
 def seccomp_filter(store: Store, kind: str, fatal: bool = False) -> bytes:
-    """The filter's BPF, or nothing without libseccomp. Cached, since merely loading that is slow.
+    """The filter's BPF, or nothing without libseccomp. It is cached, since merely loading that is slow.
 
     If `fatal`, a try at starting a process or at using the network ends the process with SIGSYS.
     """
     may_truncate = landlock_version() not in (1, 2)  # those versions do not govern it
-    name = cache_key(
-        "seccomp", kind, fatal, may_truncate, digest(Path(__file__).read_bytes()), OWN_PID, platform.machine()
-    )
-    bpf = store.recall(name) or b""
-    if not bpf and (bpf := _build(kind, fatal, may_truncate)):
-        store.remember(name, bpf)
+    this_file = digest(Path(__file__).read_bytes())
+    key = cache_key("seccomp", kind, fatal, may_truncate, this_file, OWN_PID, platform.machine())
+    if cached := store.recall(key):
+        return cached
+    bpf = _build(kind, fatal, may_truncate)
+    if bpf:
+        store.remember(key, bpf)
     return bpf
+
+
+class _Rules:
+    """A filter in the making. A call that no rule matches fails with EPERM."""
+
+    def __init__(self, library: ModuleType) -> None:
+        self.library = library
+        self.filter = library.SyscallFilter(library.ERRNO(errno.EPERM))
+        # The kernel tries a new filter on every call number, which takes a third as long with a tree as with a list.
+        with contextlib.suppress(OSError):  # libseccomp before 2.5
+            self.filter.set_attr(_OPTIMIZE_ATTRIBUTE, _AS_A_TREE)
+
+    def allow(self, calls: str, *conditions: object) -> None:
+        self._add(self.library.ALLOW, calls, conditions)
+
+    def pretend(self, calls: str, *conditions: object) -> None:
+        """The calls appear to work, and change nothing."""
+        self._add(self.library.ERRNO(0), calls, conditions)
+
+    def fail(self, calls: str, error_number: int) -> None:
+        self._add(self.library.ERRNO(error_number), calls, ())
+
+    def kill(self, calls: str, *conditions: object) -> None:
+        self._add(self.library.KILL_PROCESS, calls, conditions)
+
+    def equal(self, argument: int, value: int) -> object:
+        return self.library.Arg(argument, self.library.EQ, value)
+
+    def unequal(self, argument: int, value: int) -> object:
+        return self.library.Arg(argument, self.library.NE, value)
+
+    def masked(self, argument: int, mask: int, value: int) -> object:
+        """The condition that `argument & mask == value`."""
+        return self.library.Arg(argument, self.library.MASKED_EQ, mask, value)
+
+    def to_bpf(self) -> bytes:
+        with tempfile.TemporaryFile() as file:
+            self.filter.export_bpf(file)
+            file.seek(0)
+            return file.read()
+
+    def _add(self, action: int, calls: str, conditions: tuple[object, ...]) -> None:
+        for name in calls.split():
+            if self.library.resolve_syscall(self.library.Arch.NATIVE, name) >= 0:  # this CPU may lack it
+                self.filter.add_rule(action, name, *conditions)
 
 
 def _build(kind: str, fatal: bool, may_truncate: bool) -> bytes:
     try:
         import pyseccomp
-        from pyseccomp import ALLOW, EQ, ERRNO, KILL_PROCESS, MASKED_EQ, NE, Arg
     except (ImportError, OSError, RuntimeError, AttributeError):
         return b""
-    rules = pyseccomp.SyscallFilter(ERRNO(errno.EPERM))
-    with contextlib.suppress(OSError):  # libseccomp before 2.5
-        # The kernel tries a new filter on every call number, which takes a third as long with a tree as with a list.
-        rules.set_attr(_OPTIMIZE, _AS_A_TREE)
-
-    def rule(name: str, *conditions: object, action: int = ALLOW) -> None:
-        if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) >= 0:  # this CPU may lack it
-            rules.add_rule(action, name, *conditions)
-
-    for name in " ".join([_FILES, _MEMORY, _THREADS, _SIGNALS, _WAITING, _QUERIES]).split():
-        rule(name)
-    for name in (_PROGRAMS * (kind != "python") + f" {_COMPILERS}" * (kind == "compiler")).split():
-        rule(name)
+    rules = _Rules(pyseccomp)
+    for calls in _FILES, _MEMORY, _THREADS, _SIGNALS, _WAITING, _QUERIES:
+        rules.allow(calls)
+    if kind != "python":
+        rules.allow(_PROGRAMS)
     if kind == "compiler":
-        rule("clone", Arg(0, MASKED_EQ, _CLONE_NAMESPACES, 0))
-        for name in "chmod", "fchmodat":  # linkers insist on it, and the judge sets the mode itself
-            rule(name, action=ERRNO(0))
+        _add_compiler_rules(rules)
     if fatal:
-        rule("fork", action=KILL_PROCESS)
-        rule("vfork", action=KILL_PROCESS)
-        rule("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, 0), action=KILL_PROCESS)
-        for family in socket.AF_INET, socket.AF_INET6:
-            rule("socket", Arg(0, EQ, family), action=KILL_PROCESS)
-    for name in _PRETENDED.split():
-        rule(name, action=ERRNO(0))
-    rule("utimensat", Arg(1, EQ, 0), action=ERRNO(0))  # of an open file
+        _add_fatal_rules(rules)
+    _add_file_rules(rules, may_truncate)
+    _add_process_rules(rules)
+    _add_descriptor_rules(rules)
+    return rules.to_bpf()
+
+
+def _add_compiler_rules(rules: _Rules) -> None:
+    rules.allow(_COMPILERS)
+    rules.allow("clone", rules.masked(0, _CLONE_NAMESPACES, 0))
+    rules.pretend("chmod fchmodat")  # linkers insist on it, and the judge sets the mode itself
+
+
+def _add_fatal_rules(rules: _Rules) -> None:
+    rules.kill("fork vfork")
+    rules.kill("clone", rules.masked(0, _CLONE_THREAD, 0))
+    for family in socket.AF_INET, socket.AF_INET6:
+        rules.kill("socket", rules.equal(0, family))
+
+
+def _add_file_rules(rules: _Rules, may_truncate: bool) -> None:
+    rules.pretend(_PRETENDED)
+    rules.pretend("utimensat", rules.equal(1, 0))  # of an open file
     for lock in fcntl.F_SETLK, fcntl.F_SETLKW:
-        rule("fcntl", Arg(1, EQ, lock), action=ERRNO(0))
-    for name in _ATTRIBUTES.split():
-        rule(name, action=ERRNO(errno.ENOTSUP))
+        rules.pretend("fcntl", rules.equal(1, lock))
+    rules.fail(_ATTRIBUTES, errno.ENOTSUP)
     if may_truncate:
-        rule("truncate")
-    rule("fallocate", Arg(1, EQ, 0))  # its other modes pass the limit on a file's size
-    for name, flags in ("open", 1), ("openat", 2):
+        rules.allow("truncate")
+    rules.allow("fallocate", rules.equal(1, 0))  # its other modes pass the limit on a file's size
+    for call, flags_argument in ("open", 1), ("openat", 2):
         # Early Landlock lets a file that is opened for reading be truncated.
-        for mask, value in (os.O_TRUNC, 0), (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR):
-            rule(name, Arg(flags, MASKED_EQ, mask, value))
+        rules.allow(call, rules.masked(flags_argument, os.O_TRUNC, 0))
+        rules.allow(call, rules.masked(flags_argument, os.O_ACCMODE, os.O_WRONLY))
+        rules.allow(call, rules.masked(flags_argument, os.O_ACCMODE, os.O_RDWR))
+
+
+def _add_process_rules(rules: _Rules) -> None:
     # Shared anonymous memory can be held without counting as resident.
-    rule("mmap", Arg(3, MASKED_EQ, mmap.MAP_SHARED, 0))
-    rule("mmap", Arg(3, MASKED_EQ, mmap.MAP_ANONYMOUS, 0))
-    rule("clone", Arg(0, MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
-    rule("clone3", action=ERRNO(errno.ENOSYS))  # its flags cannot be inspected; libc falls back to clone
-    for name in "kill", "tgkill":
-        rule(name, Arg(0, EQ, OWN_PID))
-    rule("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))
-    # Raising the stack limit is a contest habit. It appears to work, and changes nothing.
-    rule("prlimit64", Arg(0, EQ, 0), Arg(1, EQ, resource.RLIMIT_STACK), Arg(2, NE, 0), action=ERRNO(0))
+    rules.allow("mmap", rules.masked(3, mmap.MAP_SHARED, 0))
+    rules.allow("mmap", rules.masked(3, mmap.MAP_ANONYMOUS, 0))
+    rules.allow("clone", rules.masked(0, _CLONE_THREAD, _CLONE_THREAD))
+    rules.fail("clone3", errno.ENOSYS)  # its flags cannot be inspected; libc falls back to clone
+    rules.allow("kill tgkill", rules.equal(0, OWN_PID))
+    of_this_process = rules.equal(0, 0)
+    only_reads = rules.equal(2, 0)
+    sets_a_limit = rules.unequal(2, 0)
+    rules.allow("prlimit64", of_this_process, only_reads)
+    # Raising the stack limit is a contest habit.
+    rules.pretend("prlimit64", of_this_process, rules.equal(1, resource.RLIMIT_STACK), sets_a_limit)
+
+
+def _add_descriptor_rules(rules: _Rules) -> None:
     # asyncio wakes itself through a connected pair, which reaches nothing else.
-    for connected in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
-        rule("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, connected))
-    # Other commands can aim a signal at another process, or type into a terminal.
-    for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL", "F_GETLK":
-        rule("fcntl", Arg(1, EQ, getattr(fcntl, command)))
-    for request in "TCGETS", "TIOCGWINSZ", "FIOCLEX", "FIONCLEX", "FIONBIO", "FIONREAD":
-        rule("ioctl", Arg(1, EQ, getattr(termios, request)))
-    with tempfile.TemporaryFile() as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    for connected_type in socket.SOCK_STREAM, socket.SOCK_SEQPACKET:
+        rules.allow("socketpair", rules.equal(0, socket.AF_UNIX), rules.masked(1, _SOCKET_TYPE_MASK, connected_type))
+    for command in _FCNTL_COMMANDS:
+        rules.allow("fcntl", rules.equal(1, getattr(fcntl, command)))
+    for request in _IOCTL_REQUESTS:
+        rules.allow("ioctl", rules.equal(1, getattr(termios, request)))

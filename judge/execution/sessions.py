@@ -18,47 +18,57 @@ class Sessions:
     def __enter__(self) -> "Sessions":
         self.cancelled = False
         self.folder = tempfile.mkdtemp(prefix="judge-check-")
-        reading, self._journal = os.pipe()
-        self._guardian = os.fork()
-        if self._guardian == 0:
+        read_end, self._journal = os.pipe()
+        self._guardian_pid = os.fork()
+        if self._guardian_pid == 0:
             try:
                 os.setsid()
                 os.close(self._journal)
-                self._guard(reading)
+                self._guard(read_end)
             finally:
                 os._exit(0)
-        os.close(reading)
+        os.close(read_end)
         return self
 
     def __exit__(self, *error: object) -> None:
         os.close(self._journal)
-        os.waitpid(self._guardian, 0)
+        os.waitpid(self._guardian_pid, 0)
 
-    def _guard(self, reading: int) -> None:
-        """Each session is named once as it starts and once as it ends. The pipe closes when the judge goes."""
+    def _guard(self, read_end: int) -> None:
+        """Wait, in the guardian process, for the judge to go, and then end the sessions that it left.
+
+        The journal names each session once as it starts and once as it ends.
+        """
         running: set[int] = set()
-        with open(reading) as journal:
+        with open(read_end) as journal:
             for line in journal:
                 running ^= {int(line)}
         for session in running:
-            _kill(session)
+            _kill_session(session)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     @contextlib.contextmanager
     def start(self, command: list[str], folder: Path) -> Iterator["subprocess.Popen[bytes]"]:
-        pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
         with subprocess.Popen(
-            command, cwd=folder, stdin=nothing, stdout=pipe, stderr=pipe, start_new_session=True
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
         ) as process:
-            os.write(self._journal, b"%d\n" % process.pid)
+            self._tell_guardian(process.pid)
             try:
                 yield process
             finally:
-                _kill(process.pid)
-                os.write(self._journal, b"%d\n" % process.pid)
+                _kill_session(process.pid)
+                self._tell_guardian(process.pid)
+
+    def _tell_guardian(self, session: int) -> None:
+        os.write(self._journal, b"%d\n" % session)
 
 
-def _kill(session: int) -> None:
+def _kill_session(session: int) -> None:
     for pid in psutil.pids():
         with contextlib.suppress(OSError):
             if pid and os.getsid(pid) == session:

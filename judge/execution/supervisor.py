@@ -33,7 +33,8 @@ class Pipes(NamedTuple):
 Input = bytes | Path | Pipes | Literal["dialogue"] | None
 """A child's stdin: given in full, joined to another child, fed as it goes, or nothing."""
 
-_MAX_DEEP_STACK = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2  # no thread could start with more
+_MACHINE_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+_MAX_DEEP_STACK = _MACHINE_MEMORY // 2  # no thread could start with more
 
 
 def stack_for(limits: Limits) -> int:
@@ -51,20 +52,37 @@ class Supervisor:
         fatal: bool = False,
         **setup: Any,
     ) -> None:
-        """If `fatal`, a child that tries to start a process or to use the network is ended with SIGSYS."""
-        self.system, self.kind = system, kind
-        self.threads = 1 + MAX_THREADS + (RUNTIME_THREADS if setup.get("own_proc") else 0)
+        """If `fatal`, a child that tries to start a process or to use the network is ended with SIGSYS.
+
+        `setup` is passed on to the code in `inside/` that serves this kind.
+        """
+        self.system = system
+        self.kind = kind
+        self.max_threads = 1 + MAX_THREADS
+        if setup.get("own_proc"):
+            self.max_threads += RUNTIME_THREADS
         self.home = Path(tempfile.mkdtemp(prefix="judge-")).resolve()
-        self.root, self.scratch = str(self.home / "solution"), str(self.home / "scratch")
-        self.process, self.control, parent = launch(python=kind == "python")
+        self.root = str(self.home / "solution")
+        self.scratch = str(self.home / "scratch")
+        interpreter = launch(python=kind == "python")
+        self.process = interpreter.process
+        self.control = interpreter.control
         with self.closed_on_error():
             write_tree(files, Path(self.root), executable=kind == "command")
             os.mkdir(self.scratch, 0o700)
             if "uid" in system.layers:
                 self.home.chmod(0o711)
-            setup |= {"kind": kind, "system": system.name, "layers": system.layers, "stack": USUAL_STACK}
-            setup["filter"] = system.filter(kind, fatal)
-            setup |= {"parent": parent, "home": str(self.home), "root": self.root, "scratch": self.scratch}
+            setup |= {
+                "kind": kind,
+                "system": system.name,
+                "layers": system.layers,
+                "stack": USUAL_STACK,
+                "filter": system.seccomp_filter(kind, fatal),
+                "parent_pid": interpreter.parent_pid,
+                "home": str(self.home),
+                "root": self.root,
+                "scratch": self.scratch,
+            }
             self.control.sendall(wire.pack(setup))
 
     @contextlib.contextmanager
@@ -72,39 +90,47 @@ class Supervisor:
         try:
             yield
         except BaseException as error:
-            said = self.close()
-            if isinstance(error, (JudgeError, OSError, EOFError)) and said:
-                raise JudgeError(f"the supervisor could not start: {said}") from None
+            crash_message = self.close()
+            if isinstance(error, (JudgeError, OSError, EOFError)) and crash_message:
+                raise JudgeError(f"the supervisor could not start: {crash_message}") from None
             raise
 
     def load(self, plan: dict[str, Any]) -> None:
+        """Have a Python supervisor take a compiled solution, and import what that needs."""
         self.control.sendall(wire.pack(("load", plan)))
-        if problem := wire.receive(self.control.fileno()):
-            raise JudgeError(problem)
+        if failure := wire.receive(self.control.fileno()):
+            raise JudgeError(failure)
 
     @contextlib.contextmanager
     def start(
         self, limits: Limits, stdin: Input = None, order: str = "exec", command: Sequence[str] = ()
     ) -> Iterator[Process]:
-        """What the child wrote in `scratch` lasts until the context ends."""
-        channel, their_channel = (end.detach() for end in socket.socketpair())
-        stdout, their_stdout = (None, os.dup(stdin.stdout)) if isinstance(stdin, Pipes) else os.pipe()
-        stderr, their_stderr = os.pipe()
-        theirs = [their_channel, their_stdout, their_stderr]
+        """Start a child. What it wrote in `scratch` lasts until the context ends."""
+        channel, child_channel = (end.detach() for end in socket.socketpair())
+        if isinstance(stdin, Pipes):
+            stdout = None
+            child_stdout = os.dup(stdin.stdout)
+        else:
+            stdout, child_stdout = os.pipe()
+        stderr, child_stderr = os.pipe()
+        child_streams = [child_channel, child_stdout, child_stderr]
         our_stdin = None
         try:
             if stdin is not None:
-                our_stdin, their_stdin = self._open_stdin(stdin)
-                theirs.append(their_stdin)
-            allowance = limits.time, limits.memory, limits.output, stack_for(limits), limits.deep
-            socket.send_fds(self.control, [wire.pack((order, (allowance, list(command))))], theirs)
+                our_stdin, child_stdin = self._open_stdin(stdin)
+                child_streams.append(child_stdin)
+            # These are the fields of an Allowance, since marshal takes only a plain tuple.
+            allowance = (limits.time, limits.memory, limits.output, stack_for(limits), limits.deep)
+            request = wire.pack((order, (allowance, list(command))))
+            socket.send_fds(self.control, [request], child_streams)
         except BaseException:
             _close_all([channel, stdout, stderr, our_stdin])
             raise
         finally:
-            _close_all(theirs)
+            _close_all(child_streams)
         # All else is done while the supervisor forks.
-        meter = Meter(self.system, limits, self.kind == "compiler", self.threads, self.scratch)
+        counts_family = self.kind == "compiler"
+        meter = Meter(self.system, limits, counts_family, self.max_threads, self.scratch)
         process = Process(meter, self.control.fileno(), channel, stdout, stderr, self.kind, self.home)
         if our_stdin is not None and stdin == "dialogue":
             process.talk_on(our_stdin)
@@ -115,7 +141,7 @@ class Supervisor:
         finally:
             process.close()
         # Without seccomp, it may have changed the folder's own mode.
-        if not (process.left_nothing and "seccomp" in self.system.layers):
+        if not (process.left_scratch_empty and "seccomp" in self.system.layers):
             scratch.empty(self.scratch)
 
     def _open_stdin(self, stdin: bytes | Path | Pipes | Literal["dialogue"]) -> tuple[int | None, int]:
@@ -123,11 +149,12 @@ class Supervisor:
         if isinstance(stdin, Pipes):
             return None, os.dup(stdin.stdin)
         if isinstance(stdin, str):
-            reading, writing = os.pipe()
-            return writing, reading
+            read_end, write_end = os.pipe()
+            return write_end, read_end
         file = self.system.input_file()
         try:
-            for chunk in byte_chunks(stdin) if isinstance(stdin, Path) else [stdin]:
+            chunks = byte_chunks(stdin) if isinstance(stdin, Path) else [stdin]
+            for chunk in chunks:
                 wire.write(file, chunk)
             os.lseek(file, 0, os.SEEK_SET)
             return os.dup(file), file
@@ -136,18 +163,18 @@ class Supervisor:
             raise
 
     def close(self) -> str:
-        """End the supervisor. Returns its last words, if it crashed."""
+        """End the supervisor. Returns the last line that it printed, which says why if it crashed."""
         if self.process.returncode is not None:
             return ""
         scratch.remove(str(self.home))
         self.control.close()
         try:
-            said = self.process.communicate(timeout=1)[0]
+            output, _ = self.process.communicate(timeout=1)
         except subprocess.TimeoutExpired:
             self.process.kill()
-            said = b""
             self.process.wait()
-        return said.decode(errors="replace").strip().rpartition("\n")[2]
+            return ""
+        return output.decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def _close_all(descriptors: Sequence[int | None]) -> None:

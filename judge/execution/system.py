@@ -14,6 +14,14 @@ from judge.model.errors import unknown_name
 from judge.model.store import Store
 
 _SWITCHES = ("landlock", "seccomp", "linux")
+_LEAST_PROGRESS_SECONDS = 0.001
+# Positions in /proc/PID/stat, counted from the field after the command's name.
+_STAT_STATE = 0
+_STAT_RESIDENT_PAGES = 21
+_BUSY_STATES = b"RD"  # running, or waiting for the disk
+_CAP_CHOWN = 1 << 0
+_CAP_SETGID = 1 << 6
+_CAP_SETUID = 1 << 7
 
 
 class Sample(NamedTuple):
@@ -24,7 +32,7 @@ class Sample(NamedTuple):
 
 
 class Writes(NamedTuple):
-    """To any file or pipe."""
+    """What a child has written, to any file or pipe."""
 
     calls: int
     size: int
@@ -37,8 +45,9 @@ class System:
     poll_seconds = 0.01
 
     def __init__(self) -> None:
-        reachable = open_to_all(os.__file__) and open_to_all(f"{tempfile.gettempdir()}/x")
-        self.layers = ["uid"] if _can_drop_uid() and reachable else []
+        # Another user must be able to reach the standard library, and the temporary folder.
+        is_reachable = open_to_all(os.__file__) and open_to_all(f"{tempfile.gettempdir()}/x")
+        self.layers = ["uid"] if _can_drop_uid() and is_reachable else []
 
     @property
     def missing(self) -> list[str]:
@@ -51,10 +60,11 @@ class System:
         try:
             process = psutil.Process(pid)
             with process.oneshot():
-                cpu = sum(process.cpu_times()[:2])
+                times = process.cpu_times()
+                cpu = times.user + times.system
                 # macOS calls every process running, so there only progress counts.
                 running = sys.platform != "darwin" and process.status() == psutil.STATUS_RUNNING
-                busy = running or cpu > previous_cpu + 0.001
+                busy = running or cpu > previous_cpu + _LEAST_PROGRESS_SECONDS
                 return Sample(cpu, process.memory_info().rss, process.num_threads(), busy)
         except psutil.Error:
             return None
@@ -64,15 +74,22 @@ class System:
         import psutil
 
         try:
-            family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
-            ended = sum(sum(process.cpu_times()[2:4]) for process in family)
+            compiler = psutil.Process(pid)
+            family = [compiler, *compiler.children(recursive=True)]
+            family_times = [process.cpu_times() for process in family]
         except psutil.Error:
             return None
-        samples = [sample for process in family if (sample := self.sample(process.pid, previous_cpu))]
-        cpu = ended + sum(sample.cpu for sample in samples)
-        return Sample(cpu, sum(s.memory for s in samples), 1, cpu > previous_cpu or any(s.busy for s in samples))
+        cpu = sum(times.children_user + times.children_system for times in family_times)  # of those that have ended
+        memory = 0
+        busy = False
+        for process in family:
+            if sample := self.sample(process.pid, previous_cpu):
+                cpu += sample.cpu
+                memory += sample.memory
+                busy = busy or sample.busy
+        return Sample(cpu, memory, threads=1, busy=busy or cpu > previous_cpu)
 
-    def filter(self, kind: str, fatal: bool) -> bytes:
+    def seccomp_filter(self, kind: str, fatal: bool) -> bytes:
         return b""
 
     def nameless_bytes(self, pid: int, folder: str) -> int:
@@ -93,7 +110,7 @@ class System:
 
     def cpu(self, pid: int) -> float | None:
         sample = self.sample(pid, 0)
-        return sample and sample.cpu
+        return sample.cpu if sample else None
 
     def input_file(self) -> int:
         """A nameless file for a program's stdin. Programs ask for its size, so a pipe will not do."""
@@ -116,20 +133,23 @@ class Linux(System):
             self.layers.append("landlock")
         elif _can_drop_uid():
             self.layers.append("uid")
-        self.seccomp_filter = functools.partial(seccomp_filter, store)
-        if "seccomp" not in without and linux.has_seccomp() and self.seccomp_filter("python"):
+        self._make_filter = functools.partial(seccomp_filter, store)
+        if "seccomp" not in without and linux.has_seccomp() and self._make_filter("python"):
             self.layers.append("seccomp")
 
-    def filter(self, kind: str, fatal: bool) -> bytes:
-        return self.seccomp_filter(kind, fatal) if "seccomp" in self.layers else b""
+    def seccomp_filter(self, kind: str, fatal: bool) -> bytes:
+        return self._make_filter(kind, fatal) if "seccomp" in self.layers else b""
 
     def nameless_bytes(self, pid: int, folder: str) -> int:
         sizes = {}
         with contextlib.suppress(OSError):
             for entry in os.scandir(f"/proc/{pid}/fd"):
                 with contextlib.suppress(OSError):
-                    if os.readlink(entry).startswith(folder) and not (file := entry.stat()).st_nlink:
-                        sizes[file.st_ino] = file.st_size
+                    if not os.readlink(entry).startswith(folder):
+                        continue
+                    status = entry.stat()
+                    if status.st_nlink == 0:
+                        sizes[status.st_ino] = status.st_size
         return sum(sizes.values())
 
     def writes(self, pid: int) -> Writes:
@@ -140,8 +160,12 @@ class Linux(System):
     def on_one_core(self, *pids: int) -> Iterator[None]:
         with contextlib.ExitStack() as claims:
             allowed = sorted(os.sched_getaffinity(0))
-            free = (core for core in allowed if claims.enter_context(self.store.claim(f"core-{core}")))
-            core = next(free, allowed[os.getpid() % len(allowed)])
+            for core in allowed:
+                is_free = claims.enter_context(self.store.claim(f"core-{core}"))
+                if is_free:
+                    break
+            else:
+                core = allowed[os.getpid() % len(allowed)]
             for pid in pids:
                 with contextlib.suppress(OSError):  # it has ended
                     for thread in os.listdir(f"/proc/{pid}/task"):
@@ -149,11 +173,12 @@ class Linux(System):
             yield
 
     def is_napping(self, pid: int) -> bool:
-        waits = []
+        waits = []  # for each thread, the kernel function in which it sleeps
         with contextlib.suppress(OSError):
             waits = [_read_proc(pid, f"task/{thread}/wchan") for thread in os.listdir(f"/proc/{pid}/task")]
-        is_known = any("sleep" in wait or "futex" in wait for wait in waits)
-        return is_known and not any(word in wait for wait in waits for word in ("pipe", "poll", "select"))
+        is_asleep = any(word in wait for wait in waits for word in ("sleep", "futex"))
+        awaits_input = any(word in wait for wait in waits for word in ("pipe", "poll", "select"))
+        return is_asleep and not awaits_input
 
     def sample(self, pid: int, previous_cpu: float) -> Sample | None:
         # Thread by thread: once the main thread has ended, the process reports no memory.
@@ -162,11 +187,12 @@ class Linux(System):
             cpu = _cpu_clock(pid)
             for thread in os.listdir(f"/proc/{pid}/task"):
                 with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/stat", "rb") as file:
-                    threads.append(file.read().rpartition(b")")[2].split())
+                    after_the_name = file.read().rpartition(b")")[2]
+                    threads.append(after_the_name.split())
         except OSError:
             return super().sample(pid, previous_cpu) if os.path.exists(f"/proc/{pid}") else None
-        pages = max((int(fields[21]) for fields in threads if fields), default=0)
-        busy = any(fields[0] in b"RD" for fields in threads if fields)
+        pages = max((int(fields[_STAT_RESIDENT_PAGES]) for fields in threads if fields), default=0)
+        busy = any(fields[_STAT_STATE] in _BUSY_STATES for fields in threads if fields)
         return Sample(cpu, pages * os.sysconf("SC_PAGE_SIZE"), len(threads), busy)
 
     def cpu(self, pid: int) -> float | None:
@@ -193,7 +219,7 @@ def _cpu_clock(pid: int) -> float:
 
 def _can_drop_uid() -> bool:
     """Root can, except in a container that has withheld CAP_CHOWN, CAP_SETGID or CAP_SETUID."""
-    needed = 0b11000001
+    needed = _CAP_CHOWN | _CAP_SETGID | _CAP_SETUID
     with contextlib.suppress(OSError, StopIteration), open("/proc/self/status") as status:
         held = next(int(line.split()[1], 16) for line in status if line.startswith("CapEff"))
         return os.geteuid() == 0 and held & needed == needed
@@ -206,8 +232,13 @@ def detect(store: Store) -> System:
     for name in without:
         if name not in _SWITCHES:
             raise unknown_name("layer", name, _SWITCHES, place="JUDGE_WITHOUT")
-    return Linux(store, without) if sys.platform == "linux" and "linux" not in without else System()
+    if sys.platform == "linux" and "linux" not in without:
+        return Linux(store, without)
+    return System()
 
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

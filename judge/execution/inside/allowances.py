@@ -10,24 +10,24 @@ def allow_copying_files() -> None:
     """
     scratch = os.getcwd() + "/"
     for name in "chmod", "utime":
-        real = getattr(os, name)
-        forgiving = _Forgiving(real, scratch)
+        original = getattr(os, name)
+        forgiving = _ForgivingInScratch(original, scratch)
         setattr(os, name, forgiving)
         for functions in os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks:
-            if real in functions:
+            if original in functions:
                 functions.add(forgiving)
 
 
-class _Forgiving:
+class _ForgivingInScratch:
     """Not a function, which would turn into a method where a library keeps it in a class."""
 
-    def __init__(self, real: object, scratch: str) -> None:
-        self.real = real
+    def __init__(self, original: object, scratch: str) -> None:
+        self.original = original
         self.scratch = scratch
 
     def __call__(self, path: str, *arguments: object, **options: object) -> None:
         try:
-            self.real(path, *arguments, **options)  # type: ignore[operator]
+            self.original(path, *arguments, **options)  # type: ignore[operator]
         except PermissionError:
             if not os.path.realpath(os.fsdecode(path)).startswith(self.scratch):
                 raise

@@ -14,22 +14,61 @@ OWN_PID = 0x7A5E1F0D
 """Stands for the child's pid in the seccomp filter, which is built before the pid is known."""
 
 _libc = ctypes.CDLL(None, use_errno=True)
-_syscall, _prctl = _libc.syscall, _libc.prctl
-_prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # the same on every architecture
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _FILTER_MODE = 1, 22, 38, 2
+_syscall = _libc.syscall
+_prctl = _libc.prctl
+_prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_ulong, ctypes.c_ulong, ctypes.c_ulong]
+_SIGKILL = int(signal.SIGKILL)
 
-_KILL = int(signal.SIGKILL)
+# For prctl.
+_PR_SET_PDEATHSIG = 1
+_PR_SET_SECCOMP = 22
+_PR_SET_NO_NEW_PRIVS = 38
+_FILTER_MODE = 2
+_BPF_INSTRUCTION_BYTES = 8
+_EFAULT = 14
 
-_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR, _REMOVE_DIR, _REMOVE_FILE = (1 << bit for bit in range(6))
-_MAKE_DIR, _MAKE_FILE, _REFER, _TRUNCATE = 1 << 7, 1 << 8, 1 << 13, 1 << 14
+# For capset.
+_CAPABILITY_VERSION_3 = 0x20080522
+_PASS_FILE_MODES = 0b110  # CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH
+
+# Landlock's system calls, which have the same numbers on every architecture, and their arguments.
+_CREATE_RULESET = 444
+_ADD_RULE = 445
+_RESTRICT_SELF = 446
+_ASK_FOR_VERSION = 1
+_RULE_PATH_BENEATH = 1
+_TCP_BIND_AND_CONNECT = 0b11
+_ABSTRACT_SOCKETS_AND_SIGNALS = 0b11
+
+# Landlock's rights to files.
+_RIGHT_COUNT_BY_VERSION = {1: 13, 2: 14, 3: 15, 4: 15}
+_LATEST_RIGHT_COUNT = 16
+_EXECUTE = 1 << 0
+_WRITE_FILE = 1 << 1
+_READ_FILE = 1 << 2
+_READ_DIR = 1 << 3
+_REMOVE_DIR = 1 << 4
+_REMOVE_FILE = 1 << 5
+_MAKE_DIR = 1 << 7
+_MAKE_FILE = 1 << 8
+_REFER = 1 << 13
+_TRUNCATE = 1 << 14
 _READ = _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
 _FILE_RIGHTS = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+
 _SYSTEM_FILES = (
-    *("/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/usr/share/zoneinfo", "/etc/mime.types"),
-    *("/usr/lib/locale", "/usr/share/locale", "/etc/locale.alias"),
-    *("/dev/random", "/dev/urandom", "/sys/devices/system/cpu"),
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/timezone",
+    "/usr/share/zoneinfo",
+    "/etc/mime.types",
+    "/usr/lib/locale",
+    "/usr/share/locale",
+    "/etc/locale.alias",
+    "/dev/random",
+    "/dev/urandom",
+    "/sys/devices/system/cpu",
 )
 _MACHINE_FILES = ("/proc/cpuinfo", "/proc/meminfo", "/proc/stat")  # runtimes size their heaps and pools by these
 _THIRD_PARTY = ("site-packages", "dist-packages")
@@ -37,12 +76,12 @@ _THIRD_PARTY = ("site-packages", "dist-packages")
 
 def landlock_version() -> int:
     """The kernel's Landlock ABI, or 0 without one."""
-    return max(0, int(_syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), 1)))
+    return max(0, int(_syscall(_CREATE_RULESET, None, ctypes.c_size_t(0), _ASK_FOR_VERSION)))
 
 
 def has_seccomp() -> bool:
     # A kernel with filters looks at the missing one, and answers EFAULT.
-    return bool(_prctl(_PR_SET_SECCOMP, _FILTER_MODE, 0, 0, 0) < 0 and ctypes.get_errno() == 14)
+    return bool(_prctl(_PR_SET_SECCOMP, _FILTER_MODE, 0, 0, 0) < 0 and ctypes.get_errno() == _EFAULT)
 
 
 def _checked(result: int, call: str) -> int:
@@ -56,12 +95,14 @@ class Ruleset:
 
     def __init__(self) -> None:
         version = landlock_version()
-        self.known = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(version, 16)) - 1
-        tcp, signals_and_sockets = 3 * (version >= 4), 3 * (version >= 6)
-        handled = struct.pack("QQQ", self.known, tcp, signals_and_sockets)
+        right_count = _RIGHT_COUNT_BY_VERSION.get(version, _LATEST_RIGHT_COUNT)
+        self.known_rights = (1 << right_count) - 1
+        network = _TCP_BIND_AND_CONNECT if version >= 4 else 0
+        scopes = _ABSTRACT_SOCKETS_AND_SIGNALS if version >= 6 else 0
+        handled = struct.pack("QQQ", self.known_rights, network, scopes)
         created = _syscall(_CREATE_RULESET, handled, ctypes.c_size_t(len(handled)), 0)
         self.descriptor = _checked(created, "landlock_create_ruleset")
-        self.rules: list[tuple[str, int]] = []
+        self.rules: list[tuple[str, int]] = []  # each path with its rights
 
     def with_own_proc(self) -> "Ruleset":
         """A copy for this process alone, which may also read its own entry in /proc, and the machine's size."""
@@ -82,8 +123,8 @@ class Ruleset:
             return
         if not stat.S_ISDIR(os.fstat(target).st_mode):
             rights &= _FILE_RIGHTS
-        rule = struct.pack("=Qi", rights & self.known, target)
-        _checked(_syscall(_ADD_RULE, self.descriptor, 1, rule, 0), "landlock_add_rule")
+        rule = struct.pack("=Qi", rights & self.known_rights, target)
+        _checked(_syscall(_ADD_RULE, self.descriptor, _RULE_PATH_BENEATH, rule, 0), "landlock_add_rule")
         os.close(target)
         self.rules.append((path, rights))
 
@@ -101,11 +142,12 @@ class Ruleset:
     def allow_shared_libraries(self, rights: int) -> None:
         """What programs and extension modules link to: the folders of the libraries loaded so far."""
         with open("/proc/self/maps") as maps:
-            mapped = {line.split(maxsplit=5)[-1].strip() for line in maps if ".so" in line}
-        folders = {os.path.dirname(path) for path in mapped if os.path.basename(path).startswith("lib")}
+            mapped_files = {line.split(maxsplit=5)[-1].strip() for line in maps if ".so" in line}
+        folders = {os.path.dirname(path) for path in mapped_files if os.path.basename(path).startswith("lib")}
         for folder in filter(os.path.isdir, {*folders, f"{sys.base_prefix}/lib"}):
             entries = list(os.scandir(folder))
-            if not any(entry.name.startswith(("python", "pypy")) for entry in entries):
+            holds_python = any(entry.name.startswith(("python", "pypy")) for entry in entries)
+            if not holds_python:
                 self.allow(folder, rights & _FILE_RIGHTS)
                 continue
             for entry in entries:
@@ -116,33 +158,41 @@ class Ruleset:
 class Sandbox(portable.Sandbox):
     def __init__(self, setup: dict[str, Any]) -> None:
         super().__init__(setup)
-        self.supervisor = os.getpid()
+        self.supervisor_pid = os.getpid()
         self.ruleset = Ruleset() if "landlock" in setup["layers"] else None
-        self.is_python, self.own_proc = setup["kind"] == "python", setup.get("own_proc")
-        self.rights = _READ if self.is_python else _READ | _EXECUTE
+        self.is_python = setup["kind"] == "python"
+        self.own_proc = setup.get("own_proc")
+        self.granted_rights = _READ if self.is_python else _READ | _EXECUTE
         if self.ruleset:
-            for folder in filter(os.path.isdir, sys.path) if self.is_python else ():
-                self.ruleset.allow_standard_library(folder)
-            self.ruleset.allow_shared_libraries(self.rights)
-            for path in _SYSTEM_FILES:
-                self.ruleset.allow(path, _READ)
-            if setup["kind"] != "compiler":  # which would include it for ever
-                self.ruleset.allow("/dev/zero", _READ)
-            self.ruleset.allow(os.devnull, _FILE_RIGHTS)
-            self.ruleset.allow(setup["scratch"], _READ | _WRITE)
+            self._allow_basic_files(self.ruleset, setup)
         elif self.drop_uid and self.is_python:
             self._reroute_standard_library()
-
-        bpf = setup["filter"]
-        self.filter = ctypes.create_string_buffer(bpf, len(bpf))
-        self.program = ctypes.create_string_buffer(struct.pack("HP", len(bpf) // 8, ctypes.addressof(self.filter)))
-        self.words = memoryview(self.filter).cast("B").cast("I")
-        self.pid_words = [index for index, word in enumerate(self.words) if word == OWN_PID]
+        self._prepare_filter(setup["filter"])
         _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+
+    def _allow_basic_files(self, ruleset: Ruleset, setup: dict[str, Any]) -> None:
+        if self.is_python:
+            for folder in filter(os.path.isdir, sys.path):
+                ruleset.allow_standard_library(folder)
+        ruleset.allow_shared_libraries(self.granted_rights)
+        for path in _SYSTEM_FILES:
+            ruleset.allow(path, _READ)
+        if setup["kind"] != "compiler":  # which would include it for ever
+            ruleset.allow("/dev/zero", _READ)
+        ruleset.allow(os.devnull, _FILE_RIGHTS)
+        ruleset.allow(setup["scratch"], _READ | _WRITE)
+
+    def _prepare_filter(self, bpf: bytes) -> None:
+        """Lay the seccomp filter out in memory, so that a child has only to write its pid in."""
+        self.filter = ctypes.create_string_buffer(bpf, len(bpf))
+        length_and_address = struct.pack("HP", len(bpf) // _BPF_INSTRUCTION_BYTES, ctypes.addressof(self.filter))
+        self.filter_header = ctypes.create_string_buffer(length_and_address)
+        self.filter_words = memoryview(self.filter).cast("B").cast("I")
+        self.pid_positions = [index for index, word in enumerate(self.filter_words) if word == OWN_PID]
 
     def grant(self, path: str) -> str:
         if self.ruleset:
-            self.ruleset.allow(path, self.rights)
+            self.ruleset.allow(path, self.granted_rights)
         elif self.drop_uid and self.is_python and not portable.open_to_all(path):
             # A Python under /root is out of the new user's reach, except through an open descriptor.
             parent, name = os.path.split(path)
@@ -150,19 +200,24 @@ class Sandbox(portable.Sandbox):
         return path
 
     def _reroute_standard_library(self) -> None:
+        """Have imports use the paths by which the new user can reach the library."""
         routes = {folder: self.grant(folder) for folder in sys.path if os.path.isdir(folder)}
         sys.path[:] = routes.values()
         for module in list(sys.modules.values()):
-            path = vars(module).get("__path__")
-            if isinstance(path, list) and path and (parent := os.path.dirname(path[0])) in routes:
-                path[0] = routes[parent] + path[0].removeprefix(parent)
+            package_path = vars(module).get("__path__")
+            if not (isinstance(package_path, list) and package_path):
+                continue
+            parent = os.path.dirname(package_path[0])
+            if parent in routes:
+                package_path[0] = routes[parent] + package_path[0].removeprefix(parent)
 
     def seal(self) -> None:
         super().seal()
         if os.geteuid() == 0 and not self.drop_uid:
             # Root keeps only the right to pass file modes, which its own Python may need.
-            version_3, file_modes = 0x20080522, 0b110
-            _libc.capset(struct.pack("Ii", version_3, 0), struct.pack("6I", file_modes, file_modes, 0, 0, 0, 0))
+            header = struct.pack("Ii", _CAPABILITY_VERSION_3, 0)
+            effective_and_permitted = struct.pack("6I", _PASS_FILE_MODES, _PASS_FILE_MODES, 0, 0, 0, 0)
+            _libc.capset(header, effective_and_permitted)
 
     def rehearse(self) -> None:
         super().rehearse()
@@ -171,15 +226,15 @@ class Sandbox(portable.Sandbox):
 
     def enter(self, allowance: portable.Allowance) -> None:
         super().enter(allowance)
-        _prctl(_PR_SET_PDEATHSIG, _KILL, 0, 0, 0)  # after the uid change, which clears it
-        if os.getppid() != self.supervisor:
+        _prctl(_PR_SET_PDEATHSIG, _SIGKILL, 0, 0, 0)  # after the uid change, which clears it
+        if os.getppid() != self.supervisor_pid:
             os._exit(1)
         if self.ruleset:
             ruleset = self.ruleset.with_own_proc() if self.own_proc else self.ruleset
             _checked(_syscall(_RESTRICT_SELF, ruleset.descriptor, 0), "landlock_restrict_self")
             os.close(ruleset.descriptor)
-        if self.pid_words:
+        if self.pid_positions:
             pid = os.getpid()
-            for index in self.pid_words:
-                self.words[index] = pid
-            _checked(_prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(self.program), 0, 0), "seccomp")
+            for index in self.pid_positions:
+                self.filter_words[index] = pid
+            _checked(_prctl(_PR_SET_SECCOMP, _FILTER_MODE, ctypes.addressof(self.filter_header), 0, 0), "seccomp")

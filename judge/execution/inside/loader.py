@@ -13,24 +13,27 @@ from typing import Any
 
 from judge.execution.inside.adapter import Adapter
 
+_FALLBACK_PACKAGE = "_solution"
+
 
 class Loader:
     """Also an import finder, for the solution's own modules and the packages granted to it."""
 
     def __init__(self, setup: dict[str, Any], grant: Callable[[str], str]) -> None:
-        self.setup, self.grant = setup, grant
+        self.setup = setup
+        self.grant = grant
         self.root: str = grant(setup["root"])
         self.adapter = Adapter(setup["function"], setup["arguments"], setup["aliases"], setup["optional"])
-        self.granted: dict[str, str] = {}
-        self.own: dict[str, str] = {}
-        self.code: dict[str, CodeType] = {}
-        self.driven: set[str] = set()  # the names under which a driver imports the solution
+        self.granted_paths: dict[str, str] = {}  # by module name
+        self.solution_paths: dict[str, str] = {}  # by module name
+        self.code: dict[str, CodeType] = {}  # by path
+        self.driver_imports: set[str] = set()  # the names under which a driver imports the solution
         self.shadowed: list[str] = []  # loaded modules that the solution has its own version of
 
     def adopt(self, plan: dict[str, Any]) -> str:
         """Take the compiled solution, and import what it needs. Returns what went wrong, if anything."""
         for name, path in plan["grants"].items():
-            self.granted[name] = self.grant(path)
+            self.granted_paths[name] = self.grant(path)
         sys.meta_path.insert(0, self)
         for name in plan["preload"]:
             try:
@@ -44,8 +47,9 @@ class Loader:
         self.entry_file = f"{self.root}/{plan['entry']}"
         self.entry_code = self.code[self.entry_file]
         self._name_modules(list(compiled), plan["entry"])
-        self.own.update({name: f"{self.root}/{file}" for name, file in plan["modules"].items()})
-        self.driven = set(plan["modules"])
+        for name, file in plan["driver_imports"].items():
+            self.solution_paths[name] = f"{self.root}/{file}"
+            self.driver_imports.add(name)
         sys.argv[:] = [plan["entry"]]
         # Programs look there for their own files. Their modules are found by `find_spec`, which shadows fewer names.
         sys.path.insert(0, os.path.dirname(self.entry_file))
@@ -53,37 +57,43 @@ class Loader:
         # Each child starts from the same state, so a verdict repeats. The seed says nothing about the case.
         if "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(0)
-        self.seed = sys.modules["random"].seed if "random" in plan["preload"] else None
+        self.seed_random = sys.modules["random"].seed if "random" in plan["preload"] else None
         return ""
 
     def _name_modules(self, files: list[str], entry: str) -> None:
-        """Give each file its dotted name in the package, and its short name as seen from the entry."""
-        package = self.setup["package"] or "_solution"
-        if package in sys.modules or package in sys.stdlib_module_names or package in self.granted:
-            package = "_solution"
-        self.own[package] = self.root
-        beside = os.path.dirname(entry)
+        """Give each file, and each folder above it, its dotted name in the solution's package."""
+        package = self.setup["package"] or _FALLBACK_PACKAGE
+        if package in sys.modules or package in sys.stdlib_module_names or package in self.granted_paths:
+            package = _FALLBACK_PACKAGE
+        self.solution_paths[package] = self.root
         for file in files:
             parts = os.path.splitext(file)[0].split("/")
             for depth in range(1, len(parts)):
-                self.own.setdefault(".".join([package, *parts[:depth]]), "/".join([self.root, *parts[:depth]]))
-            self.own[_dotted([package, *parts])] = f"{self.root}/{file}"
-        self.entry_name = _dotted([package, *os.path.splitext(entry)[0].split("/")])
-        if not self.setup["package"]:
-            return  # a lone file called json.py must still get the real json
-        for prefix in {package, _dotted([package, *filter(None, beside.split("/"))])}:
-            for name, path in list(self.own.items()):
-                short = name.removeprefix(f"{prefix}.")
-                if short != name and short.split(".")[0] not in ("judge", *sys.builtin_module_names):
-                    self.own.setdefault(short, path)
-        self.shadowed = [name for name in self.own if name in sys.modules]
+                folders = parts[:depth]
+                self.solution_paths.setdefault(".".join([package, *folders]), "/".join([self.root, *folders]))
+            self.solution_paths[_dotted_name([package, *parts])] = f"{self.root}/{file}"
+        self.entry_name = _dotted_name([package, *os.path.splitext(entry)[0].split("/")])
+        if self.setup["package"]:  # a lone file called json.py must still get the real json
+            self._add_short_names(package, entry)
+            self.shadowed = [name for name in self.solution_paths if name in sys.modules]
+
+    def _add_short_names(self, package: str, entry: str) -> None:
+        """Let each module be imported by its name as seen from the top folder, and from the entry's."""
+        entry_folders = entry.split("/")[:-1]
+        reserved_names = ("judge", *sys.builtin_module_names)
+        for prefix in {package, _dotted_name([package, *entry_folders])}:
+            for name, path in list(self.solution_paths.items()):
+                short_name = name.removeprefix(f"{prefix}.")
+                if short_name != name and short_name.split(".")[0] not in reserved_names:
+                    self.solution_paths.setdefault(short_name, path)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        location = self.own.get(name) or self.granted.get(name)
+        location = self.solution_paths.get(name) or self.granted_paths.get(name)
         if location is None:
             return None
         if location in self.code:
-            loader = (_Quiet if name in self.driven else _Precompiled)(name, location, self.code[location])
+            loader_class = _QuietLoader if name in self.driver_imports else _PrecompiledLoader
+            loader = loader_class(name, location, self.code[location])
             spec = ModuleSpec(name, loader, origin=location)
             spec.has_location = True
             if location.endswith("/__init__.py"):
@@ -97,44 +107,47 @@ class Loader:
         spec.submodule_search_locations = [location]
         return spec
 
-    def _begin(self) -> None:
+    def _prepare_child(self) -> None:
         for name in self.shadowed:
             del sys.modules[name]
         seed = int(sys.argv[1]) if self.setup["seeded"] else 0
-        if self.seed:
-            self.seed(seed)
+        if self.seed_random:
+            self.seed_random(seed)
         if seed and "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(seed)
 
     def load_plugin(self) -> Callable[[dict[str, Any]], Any]:
-        self._begin()
+        """Import the solution. Returns a function that calls it with a case's arguments."""
+        self._prepare_child()
         if self.setup["package"]:
             module = importlib.import_module(self.entry_name)
         else:
             # The import system costs a tenth of a small case, and a lone file does not need it.
-            module = self._module(self.entry_name)
+            module = self._new_entry_module(self.entry_name)
             exec(self.entry_code, vars(module))
         return self.adapter.register(module, self.setup["attribute"])
 
     def main_module(self) -> ModuleType:
-        self._begin()
-        module = self._module("__main__")
+        """The empty module in which a program is to run."""
+        self._prepare_child()
+        module = self._new_entry_module("__main__")
         if self.setup["package"]:
             module.__package__ = self.entry_name.rpartition(".")[0]
         return module
 
-    def _module(self, name: str) -> ModuleType:
-        module = sys.modules[name] = ModuleType(name)
+    def _new_entry_module(self, name: str) -> ModuleType:
+        module = ModuleType(name)
+        sys.modules[name] = module
         module.__file__ = self.entry_file
         vars(module)["__builtins__"] = builtins if name == "__main__" else vars(builtins)
         return module
 
 
-def _dotted(parts: list[str]) -> str:
+def _dotted_name(parts: list[str]) -> str:
     return ".".join(part.replace(".", "_") for part in parts).removesuffix(".__init__")
 
 
-class _Precompiled(SourceFileLoader):
+class _PrecompiledLoader(SourceFileLoader):
     def __init__(self, name: str, path: str, code: CodeType) -> None:
         super().__init__(name, path)
         self.code = code
@@ -143,16 +156,16 @@ class _Precompiled(SourceFileLoader):
         return self.code
 
 
-class _Quiet(_Precompiled):
+class _QuietLoader(_PrecompiledLoader):
     """What a solution prints as a driver imports it is its author's own test, and goes to stderr."""
 
     def exec_module(self, module: ModuleType) -> None:
         sys.stdout.flush()
-        output = os.dup(1)
+        real_stdout = os.dup(1)
         os.dup2(2, 1)
         try:
             super().exec_module(module)
         finally:
             sys.stdout.flush()
-            os.dup2(output, 1)
-            os.close(output)
+            os.dup2(real_stdout, 1)
+            os.close(real_stdout)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 NOBODY = 65534
 MAX_OPEN_FILES = 64
+MAX_COMPILER_OPEN_FILES = 1024
 MAX_THREADS = 64  # that a solution may start
 RUNTIME_THREADS = 32  # that a runtime such as the JVM may have besides
 # Untouched arrays count toward RLIMIT_DATA, though they use no memory. So do the stacks of threads.
@@ -22,23 +23,27 @@ class Allowance(NamedTuple):
     memory: int
     output: int
     stack: int
-    deep: bool
+    deep: bool  # the stack may be larger than usual
 
 
 def open_to_all(path: str) -> bool:
     """Whether any user may pass through every folder down to `path`."""
-    parent = os.path.dirname(path := os.path.realpath(path))
-    return bool(os.stat(parent).st_mode & stat.S_IXOTH) and (parent == path or open_to_all(parent))
+    path = os.path.realpath(path)
+    parent = os.path.dirname(path)
+    if not os.stat(parent).st_mode & stat.S_IXOTH:
+        return False
+    return parent == path or open_to_all(parent)
 
 
 class Sandbox:
     """Prepared once in the supervisor, then entered by each child."""
 
     def __init__(self, setup: dict[str, Any]) -> None:
+        is_compiler = setup["kind"] == "compiler"
         self.drop_uid = "uid" in setup["layers"]
-        self.single = "seccomp" in setup["layers"] and setup["kind"] != "compiler"  # a child cannot fork
+        self.may_fork = is_compiler or "seccomp" not in setup["layers"]
         self.limit_data = not setup.get("sanitize")  # a sanitizer reserves terabytes
-        self.open_files = MAX_OPEN_FILES * (16 if setup["kind"] == "compiler" else 1)
+        self.open_files = MAX_COMPILER_OPEN_FILES if is_compiler else MAX_OPEN_FILES
         self.usual_stack = setup["stack"]
         self.runtime_threads = RUNTIME_THREADS if setup.get("own_proc") else 0
         if self.drop_uid:
@@ -49,7 +54,8 @@ class Sandbox:
         return path
 
     def enter(self, allowance: Allowance) -> None:
-        if not self.single:
+        """Confine the calling child."""
+        if self.may_fork:
             os.setpgid(0, 0)  # so that what it forks can be ended with it
         # The judge polls and stops a child itself; these are backstops.
         _limit(resource.RLIMIT_CPU, int(allowance.time) + 2)
@@ -69,7 +75,7 @@ class Sandbox:
         _limit(resource.RLIMIT_CORE, 0)
 
     def seal(self) -> None:
-        """Called once the supervisor has imported all that it will."""
+        """Set the limits that all children share, once the supervisor has imported all that it will."""
         _limit(resource.RLIMIT_CORE, 0)
         _limit(resource.RLIMIT_NOFILE, self.open_files)
         _limit_stack(self.usual_stack)
@@ -88,11 +94,11 @@ def _limit(kind: int, value: int) -> None:
 
 def _limit_stack(size: int) -> None:
     """The hard limit stays, so that a child can be given more."""
-    hard = resource.getrlimit(resource.RLIMIT_STACK)[1]
-    wanted = size + _STACK_MARGIN
+    _, hard_limit = resource.getrlimit(resource.RLIMIT_STACK)
+    soft_limit = size + _STACK_MARGIN
+    if hard_limit != resource.RLIM_INFINITY:
+        soft_limit = min(soft_limit, hard_limit)
     try:
-        resource.setrlimit(
-            resource.RLIMIT_STACK, (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), hard)
-        )
+        resource.setrlimit(resource.RLIMIT_STACK, (soft_limit, hard_limit))
     except (ValueError, OSError):
         pass

@@ -11,12 +11,15 @@ USUAL_LIMIT = 205_000 if sys.version_info >= (3, 11) else 60_000
 DEEP_LIMIT = 1_000_000
 """Python counts a cache, a generator or sum() as a call too, so one call of the solution's may count four times."""
 
-_UNCHANGING = (int, float, bool, str, bytes, type(None))
+_MB = 2**20
+_STATE_WORDS_SEARCHED = 16
+_IMMUTABLE_TYPES = (int, float, bool, str, bytes, type(None))
 
 
 def allow(limit: int, stack: int) -> None:
+    """Allow this many nested calls, and give new threads a stack of this many bytes."""
     sys.setrecursionlimit(limit)
-    _thread.stack_size(stack // 2**20 * 2**20)
+    _thread.stack_size(stack // _MB * _MB)
     if sys.version_info[:2] in ((3, 12), (3, 13)):
         _lift_limit_in_c(limit)
 
@@ -30,31 +33,39 @@ def _lift_limit_in_c(limit: int) -> None:
 
     ctypes.pythonapi.PyThreadState_Get.restype = ctypes.POINTER(ctypes.c_int)
     state = ctypes.pythonapi.PyThreadState_Get()
-    state[state[:16].index(limit) + 1] += 2 * limit
+    limit_position = state[:_STATE_WORDS_SEARCHED].index(limit)
+    state[limit_position + 1] += 2 * limit
 
 
 def repeated_call(frames: Sequence[FrameType]) -> str:
     """The function, if any, that has called itself with the very arguments that it was given."""
-    seen = set()
+    calls_seen = set()
     for frame in frames:
         code = frame.f_code
-        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-        local = frame.f_locals
+        parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        variables = frame.f_locals
         # A list may have changed in between, and a function without arguments lives on what does.
-        if names and all(type(local.get(name, frame)) in _UNCHANGING for name in names):
-            call = code, tuple(local[name] for name in names)
-            if call in seen:
-                return "" if _assigns_to(frame, names) or _uses_state(frame) else code.co_name
-            seen.add(call)
+        is_comparable = all(name in variables and type(variables[name]) in _IMMUTABLE_TYPES for name in parameters)
+        if not (parameters and is_comparable):
+            continue
+        call = (code, tuple(variables[name] for name in parameters))
+        if call in calls_seen:
+            may_yet_end = _assigns_to(frame, parameters) or _uses_state(frame)
+            return "" if may_yet_end else code.co_name
+        calls_seen.add(call)
     return ""
 
 
-def _assigns_to(frame: FrameType, names: Sequence[str]) -> bool:
-    """Then the arguments may no longer be those that it was given."""
+def _assigns_to(frame: FrameType, parameters: Sequence[str]) -> bool:
+    """If it does, its arguments may no longer be those that it was given."""
     import dis
 
-    stores = (each.argval for each in dis.get_instructions(frame.f_code) if each.opname.startswith("STORE_"))
-    return any(name in names for target in stores for name in (target if isinstance(target, tuple) else [target]))
+    for instruction in dis.get_instructions(frame.f_code):
+        if instruction.opname.startswith("STORE_"):
+            targets = instruction.argval if isinstance(instruction.argval, tuple) else [instruction.argval]
+            if any(target in parameters for target in targets):
+                return True
+    return False
 
 
 def _uses_state(frame: FrameType) -> bool:

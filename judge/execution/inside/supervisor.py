@@ -16,39 +16,38 @@ from judge.execution.inside import portable, wire
 
 _ORPHAN_CHECK_SECONDS = 0.1
 _REHEARSALS = 12
+_ATTACHMENT_BYTES = 64  # room for the descriptors that come with an order
+_ALLOCATIONS_PER_COLLECTION = 20_000  # short-lived children gain nothing from frequent collections
 
 
 def serve(descriptor: int, standard_paths: list[str]) -> None:
+    """Follow the worker's orders on the socket `descriptor`, until the worker has gone."""
     control = _socket.socket(fileno=descriptor)
     setup = wire.receive(descriptor)
-    make_sandbox, make_role = _sandbox_class(setup["system"]), _role_class(setup["kind"])
+    sandbox_class = _sandbox_class(setup["system"])
+    role_class = _role_class(setup["kind"])
     sys.path[:] = standard_paths
     _narrow_the_package()
-    sandbox = make_sandbox(setup)
-    role = make_role(setup, sandbox)
+    sandbox = sandbox_class(setup)
+    role = role_class(setup, sandbox)
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    _leave_with(setup["parent"])
+    _end_with_parent(setup["parent_pid"])
     sandbox.seal()
     _rehearse(sandbox)
     try:
         while True:
-            header, rights, _, _ = control.recvmsg(wire.HEADER, 64)
+            header, attachments, _, _ = control.recvmsg(wire.HEADER_BYTES, _ATTACHMENT_BYTES)
             order, details = wire.receive(descriptor, header)
             if order == "load":
                 wire.write(descriptor, wire.pack(role.load(details)))
-                _rehearse(role)
-                _look_up_attributes(
-                    sandbox, role, role.loader, role.loader.adapter, portable.Allowance(0, 0, 0, 0, False)
-                )
-                gc.freeze()  # or a collection in the child would copy every page
-                gc.set_threshold(20_000)  # short-lived children gain nothing from frequent collections
-                gc.enable()
+                _prepare_for_forking(sandbox, role)
                 continue
-            streams = memoryview(rights[0][2]).cast("i").tolist()
+            _, _, packed_streams = attachments[0]
+            streams = memoryview(packed_streams).cast("i").tolist()
             pid = os.fork()
             if pid == 0:
-                _be_child(order, details, sandbox, role, streams, descriptor)
-            wire.write(descriptor, wire.pack(_wait(pid, streams, sandbox)))
+                _run_child(order, details, sandbox, role, streams, descriptor)
+            wire.write(descriptor, wire.pack(_reap_child(pid, streams, sandbox)))
     except (EOFError, OSError):
         signal.setitimer(signal.ITIMER_REAL, 0)
     # A worker that is alive has removed this already.
@@ -62,6 +61,16 @@ def _narrow_the_package() -> None:
     package: Any = sys.modules["judge"]
     package.__path__ = []
     package.__all__ = ["InputError", "Language", "Random", "hookimpl"]
+
+
+def _prepare_for_forking(sandbox: portable.Sandbox, role: Any) -> None:
+    """Do now what would make each Python child copy pages."""
+    _rehearse(role)
+    any_allowance = portable.Allowance(0, 0, 0, 0, False)
+    _look_up_attributes(sandbox, role, role.loader, role.loader.adapter, any_allowance)
+    gc.freeze()  # or a collection in the child would copy every page
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.enable()
 
 
 def _rehearse(part: Any) -> None:
@@ -87,16 +96,17 @@ def _sandbox_class(system: str) -> type[portable.Sandbox]:
 
 
 def _role_class(kind: str) -> Any:
+    """A role is what a child does once it is confined. Only the one that is needed is imported."""
     if kind == "python":
-        from judge.execution.inside.python import Python
+        from judge.execution.inside.python import PythonRole
 
-        return Python
-    from judge.execution.inside.command import Commands
+        return PythonRole
+    from judge.execution.inside.command import CommandRole
 
-    return Commands
+    return CommandRole
 
 
-def _be_child(
+def _run_child(
     order: str, details: Any, sandbox: portable.Sandbox, role: Any, streams: list[int], channel: int
 ) -> NoReturn:
     """Confine this process, say so, and only then touch the solution."""
@@ -106,12 +116,12 @@ def _be_child(
     try:
         # The channel takes the place of the supervisor's socket, which closes that.
         for stream, target in zip(streams, (channel, 1, 2, 0)):  # noqa: B905
-            os.dup2(stream, target, target != channel)
+            os.dup2(stream, target, target != channel)  # exec closes only the channel
             os.close(stream)
         try:
             sandbox.enter(allowance)
         except OSError as error:
-            wire.say(channel, "Broken", str(error))
+            wire.send_broken(channel, str(error))
             raise
         # Only the first message can speak for the sandbox, so a solution cannot claim a JE.
         wire.write(channel, wire.frame(b'["Ready",%d]' % os.getpid()))
@@ -120,22 +130,22 @@ def _be_child(
         os._exit(status)
 
 
-def _leave_with(parent: int) -> None:
+def _end_with_parent(parent_pid: int) -> None:
     """Notice a killed worker even while waiting for a child. Timers do not pass to children."""
-    supervisor = os.getpid()
+    supervisor_pid = os.getpid()
 
-    def check(number: int, frame: object) -> None:
-        if os.getpid() != supervisor:
+    def check_parent(signal_number: int, frame: object) -> None:
+        if os.getpid() != supervisor_pid:
             os.kill(os.getpid(), signal.SIGKILL)  # a solution's own alarm, with no handler
-        if os.getppid() != parent:
+        if os.getppid() != parent_pid:
             raise EOFError
 
-    signal.signal(signal.SIGALRM, check)
+    signal.signal(signal.SIGALRM, check_parent)
     signal.setitimer(signal.ITIMER_REAL, _ORPHAN_CHECK_SECONDS, _ORPHAN_CHECK_SECONDS)
 
 
-def _wait(pid: int, streams: list[int], sandbox: portable.Sandbox) -> tuple[int, float, int]:
-    """The child's exit status, CPU seconds and peak memory."""
+def _reap_child(pid: int, streams: list[int], sandbox: portable.Sandbox) -> tuple[int, float, int]:
+    """Wait for the child. Returns the fields of an ExitReport: its status, CPU seconds and peak memory."""
     try:
         for stream in streams:
             os.close(stream)
@@ -145,7 +155,7 @@ def _wait(pid: int, streams: list[int], sandbox: portable.Sandbox) -> tuple[int,
         os.waitpid(pid, 0)
         raise
     finally:
-        if not sandbox.single:
+        if sandbox.may_fork:
             with contextlib.suppress(OSError):
                 os.killpg(pid, signal.SIGKILL)  # what it forked
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, sandbox.peak_memory_kb(usage)

@@ -7,11 +7,11 @@ import marshal
 import os
 from typing import Any
 
-HEADER = 4
+HEADER_BYTES = 4
 
 
 def frame(payload: bytes) -> bytes:
-    return len(payload).to_bytes(HEADER, "big") + payload
+    return len(payload).to_bytes(HEADER_BYTES, "big") + payload
 
 
 def pack(message: Any) -> bytes:
@@ -20,7 +20,8 @@ def pack(message: Any) -> bytes:
 
 def write(descriptor: int, data: bytes) -> None:
     while data:
-        data = data[os.write(descriptor, data) :]
+        written = os.write(descriptor, data)
+        data = data[written:]
 
 
 def read(descriptor: int, size: int) -> bytes:
@@ -35,11 +36,15 @@ def read(descriptor: int, size: int) -> bytes:
 
 def receive(descriptor: int, header: bytes = b"") -> Any:
     """One message from a trusted sender, of which `header` has been read already."""
-    header += read(descriptor, HEADER - len(header))
+    header += read(descriptor, HEADER_BYTES - len(header))
     return marshal.loads(read(descriptor, int.from_bytes(header, "big")))
 
 
-def say(descriptor: int, kind: str, text: str) -> None:
-    """A child's message, for when it has no JSON encoder loaded."""
-    plain = "".join(char if char.isascii() and char.isprintable() and char not in '"\\' else "?" for char in text)
-    write(descriptor, frame(f'["{kind}","{plain}"]'.encode()))
+def send_broken(descriptor: int, cause: str) -> None:
+    """Say that a child could not be set up. It may have no JSON encoder loaded."""
+    plain_cause = "".join(char if _needs_no_escape(char) else "?" for char in cause)
+    write(descriptor, frame(f'["Broken","{plain_cause}"]'.encode()))
+
+
+def _needs_no_escape(char: str) -> bool:
+    return char.isascii() and char.isprintable() and char not in '"\\'
