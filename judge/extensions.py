@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
@@ -101,20 +101,36 @@ def plugin_manager(*hookspecs: type) -> pluggy.PluginManager:
 
 def register(manager: pluggy.PluginManager, plugin: object, name: str) -> None:
     """Register a plugin whole or not at all. Raises ValueError if a hook is unknown or ill-fitting."""
-    known = [hook for hook, caller in vars(manager.hook).items() if caller.has_spec()]
-    for hook in known:
+    known_hooks = [hook for hook, caller in vars(manager.hook).items() if caller.has_spec()]
+    for hook in known_hooks:
         if hasattr(plugin, hook) and manager.parse_hookimpl_opts(plugin, hook) is None:
             raise ValueError(f"{hook} lacks @hookimpl")
     try:
         manager.register(plugin, name)
         for caller in manager.get_hookcallers(plugin) or ():
-            if caller.name not in known:
-                match = closest_name(caller.name, known)
-                raise ValueError(f"unknown hook {caller.name}" + (f" (is it {match}?)" if match else ""))
+            _check_hook_name(caller.name, known_hooks)
     except (ValueError, pluggy.PluginValidationError) as error:
         if manager.is_registered(plugin):
             manager.unregister(plugin)
-        raise ValueError(" ".join(str(error).split())) from None
+        one_line = " ".join(str(error).split())
+        raise ValueError(one_line) from None
+
+
+def _check_hook_name(hook: str, known_hooks: list[str]) -> None:
+    if hook in known_hooks:
+        return
+    if suggestion := closest_name(hook, known_hooks):
+        raise ValueError(f"unknown hook {hook} (is it {suggestion}?)")
+    raise ValueError(f"unknown hook {hook}")
+
+
+def _built_ins_first(entry_point: EntryPoint) -> tuple[bool, str]:
+    is_built_in = entry_point.value.startswith("judge.")
+    return not is_built_in, entry_point.name
+
+
+def _unchanged(answer: Any) -> Any:
+    return answer
 
 
 class Extensions:
@@ -123,52 +139,66 @@ class Extensions:
     def __init__(self, notify: Callable[[str], None] = lambda notice: None) -> None:
         self.notify = notify
         self.manager = plugin_manager(ExtensionHooks, SharedHooks)
-        self.broken: dict[str, str] = {}
+        self.broken: dict[str, str] = {}  # what went wrong, by the extension's name
         self.installed = entry_points()
-        points = self.installed.select(group="judge.extensions")
-        for point in sorted(points, key=lambda point: (not point.value.startswith("judge."), point.name)):
+        for entry_point in sorted(self.installed.select(group="judge.extensions"), key=_built_ins_first):
             try:
-                register(self.manager, point.load(), point.name)
+                register(self.manager, entry_point.load(), entry_point.name)
             except (Exception, SystemExit) as error:
-                self._report(point.name, "is not loaded", error)
+                self._report_broken(entry_point.name, "is not loaded", error)
 
     @property
     def names(self) -> list[str]:
         return [name for name, _ in self.manager.list_name_plugin()]
 
-    def collect(self, hook: str, shape: Callable[[Any], Any] = lambda result: result) -> list[Any]:
-        """Every extension's answer to a hook, after `shape` has checked it."""
-        return list(self._answers(getattr(self.manager.hook, hook).get_hookimpls(), hook, shape, {}))
+    @cached_property
+    def languages(self) -> dict[str, Language]:
+        """By name. A later extension's language replaces an earlier one of that name."""
+        languages: dict[str, Language] = {}
+        for by_name in self.collect("judge_languages", lambda answer: {language.name: language for language in answer}):
+            languages.update(by_name)
+        return languages
+
+    def paths(self, hook: str) -> list[Path]:
+        """The real paths from every extension's answer to a hook."""
+        answers = self.collect(hook, lambda answer: [Path(os.path.realpath(path)) for path in answer])
+        return [path for paths in answers for path in paths]
+
+    def named(self, hook: str) -> dict[str, Any]:
+        """The mappings with which the extensions answer a hook, merged."""
+        merged: dict[str, Any] = {}
+        for answer in self.collect(hook, dict):
+            merged.update(answer)
+        return merged
+
+    def collect(self, hook: str, shape: Callable[[Any], Any] = _unchanged) -> list[Any]:
+        """Every extension's answer to a hook, passed through `shape`. An error there is the extension's too."""
+        return list(self._answers(hook, self._implementations(hook), shape, {}))
 
     def first(self, hook: str, **arguments: Any) -> Any:
         """The first answer, or None. The built-ins are asked last."""
-        impls = getattr(self.manager.hook, hook).get_hookimpls()[::-1]
-        return next(self._answers(impls, hook, lambda result: result, arguments), None)
+        answers = self._answers(hook, reversed(self._implementations(hook)), _unchanged, arguments)
+        return next(answers, None)
 
-    def _answers(self, impls: list[Any], hook: str, shape: Callable[[Any], Any], arguments: Arguments) -> Iterator[Any]:
-        for impl in impls:
+    def _implementations(self, hook: str) -> list[pluggy.HookImpl]:
+        caller: pluggy.HookCaller = getattr(self.manager.hook, hook)
+        return caller.get_hookimpls()
+
+    def _answers(
+        self, hook: str, implementations: Iterable[pluggy.HookImpl], shape: Callable[[Any], Any], arguments: Arguments
+    ) -> Iterator[Any]:
+        """Each is called by itself, and not through pluggy, so that one that fails does not stop the others."""
+        for implementation in implementations:
             try:
-                result = impl.function(*(arguments[name] for name in impl.argnames))
-                if result is not None:
-                    yield shape(result)
+                answer = implementation.function(*(arguments[name] for name in implementation.argnames))
+                if answer is not None:
+                    yield shape(answer)
             except InputError:
                 raise
             except (Exception, SystemExit) as error:
-                self._report(impl.plugin_name, f"failed in {hook}", error)
+                self._report_broken(implementation.plugin_name, f"failed in {hook}", error)
 
-    @cached_property
-    def languages(self) -> dict[str, Language]:
-        found = self.collect("judge_languages", lambda languages: {each.name: each for each in languages})
-        return {name: language for languages in found for name, language in languages.items()}
-
-    def paths(self, hook: str) -> list[Path]:
-        found = self.collect(hook, lambda paths: [Path(os.path.realpath(path)) for path in paths])
-        return [path for paths in found for path in paths]
-
-    def named(self, hook: str) -> dict[str, Any]:
-        return {name: item for items in self.collect(hook, dict) for name, item in items.items()}
-
-    def _report(self, name: str, what: str, error: BaseException) -> None:
-        message = f"the extension '{name}' {what}: {type(error).__name__}: {error}"
+    def _report_broken(self, name: str, failure: str, error: BaseException) -> None:
+        message = f"the extension '{name}' {failure}: {type(error).__name__}: {error}"
         self.broken[name] = message
         self.notify(message)

@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable
 
+_MAX_CHOICES_LISTED = 15
+_MAX_CHARACTERS_COMPARED = 100
+_MAX_CHARACTERS_QUOTED = 80
+
 
 class InputError(Exception):
     """Something that the user typed or saved is wrong.
@@ -12,7 +16,10 @@ class InputError(Exception):
 
     def __init__(self, cause: str, *, hint: str = "", place: str = "", path: tuple[str | int, ...] = ()) -> None:
         super().__init__(cause)
-        self.cause, self.hint, self.place, self.path = cause, hint, place, path
+        self.cause = cause
+        self.hint = hint
+        self.place = place
+        self.path = path
 
     def at(self, place: str) -> "InputError":
         return InputError(self.cause, hint=self.hint, place=place)
@@ -27,11 +34,12 @@ class JudgeError(Exception):
 
 
 def closest_name(name: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that is most like `name`, if any is alike enough. Letter case does not matter."""
     import difflib
 
-    by_folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(name[:100].casefold(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    by_folded_name = {choice.casefold(): choice for choice in choices}
+    matches = difflib.get_close_matches(name[:_MAX_CHARACTERS_COMPARED].casefold(), by_folded_name, n=1, cutoff=cutoff)
+    return by_folded_name[matches[0]] if matches else None
 
 
 def unknown_name(kind: str, name: str, choices: Iterable[str], place: str = "") -> InputError:
@@ -39,8 +47,10 @@ def unknown_name(kind: str, name: str, choices: Iterable[str], place: str = "") 
     names = list(choices)
     if match := closest_name(name, names):
         hint = f"Did you mean '{match}'?"
+    elif len(names) > _MAX_CHOICES_LISTED:
+        hint = f"Choose from: {', '.join(names[:_MAX_CHOICES_LISTED])}, ...."
     elif names:
-        hint = f"Choose from: {', '.join(names[:15])}{', ...' if len(names) > 15 else ''}."
+        hint = f"Choose from: {', '.join(names)}."
     else:
         hint = "There are none to choose from."
-    return InputError(f"unknown {kind} {name[:80]!r}", hint=hint, place=place)
+    return InputError(f"unknown {kind} {name[:_MAX_CHARACTERS_QUOTED]!r}", hint=hint, place=place)

@@ -1,6 +1,7 @@
 """Reading the files that users name, within stated limits."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +12,7 @@ MB = 2**20
 MAX_FILE_BYTES = 16 * MB
 MAX_TREE_FILES = 1000
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".tpp", ".tcc", ".ipp", ".inl", ".inc")
+_SUFFIX_ALIASES = {".C": ".cpp", ".py3": ".py"}
 _CLUTTER = {"__pycache__", "__MACOSX", "node_modules"}
 
 Tree = dict[str, bytes]
@@ -28,7 +30,7 @@ def display_path(path: Path) -> str:
 def file_suffix(name: str) -> str:
     """A file's suffix in lower case; but `.C` has always meant C++, and Kattis's `.py3` means Python."""
     suffix = os.path.splitext(name)[1]
-    return {".C": ".cpp", ".py3": ".py"}.get(suffix, suffix.lower())
+    return _SUFFIX_ALIASES.get(suffix, suffix.lower())
 
 
 def find_ignoring_case(path: Path) -> Path | None:
@@ -36,10 +38,10 @@ def find_ignoring_case(path: Path) -> Path | None:
     if os.path.exists(path):
         return path
     try:
-        twins = [other for other in path.parent.iterdir() if other.name.casefold() == path.name.casefold()]
+        matches = [other for other in path.parent.iterdir() if other.name.casefold() == path.name.casefold()]
     except OSError:
         return None
-    return twins[0] if len(twins) == 1 else None
+    return matches[0] if len(matches) == 1 else None
 
 
 def read_stream(stream: BinaryIO, place: str) -> bytes:
@@ -77,26 +79,43 @@ def is_clutter(path: Path) -> bool:
 def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset(), home: Path | None = None) -> Tree:
     """The files under a folder. An untrusted folder's links may not lead out of it, or out of `home` if given."""
     tree: Tree = {}
-    size = 0
-    roots = [folder.resolve(), *filter(None, [home])]
+    total_bytes = 0
+    for path in _files_under(folder, trusted, skip, home):
+        data = read_bytes(path)
+        tree[path.relative_to(folder).as_posix()] = data
+        total_bytes += len(data)
+        if total_bytes > MAX_FILE_BYTES or len(tree) > MAX_TREE_FILES:
+            raise InputError(
+                f"holds more than {MAX_TREE_FILES:,} files or {MAX_FILE_BYTES // MB} MB",
+                hint="Keep the code in a folder of its own.",
+                place=display_path(folder),
+            )
+    return tree
+
+
+def _files_under(folder: Path, trusted: bool, skip: frozenset[str], home: Path | None) -> Iterator[Path]:
+    """`skip` names entries of the folder itself. Links to folders are followed only if there is a `home`."""
+    allowed_roots = [folder.resolve()]
+    if home:
+        allowed_roots.append(home)
+
+    def is_left_out(path: Path) -> bool:
+        return (path.parent == folder and path.name in skip) or is_clutter(path)
 
     def may_follow(path: Path) -> bool:
-        return trusted or any(path.resolve().is_relative_to(root) for root in roots)
+        return trusted or any(path.resolve().is_relative_to(root) for root in allowed_roots)
 
-    for parent, folders, names in os.walk(folder, followlinks=bool(home)):
-        above = [Path(parent).resolve(), *(each.resolve() for each in Path(parent).parents)]
-        folders[:] = [n for n in folders if may_follow(Path(parent, n)) and Path(parent, n).resolve() not in above]
-        left_out = skip if Path(parent) == folder else ()
-        folders[:] = sorted(n for n in folders if n not in left_out and not is_clutter(Path(parent, n)))
-        for path in (Path(parent, name) for name in sorted(names) if name not in left_out):
-            if is_clutter(path) or not path.is_file() or not may_follow(path):
-                continue
-            tree[path.relative_to(folder).as_posix()] = data = read_bytes(path)
-            size += len(data)
-            if size > MAX_FILE_BYTES or len(tree) > MAX_TREE_FILES:
-                raise InputError(
-                    f"holds more than {MAX_TREE_FILES:,} files or {MAX_FILE_BYTES // MB} MB",
-                    hint="Keep the code in a folder of its own.",
-                    place=display_path(folder),
-                )
-    return tree
+    for parent, folder_names, file_names in os.walk(folder, followlinks=bool(home)):
+        subfolders = [Path(parent, name) for name in sorted(folder_names)]
+        reachable = [path for path in subfolders if may_follow(path) and not _leads_back_up(path)]
+        folder_names[:] = [path.name for path in reachable if not is_left_out(path)]
+        for name in sorted(file_names):
+            path = Path(parent, name)
+            if not is_left_out(path) and path.is_file() and may_follow(path):
+                yield path
+
+
+def _leads_back_up(folder: Path) -> bool:
+    """Whether it is a link to a folder above it, which a walk would follow for ever."""
+    target = folder.resolve()
+    return any(parent.resolve() == target for parent in folder.parents)

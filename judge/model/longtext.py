@@ -9,15 +9,18 @@ from judge.model.text import excerpt
 
 Text = str | Path
 CHUNK = 2**18
+_PREVIEW_LINES = 10
+_PREVIEW_LINE_LENGTH = 100
 
 
 def byte_chunks(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
-        yield from iter(lambda: file.read(CHUNK), b"")
+        while chunk := file.read(CHUNK):
+            yield chunk
 
 
 def chunks(text: Text) -> Iterator[str]:
-    """Bytes that are not UTF-8 survive as escapes."""
+    """The text in pieces. Bytes that are not UTF-8 survive as escapes."""
     if isinstance(text, str):
         return (text[start : start + CHUNK] for start in range(0, len(text), CHUNK))
     return codecs.iterdecode(byte_chunks(text), "utf-8", "surrogateescape")
@@ -36,14 +39,17 @@ def size(text: Text) -> int:
 
 
 def identical(one: Text, other: Text) -> bool:
-    """True only if they are; a short cut that may miss."""
+    """A short cut for comparing. A string and a file never count as identical, whatever they hold."""
     if isinstance(one, Path) and isinstance(other, Path):
-        return all(a == b for a, b in itertools.zip_longest(byte_chunks(one), byte_chunks(other)))
+        pairs = itertools.zip_longest(byte_chunks(one), byte_chunks(other))
+        return all(chunk == other_chunk for chunk, other_chunk in pairs)
     return one == other
 
 
 def preview(text: Text) -> str:
     if isinstance(text, str):
         return excerpt(text)
-    start = "\n".join(line[:100] for line in next(chunks(text), "").split("\n")[:10])
+    first_chunk = next(chunks(text), "")
+    first_lines = first_chunk.split("\n")[:_PREVIEW_LINES]
+    start = "\n".join(line[:_PREVIEW_LINE_LENGTH] for line in first_lines)
     return f"{excerpt(start)}\n... ({size(text):,} bytes in all)"

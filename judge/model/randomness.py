@@ -4,7 +4,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
-_DRAW = 2**53
+_VALUES_PER_DRAW = 2**53  # a float has 53 random bits
 
 
 class Random:
@@ -17,11 +17,11 @@ class Random:
         # Imported late: `random` reseeds itself in every forked child, which costs each case time.
         import random
 
-        self._next = random.Random(seed).random
+        self._next_float = random.Random(seed).random
 
     def random(self) -> float:
         """A float from 0 up to, but not including, 1."""
-        return self._next()
+        return self._next_float()
 
     def randint(self, low: int, high: int) -> int:
         """An integer from `low` to `high`, both included, each equally likely."""
@@ -29,10 +29,13 @@ class Random:
         if span < 1:
             raise ValueError(f"randint({low}, {high}) has nothing to choose from")
         while True:
-            value, size = int(self._next() * _DRAW), _DRAW
-            while size < span:
-                value, size = value * _DRAW + int(self._next() * _DRAW), size * _DRAW
-            if value < size - size % span:
+            value = int(self._next_float() * _VALUES_PER_DRAW)
+            possible_values = _VALUES_PER_DRAW
+            while possible_values < span:
+                value = value * _VALUES_PER_DRAW + int(self._next_float() * _VALUES_PER_DRAW)
+                possible_values *= _VALUES_PER_DRAW
+            # A value past the last whole multiple of the span would favour low results, so it is drawn again.
+            if value < possible_values - possible_values % span:
                 return low + value % span
 
     def choice(self, items: Sequence[T]) -> T:
@@ -41,9 +44,9 @@ class Random:
     def sample(self, items: Sequence[T], count: int) -> list[T]:
         """`count` of the items, from distinct positions, in random order."""
         pool = list(items)
-        for i in range(count):
-            j = self.randint(i, len(pool) - 1)
-            pool[i], pool[j] = pool[j], pool[i]
+        for position in range(count):
+            chosen = self.randint(position, len(pool) - 1)
+            pool[position], pool[chosen] = pool[chosen], pool[position]
         return pool[:count]
 
     def shuffle(self, items: MutableSequence[T]) -> None:

@@ -3,30 +3,39 @@
 import os
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from judge.model.errors import InputError
 from judge.model.files import display_path
 
 ReportKind = Literal["page", "JUnit report", "table of grades"]
-_PEEK_BYTES = 2**18
-# What every release has written, as a pattern for a file's start and one for its end.
-_SIGNS: dict[ReportKind, tuple[bytes, bytes]] = {
-    "page": (rb"<!doctype html>", rb"<footer>plugjudge [\w.]+</footer>"),
-    "JUnit report": (rb"<\?xml version='1.0' encoding='utf-8'\?>\n<testsuites tests=", b""),
-    "table of grades": (rb"\W*id\W+name\W+late\W+verdict\W+score\W", b""),
+_START_BYTES = 200
+_END_BYTES = 2**18
+
+
+class _Signs(NamedTuple):
+    """Patterns for what every release has written at a report's start, and near its end."""
+
+    start: bytes
+    end: bytes = b""
+
+
+_SIGNS: dict[ReportKind, _Signs] = {
+    "page": _Signs(start=rb"<!doctype html>", end=rb"<footer>plugjudge [\w.]+</footer>"),
+    "JUnit report": _Signs(start=rb"<\?xml version='1.0' encoding='utf-8'\?>\n<testsuites tests="),
+    "table of grades": _Signs(start=rb"\W*id\W+name\W+late\W+verdict\W+score\W"),
 }
 
 
 def check_report_path(path: Path, kind: ReportKind) -> None:
-    """Before any work is done."""
+    """Raise InputError unless the report may be written there. Call it before any work is done."""
     place = display_path(path)
-    nearest = next(each for each in (path, *path.absolute().parents) if os.path.exists(each))
     if str(path) == "-" or path.is_dir():
         raise InputError("is not a file", hint="Name one, such as report.html.", place=str(path))
-    if nearest != path and not nearest.is_dir():
-        raise InputError(f"cannot be written, since {display_path(nearest)} is a file", place=place)
-    if not os.access(nearest, os.W_OK):
+    nearest_existing = next(filter(os.path.exists, [path, *path.absolute().parents]))
+    if nearest_existing != path and not nearest_existing.is_dir():
+        raise InputError(f"cannot be written, since {display_path(nearest_existing)} is a file", place=place)
+    if not os.access(nearest_existing, os.W_OK):
         raise InputError("cannot be written: permission denied", place=place)
     if is_foreign(path, kind):
         hint = f"Only a {kind} that the judge wrote is replaced. Name another file."
@@ -35,13 +44,15 @@ def check_report_path(path: Path, kind: ReportKind) -> None:
 
 def is_foreign(path: Path, kind: ReportKind) -> bool:
     """Whether the file holds something other than what the judge wrote."""
-    if not path.is_file() or not (size := path.stat().st_size):
+    size = path.stat().st_size if path.is_file() else 0
+    if size == 0:
         return False
-    start, end = _SIGNS[kind]
     try:
         with path.open("rb") as file:
-            head = file.read(200)
-            file.seek(max(0, size - _PEEK_BYTES))
-            return not (re.match(start, head) and re.search(end, file.read()))
+            start = file.read(_START_BYTES)
+            file.seek(max(0, size - _END_BYTES))
+            end = file.read()
     except PermissionError:
         return True
+    signs = _SIGNS[kind]
+    return not (re.match(signs.start, start) and re.search(signs.end, end))

@@ -21,6 +21,8 @@ from judge.model.longtext import byte_chunks
 
 T = TypeVar("T")
 LAYOUT = "v1"
+_DIGEST_LENGTH = 64
+_SEED_HEX_DIGITS = 15
 
 
 def digest(data: bytes) -> str:
@@ -32,12 +34,12 @@ def cache_key(*parts: object) -> str:
 
 
 def seed_from(*parts: object) -> int:
-    return int(cache_key(*parts)[:15], 16)
+    return int(cache_key(*parts)[:_SEED_HEX_DIGITS], 16)
 
 
 def default_root() -> Path:
-    if chosen := os.environ.get("JUDGE_CACHE"):
-        return Path(chosen).absolute()
+    if configured := os.environ.get("JUDGE_CACHE"):
+        return Path(configured).absolute()
     import platformdirs
 
     return platformdirs.user_cache_path("plugjudge")
@@ -64,17 +66,27 @@ class Store:
         return cls(root)
 
     def recall(self, name: str) -> bytes | None:
+        """What `remember` kept under this name, or None."""
         try:
             with open(f"{self.root}/{name[:2]}/{name}", "rb") as file:
-                checksum, data = file.read(64), file.read()
+                checksum = file.read(_DIGEST_LENGTH)
+                data = file.read()
         except OSError:
             return None
         return data if checksum == digest(data).encode() else None
 
+    def require(self, name: str) -> bytes:
+        """Like `recall`, for an entry that must be there."""
+        data = self.recall(name)
+        if data is None:
+            raise JudgeError(f"a file has gone from the cache at {self.root}; run the command again")
+        return data
+
     def remember(self, name: str, data: bytes) -> None:
-        _write_whole(self.root / name[:2] / name, [digest(data).encode(), data])
+        _write_atomically(self.root / name[:2] / name, [digest(data).encode(), data])
 
     def put(self, value: object) -> str:
+        """Store a value. Returns its digest, by which `get` gives it back."""
         data = msgspec.msgpack.encode(value)
         name = digest(data)
         if self.recall(name) is None:
@@ -82,26 +94,25 @@ class Store:
         return name
 
     def get(self, name: str, kind: type[T]) -> T:
-        data = self.recall(name)
-        if data is None:
-            raise JudgeError(f"a file has gone from the cache at {self.root}; run the command again")
-        return msgspec.msgpack.decode(data, type=kind)
+        return msgspec.msgpack.decode(self.require(name), type=kind)
 
     def put_chunks(self, chunks: Iterable[bytes]) -> str:
         """Store a file too long to hold in memory. `file` gives it back."""
         checksum = hashlib.sha256()
-        with _draft(self.root / "files") as (file, draft):
+        with _draft_file(self.root / "files") as (file, draft):
             for chunk in chunks:
                 checksum.update(chunk)
                 file.write(chunk)
-        _replace(draft, self.file(checksum.hexdigest()))
+        _move_into_place(draft, self.file(checksum.hexdigest()))
         return checksum.hexdigest()
 
     def has_file(self, name: str) -> bool:
         """Whether `file` is there, and whole."""
+        path = self.file(name)
         try:
-            status = self.file(name).stat()
-            return _digest_of(self.file(name), (status.st_ino, status.st_size, status.st_ctime_ns)) == name
+            status = path.stat()
+            version = (status.st_ino, status.st_size, status.st_ctime_ns)
+            return _file_digest(path, version) == name
         except OSError:
             return False
 
@@ -110,7 +121,7 @@ class Store:
 
     @contextlib.contextmanager
     def lock(self, name: str) -> Iterator[None]:
-        """So that two workers do not do the same slow work. Correctness does not depend on it."""
+        """Keep two workers from doing the same slow work. Correctness does not depend on it."""
         with self._locked(name[:2], fcntl.LOCK_EX):
             yield
 
@@ -119,74 +130,86 @@ class Store:
         return self._locked(name, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
     @contextlib.contextmanager
-    def _locked(self, name: str, how: int) -> Iterator[bool]:
+    def _locked(self, name: str, operation: int) -> Iterator[bool]:
         with contextlib.ExitStack() as stack:
             is_held = False
             with contextlib.suppress(OSError):
                 _make_folder(self.root / "locks")
-                fcntl.flock(stack.enter_context(open(self.root / "locks" / name, "w")), how)
+                lock_file = stack.enter_context(open(self.root / "locks" / name, "w"))
+                fcntl.flock(lock_file, operation)
                 is_held = True
             yield is_held
 
     def folder(self, name: str) -> Path:
         """A stored tree of trusted code, unpacked and byte-compiled."""
         target = self.code_root / name
-        listing = cache_key("unpacked", name, sys.implementation.cache_tag)
-        kept = self.recall(listing)
-        digests = msgspec.json.decode(kept, type=dict[str, str]) if kept else None
-        if digests is None or _digests(target, digests) != digests:
-            files = _unpack_code(self.get(name, Tree), target)
-            self.remember(listing, msgspec.json.encode(_digests(target, files)))
+        manifest_key = cache_key("unpacked", name, sys.implementation.cache_tag)
+        manifest = self.recall(manifest_key)
+        if not (manifest and _matches_manifest(target, manifest)):
+            file_names = _unpack_code(self.get(name, Tree), target)
+            self.remember(manifest_key, msgspec.json.encode(_digests_in(target, file_names)))
         return target
 
 
-def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    found = {}
+def _matches_manifest(folder: Path, manifest: bytes) -> bool:
+    expected = msgspec.json.decode(manifest, type=dict[str, str])
+    return _digests_in(folder, expected) == expected
+
+
+def _digests_in(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """The digest of each of the files that can be read."""
+    digests = {}
     for name in names:
         with contextlib.suppress(OSError), open(f"{folder}/{name}", "rb") as file:
-            found[name] = digest(file.read())
-    return found
+            digests[name] = digest(file.read())
+    return digests
 
 
 def _unpack_code(tree: Tree, target: Path) -> list[str]:
-    """File by file, so that a run that is using the folder never misses one. Returns all their names."""
-    import importlib.util
-    import py_compile
-
+    """Write file by file, so that a run that is using the folder never misses one. Returns all their names."""
     names = list(tree)
     _make_folder(target)
     for name, data in tree.items():
-        _write_whole(target / name, [data])
-        if name.endswith(".py"):
-            compiled = importlib.util.cache_from_source(name)
-            with _draft((target / compiled).parent) as (_, draft):
-                mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
-                is_compiled = py_compile.compile(str(target / name), draft, invalidation_mode=mode, quiet=2)
-            if is_compiled:
-                _replace(draft, target / compiled)
-                names.append(compiled)
-            else:
-                os.unlink(draft)
+        _write_atomically(target / name, [data])
+        if name.endswith(".py") and (compiled_name := _byte_compile(target, name)):
+            names.append(compiled_name)
     return names
 
 
+def _byte_compile(folder: Path, name: str) -> str | None:
+    """Returns the name of the compiled file, or None if the source does not compile."""
+    import importlib.util
+    import py_compile
+
+    compiled_name = importlib.util.cache_from_source(name)
+    compiled_path = folder / compiled_name
+    with _draft_file(compiled_path.parent) as (_, draft):
+        mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+        is_compiled = py_compile.compile(str(folder / name), draft, invalidation_mode=mode, quiet=2)
+    if not is_compiled:
+        os.unlink(draft)
+        return None
+    _move_into_place(draft, compiled_path)
+    return compiled_name
+
+
 @functools.lru_cache(maxsize=10_000)
-def _digest_of(path: Path, version: object) -> str:
-    """`version` changes when the file does."""
+def _file_digest(path: Path, version: object) -> str:
+    """`version` is only part of the cache's key, and changes when the file does."""
     checksum = hashlib.sha256()
     for chunk in byte_chunks(path):
         checksum.update(chunk)
     return checksum.hexdigest()
 
 
-def _write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    with _draft(path.parent) as (file, draft):
+def _write_atomically(path: Path, chunks: Iterable[bytes]) -> None:
+    with _draft_file(path.parent) as (file, draft):
         file.writelines(chunks)
-    _replace(draft, path)
+    _move_into_place(draft, path)
 
 
 @contextlib.contextmanager
-def _draft(folder: Path) -> Iterator[tuple[BinaryIO, str]]:
+def _draft_file(folder: Path) -> Iterator[tuple[BinaryIO, str]]:
     """A new file and its path. Any user may read it, since the cache's own folder keeps them out."""
     _make_folder(folder)
     descriptor, path = tempfile.mkstemp(dir=folder)
@@ -196,7 +219,7 @@ def _draft(folder: Path) -> Iterator[tuple[BinaryIO, str]]:
 
 
 def _make_folder(folder: Path) -> None:
-    """Also where damage has left a file in its place."""
+    """Make a folder, also where damage has left a file in its place."""
     if not folder.is_dir():
         _make_folder(folder.parent)
         with contextlib.suppress(OSError):
@@ -205,7 +228,7 @@ def _make_folder(folder: Path) -> None:
         folder.chmod(0o700 if folder.name == LAYOUT else 0o755)
 
 
-def _replace(draft: str, path: Path) -> None:
+def _move_into_place(draft: str, path: Path) -> None:
     try:
         os.replace(draft, path)
     except IsADirectoryError:
@@ -217,7 +240,8 @@ def write_tree(tree: Tree, folder: Path, executable: bool = False) -> None:
     """Unpack files so that any user may read them, whatever the umask."""
     folder.mkdir(exist_ok=True)
     for name, data in tree.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
     for path in (folder, *folder.rglob("*")):
         path.chmod(0o755 if executable or path.is_dir() else 0o644)

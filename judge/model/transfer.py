@@ -4,43 +4,58 @@ from collections.abc import Iterable
 
 from judge.model.cases import Case, StoredText
 from judge.model.definition import Definition, Source
-from judge.model.errors import JudgeError
 from judge.model.store import Store
 
-_FILE = "file-"
+_FILE_PREFIX = "file-"  # marks the name of a long file, which the store keeps apart from its other entries
 
 
 def of_source(store: Store, solution: str) -> list[str]:
+    """The names of the entries that a solution needs."""
     source = store.get(solution, Source)
     return [solution, source.files, *source.libraries.values()]
 
 
 def of_problem(store: Store, problem: str) -> list[str]:
+    """The names of the entries that a problem and its programs need."""
     definition = store.get(problem, Definition)
+    names = [problem]
+    if definition.code:
+        names.append(definition.code)
+    names += definition.libraries.values()
     checker = definition.checker_program.source if definition.checker_program else None
-    programs = filter(None, [definition.reference, definition.generator_program, checker])
-    own = [problem, *filter(None, [definition.code]), *definition.libraries.values()]
-    return own + [name for program in programs for name in of_source(store, program)]
+    for program in definition.reference, definition.generator_program, checker:
+        if program:
+            names += of_source(store, program)
+    return names
 
 
 def of_cases(cases: Iterable[Case]) -> list[str]:
-    values = (value for case in cases for value in (case.answer, *(case.arguments or {}).values()))
-    return [_FILE + value.digest for value in values if isinstance(value, StoredText)]
+    """The names of the long files that the cases need."""
+    names = []
+    for case in cases:
+        arguments = case.arguments or {}
+        for value in (case.answer, *arguments.values()):
+            if isinstance(value, StoredText):
+                names.append(_FILE_PREFIX + value.digest)
+    return names
 
 
 def load(store: Store, name: str) -> bytes:
-    data = store.file(name.removeprefix(_FILE)).read_bytes() if name.startswith(_FILE) else store.recall(name)
-    if data is None:
-        raise JudgeError(f"a file has gone from the cache at {store.root}; run the command again")
-    return data
+    """An entry's content, for sending."""
+    if name.startswith(_FILE_PREFIX):
+        return store.file(name.removeprefix(_FILE_PREFIX)).read_bytes()
+    return store.require(name)
 
 
 def is_present(store: Store, name: str) -> bool:
-    return store.has_file(name.removeprefix(_FILE)) if name.startswith(_FILE) else store.recall(name) is not None
+    if name.startswith(_FILE_PREFIX):
+        return store.has_file(name.removeprefix(_FILE_PREFIX))
+    return store.recall(name) is not None
 
 
 def unload(store: Store, name: str, data: bytes) -> None:
-    if name.startswith(_FILE):
+    """Keep an entry that has arrived."""
+    if name.startswith(_FILE_PREFIX):
         store.put_chunks([data])
     else:
         store.remember(name, data)
