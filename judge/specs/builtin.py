@@ -13,30 +13,37 @@ _KATTIS_FOLDERS = "generators", "submissions", "problem_statement", "statement",
 
 @hookimpl
 def judge_load_spec(folder: Path) -> object:
-    spec = find_ignoring_case(folder / "problem.yaml") or find_ignoring_case(folder / "problem.yml")
-    text = read_text(spec) if spec else ""
-    if _is_kattis(folder, text):
+    """Each other format is imported only when it is met, to keep start-up short."""
+    spec_file = find_ignoring_case(folder / "problem.yaml") or find_ignoring_case(folder / "problem.yml")
+    spec_text = read_text(spec_file) if spec_file else ""
+    if _is_kattis(folder, spec_text):
         from judge.specs.formats import kattis
 
         return kattis.load(folder)
-    if spec:
-        return nodes.parse(text, display_path(spec))
+    if spec_file:
+        return nodes.parse(spec_text, display_path(spec_file))
     from judge.specs.formats import course, pairs
 
     return course.load(folder) or pairs.load(folder)
 
 
-def _is_kattis(folder: Path, spec: str) -> bool:
-    """Also one whose data has yet to be made."""
-
-    def has_key(pattern: str) -> bool:
-        return bool(re.search(rf"""(?im)(^|[{{,]\s*)["']?({pattern})["']?\s*:""", spec))
-
-    if has_key("judge"):
+def _is_kattis(folder: Path, spec_text: str) -> bool:
+    """Whether the folder is a Kattis package, even one whose data has yet to be made."""
+    if _has_key(spec_text, "judge"):
         return False
-    if any((folder / "data" / name).is_dir() for name in ("secret", "sample")) or has_key("problem_format_version"):
+    has_data = any((folder / "data" / name).is_dir() for name in ("secret", "sample"))
+    if has_data or _has_key(spec_text, "problem_format_version"):
         return True
-    return bool(spec) and not has_key("groups") and any((folder / name).is_dir() for name in _KATTIS_FOLDERS)
+    if not spec_text or _has_key(spec_text, "groups"):
+        return False
+    return any((folder / name).is_dir() for name in _KATTIS_FOLDERS)
+
+
+def _has_key(yaml_text: str, key: str) -> bool:
+    """Looks at the text alone, which may not be valid YAML."""
+    line_start_or_in_braces = r"(^|[{,]\s*)"
+    perhaps_quoted_key = rf"""["']?{key}["']?"""
+    return bool(re.search(rf"(?im){line_start_or_in_braces}{perhaps_quoted_key}\s*:", yaml_text))
 
 
 @hookimpl

@@ -16,60 +16,65 @@ from judge.model.signature import Arguments
 from judge.model.text import clip, count_of
 from judge.specs.textform import FLOAT
 
-Leaf = Callable[[Any, Any], str | None]
-_CONTEXT = 15
-_SPACE = " \t\n\r\f\v"
-_TOKENS, _TOKENS_AND_SPACE, _LINES = (re.compile(p, re.ASCII) for p in (r"\S+", r"\S+|\s+", r"[^\n]*\n|[^\n]+"))
-_GOES_ON = "\U0010ffff"  # ends each piece of a token or line that is cut for its length
+Comparison = Callable[[Any, Any], str | None]
+"""Takes what was expected and what came. Returns None if they agree, or else how they differ."""
+
+_CONTEXT_CHARACTERS = 15  # shown before the first difference in a long token or line
+_WHITESPACE = " \t\n\r\f\v"
+_TOKEN = re.compile(r"\S+", re.ASCII)
+_TOKEN_OR_SPACE = re.compile(r"\S+|\s+", re.ASCII)
+_LINE = re.compile(r"[^\n]*\n|[^\n]+", re.ASCII)
+_CONTINUES = "\U0010ffff"  # ends each piece of a token or line that is cut for its length
 _LOWER_ASCII = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
+_KATTIS_SWITCHES = ("case_sensitive", "space_change_sensitive")
+_KATTIS_TOLERANCES = ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance")
 
 
 def exact(arguments: Arguments, expected: Any, actual: Any) -> str | None:
     """Equal values. Texts may differ in line endings, trailing spaces and blank lines around them."""
     if _are_texts(expected, actual):
-        return _compare_texts(expected, actual, _lines, "line", _same)
-    return _compare(expected, actual, _same)
+        return _compare_texts(expected, actual, _trimmed_lines, "line", _equal)
+    return _compare_values(expected, actual, _equal)
 
 
 def tokens(arguments: Arguments, expected: Any, actual: Any) -> str | None:
     """Like `exact`, but texts may differ in any whitespace."""
-    return _compare(expected, actual, _by_token(_same))
+    return _compare_values(expected, actual, _token_by_token(_equal))
 
 
 def floats(arguments: Arguments, expected: Any, actual: Any, tolerance: float = 1e-6) -> str | None:
     """Like `tokens`, but numbers may differ by an absolute or a relative `tolerance`."""
-    return _compare(expected, actual, _by_token(_within(tolerance, tolerance, _same)))
+    compare_token = _within_tolerance(absolute=tolerance, relative=tolerance, otherwise=_equal)
+    return _compare_values(expected, actual, _token_by_token(compare_token))
 
 
 def kattis(arguments: Arguments, expected: Any, actual: Any, flags: Sequence[str] = ()) -> str | None:
     """The default output validator of the Kattis package format."""
     settings = kattis_settings(flags)
-
-    def any_case(wanted: str, given: str) -> str | None:
-        return None if wanted.translate(_LOWER_ASCII) == given.translate(_LOWER_ASCII) else _same(wanted, given)
-
-    leaf: Leaf = _same if "case_sensitive" in settings else any_case
-    absolute, relative = (
-        settings.get(f"float_{kind}_tolerance", settings.get("float_tolerance")) for kind in ("absolute", "relative")
-    )
+    compare_token: Comparison = _equal if "case_sensitive" in settings else _equal_in_any_case
+    tolerance = settings.get("float_tolerance")
+    absolute = settings.get("float_absolute_tolerance", tolerance)
+    relative = settings.get("float_relative_tolerance", tolerance)
     if absolute is not None or relative is not None:
-        leaf = _within(absolute or 0, relative or 0, leaf)
-    pattern = _TOKENS_AND_SPACE if "space_change_sensitive" in settings else _TOKENS
-    return _compare_texts(expected, actual, lambda text: _parts(text, pattern), "token", leaf)
+        compare_token = _within_tolerance(absolute or 0, relative or 0, otherwise=compare_token)
+    pattern = _TOKEN_OR_SPACE if "space_change_sensitive" in settings else _TOKEN
+    return _compare_texts(expected, actual, lambda text: _split(text, pattern), "token", compare_token)
 
 
 def kattis_settings(flags: Sequence[str]) -> dict[str, float]:
-    """Raises ValueError for a flag that the default validator lacks."""
-    settings, words = {}, iter(flags)
+    """Each flag's value. Raises ValueError for a flag that the default validator lacks."""
+    settings = {}
+    words = iter(flags)
     for flag in words:
-        if flag in ("case_sensitive", "space_change_sensitive"):
+        if flag in _KATTIS_SWITCHES:
             settings[flag] = 1.0
-        elif flag not in ("float_tolerance", "float_absolute_tolerance", "float_relative_tolerance"):
-            raise ValueError(f"the default validator has no flag {flag!r}")
-        elif FLOAT.fullmatch(value := next(words, "")):
+        elif flag in _KATTIS_TOLERANCES:
+            value = next(words, "")
+            if not FLOAT.fullmatch(value):
+                raise ValueError(f"{flag} needs a number")
             settings[flag] = float(value)
         else:
-            raise ValueError(f"{flag} needs a number")
+            raise ValueError(f"the default validator has no flag {flag!r}")
     return settings
 
 
@@ -77,108 +82,146 @@ STREAMING = (exact, tokens, floats, kattis)
 """These take a long text as a path. Any other checker gets it as a string."""
 
 
+def _compare_values(expected: Any, actual: Any, compare_item: Comparison, path: str = "") -> str | None:
+    """Go through nested lists. `path` holds the indexes so far, such as [2][0]."""
+    if expected == actual:
+        return None
+    if isinstance(expected, list) and isinstance(actual, list):
+        for index, (expected_item, actual_item) in enumerate(zip(expected, actual, strict=False)):
+            if expected_item == actual_item:
+                continue
+            if difference := _compare_values(expected_item, actual_item, compare_item, f"{path}[{index}]"):
+                return difference
+        if len(expected) == len(actual):
+            return None
+        difference = f"expected {count_of(len(expected), 'item')}, got {len(actual):,}"
+    else:
+        difference = compare_item(expected, actual)
+    if difference and path:
+        return f"at {path}: {difference}"
+    return difference
+
+
+def _compare_texts(
+    expected: Text, actual: Text, split: Callable[[Text], Iterable[str]], unit: str, compare_part: Comparison
+) -> str | None:
+    """`unit` is the word for the parts that `split` makes: token or line."""
+    if longtext.identical(expected, actual):
+        return None
+    expected_parts = iter(split(expected))
+    for number, (expected_part, actual_part) in enumerate(zip_longest(expected_parts, split(actual)), start=1):
+        if expected_part == actual_part:
+            continue
+        if actual_part is None:
+            return f"{unit} {number:,}: expected {clip(expected_part, 40)!r}, but the output ends"
+        if expected_part is None:
+            return f"{unit} {number:,}: expected the output to end, got {clip(actual_part, 40)!r}"
+        if difference := compare_part(expected_part, actual_part):
+            is_only_part = number == 1 and next(expected_parts, None) is None
+            return difference if is_only_part else f"{unit} {number:,}: {difference}"
+    return None
+
+
 def _are_texts(*values: Any) -> bool:
     return all(isinstance(value, (str, Path)) for value in values)
 
 
-def _within(absolute: float, relative: float, otherwise: Leaf) -> Leaf:
-    def close(wanted: Any, given: Any) -> str | None:
-        target, number = _number(wanted), _number(given)
-        if target is None or number is None or not math.isfinite(target):
-            return None if target is not None and target == number else otherwise(wanted, given)
-        return None if abs(target - number) <= max(absolute, relative * abs(target)) else _same(wanted, given)
-
-    return close
-
-
-def _compare(expected: Any, actual: Any, leaf: Leaf, path: str = "") -> str | None:
-    if expected == actual:
-        return None
-    if isinstance(expected, list) and isinstance(actual, list):
-        for index, (wanted, given) in enumerate(zip(expected, actual, strict=False)):
-            if wanted != given and (difference := _compare(wanted, given, leaf, f"{path}[{index}]")):
-                return difference
-        same_length = len(expected) == len(actual)
-        difference = None if same_length else f"expected {count_of(len(expected), 'item')}, got {len(actual):,}"
-    else:
-        difference = leaf(expected, actual)
-    return f"at {path}: {difference}" if difference and path else difference
-
-
-def _by_token(leaf: Leaf) -> Leaf:
+def _token_by_token(compare_token: Comparison) -> Comparison:
     def compare(expected: Any, actual: Any) -> str | None:
         if _are_texts(expected, actual):
-            return _compare_texts(expected, actual, lambda text: _parts(text, _TOKENS), "token", leaf)
-        return leaf(expected, actual)
+            return _compare_texts(expected, actual, lambda text: _split(text, _TOKEN), "token", compare_token)
+        return compare_token(expected, actual)
 
     return compare
 
 
-def _compare_texts(
-    expected: Text, actual: Text, split: Callable[[Text], Iterable[str]], part: str, leaf: Leaf
-) -> str | None:
-    if longtext.identical(expected, actual):
-        return None
-    remaining = iter(split(expected))
-    for number, (wanted, given) in enumerate(zip_longest(remaining, split(actual)), start=1):
-        if wanted == given:
-            continue
-        if given is None:
-            return f"{part} {number:,}: expected {clip(wanted, 40)!r}, but the output ends"
-        if wanted is None:
-            return f"{part} {number:,}: expected the output to end, got {clip(given, 40)!r}"
-        if difference := leaf(wanted, given):
-            alone = number == 1 and next(remaining, None) is None
-            return difference if alone else f"{part} {number:,}: {difference}"
-    return None
+def _within_tolerance(absolute: float, relative: float, otherwise: Comparison) -> Comparison:
+    """Compares numbers. `otherwise` compares what is not a finite number."""
+
+    def compare(expected: Any, actual: Any) -> str | None:
+        expected_number = _as_number(expected)
+        actual_number = _as_number(actual)
+        if expected_number is None or actual_number is None:
+            return otherwise(expected, actual)
+        if not math.isfinite(expected_number):
+            return None if expected_number == actual_number else otherwise(expected, actual)
+        if abs(expected_number - actual_number) <= max(absolute, relative * abs(expected_number)):
+            return None
+        return _equal(expected, actual)
+
+    return compare
 
 
-def _parts(text: Text, pattern: re.Pattern[str]) -> Iterator[str]:
-    def batches() -> Iterator[list[str]]:
-        carried = ""
-        for chunk in longtext.chunks(text):
-            found = pattern.findall(carried + chunk)
-            # The last part may go on in the next chunk.
-            carried = found.pop() if found and not (pattern is _TOKENS and chunk[-1] in _SPACE) else ""
-            yield [piece for part in found for piece in _cut(part)] if found and len(found[0]) > CHUNK else found
-            *finished, carried = _cut(carried)
-            yield finished
-        yield [carried] * bool(carried)
-
-    return chain.from_iterable(batches())
-
-
-def _cut(part: str) -> list[str]:
-    """Equal parts are cut in the same places, wherever the chunks happen to end."""
-    starts = range(0, len(part), CHUNK)
-    return [part[start : start + CHUNK] + _GOES_ON * (start != starts[-1]) for start in starts] or [""]
-
-
-def _lines(text: Text) -> Iterator[str]:
-    blanks, begun = 0, False
-    for part in _parts(text, _LINES):
-        if line := part.rstrip(" \t\r\n"):
-            yield from repeat("", blanks * begun)
-            yield line
-            blanks, begun = 0, True
-        else:
-            blanks += 1
-
-
-def _same(expected: Any, actual: Any) -> str | None:
-    if expected == actual:
-        return None
-    if not (isinstance(expected, str) and isinstance(actual, str)):
-        return f"expected {clip(repr(expected), 60)}, got {clip(repr(actual), 60)}"
-    at = next(i for i, (one, other) in enumerate(zip_longest(expected, actual)) if one != other)
-    start = max(0, at - _CONTEXT)
-    wanted, given = (("..." if start else "") + ascii(clip(text[start:], 3 * _CONTEXT)) for text in (expected, actual))
-    return f"expected {wanted}, got {given}" + (f" (from character {at + 1:,})" if start else "")
-
-
-def _number(value: Any) -> float | None:
+def _as_number(value: Any) -> float | None:
+    is_number = FLOAT.fullmatch(value) if isinstance(value, str) else type(value) in (int, float)
     try:
-        is_number = FLOAT.fullmatch(value) if isinstance(value, str) else type(value) in (int, float)
         return float(value) if is_number else None
     except OverflowError:
         return None
+
+
+def _equal(expected: Any, actual: Any) -> str | None:
+    if expected == actual:
+        return None
+    if isinstance(expected, str) and isinstance(actual, str):
+        return _describe_text_difference(expected, actual)
+    return f"expected {clip(repr(expected), 60)}, got {clip(repr(actual), 60)}"
+
+
+def _equal_in_any_case(expected: str, actual: str) -> str | None:
+    if expected.translate(_LOWER_ASCII) == actual.translate(_LOWER_ASCII):
+        return None
+    return _equal(expected, actual)
+
+
+def _describe_text_difference(expected: str, actual: str) -> str:
+    character_pairs = enumerate(zip_longest(expected, actual))
+    first_difference = next(index for index, (one, other) in character_pairs if one != other)
+    start = max(0, first_difference - _CONTEXT_CHARACTERS)
+    expected_excerpt = ascii(clip(expected[start:], 3 * _CONTEXT_CHARACTERS))
+    actual_excerpt = ascii(clip(actual[start:], 3 * _CONTEXT_CHARACTERS))
+    if start == 0:
+        return f"expected {expected_excerpt}, got {actual_excerpt}"
+    return f"expected ...{expected_excerpt}, got ...{actual_excerpt} (from character {first_difference + 1:,})"
+
+
+def _trimmed_lines(text: Text) -> Iterator[str]:
+    """The lines without their trailing spaces, and without the blank lines at the start and the end."""
+    pending_blanks = 0
+    has_begun = False
+    for raw_line in _split(text, _LINE):
+        if line := raw_line.rstrip(" \t\r\n"):
+            if pending_blanks:
+                yield from repeat("", pending_blanks)
+                pending_blanks = 0
+            yield line
+            has_begun = True
+        elif has_begun:
+            pending_blanks += 1
+
+
+def _split(text: Text, pattern: re.Pattern[str]) -> Iterator[str]:
+    """The parts of a text that match. They are made in batches, which is faster than one by one."""
+    return chain.from_iterable(_batches_of_parts(text, pattern))
+
+
+def _batches_of_parts(text: Text, pattern: re.Pattern[str]) -> Iterator[list[str]]:
+    unfinished = ""  # the last part so far, which may go on in the next chunk
+    for chunk in longtext.chunks(text):
+        parts = pattern.findall(unfinished + chunk)
+        ends_between_tokens = pattern is _TOKEN and chunk[-1] in _WHITESPACE
+        unfinished = parts.pop() if parts and not ends_between_tokens else ""
+        # Only the first part began in an earlier chunk, so it tells whether any needs cutting.
+        if parts and len(parts[0]) > CHUNK:
+            parts = [piece for part in parts for piece in _cut(part)]
+        yield parts
+        *finished_pieces, unfinished = _cut(unfinished)
+        yield finished_pieces
+    if unfinished:
+        yield [unfinished]
+
+
+def _cut(part: str) -> list[str]:
+    """A long part in pieces. Equal parts are cut in the same places, wherever the chunks happen to end."""
+    pieces = [part[start : start + CHUNK] for start in range(0, len(part), CHUNK)] or [""]
+    return [piece + _CONTINUES for piece in pieces[:-1]] + pieces[-1:]

@@ -15,7 +15,7 @@ from judge.specs.textform import FLOAT, INTEGER, LONG_INTEGER
 
 _NULLS = ("", "~", "null", "none")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
-_WORDS = {
+_TYPE_DESCRIPTIONS = {
     types.IntType: "a whole number",
     types.FloatType: "a number",
     types.StrType: "text",
@@ -25,12 +25,13 @@ _WORDS = {
     types.StructType: "a mapping",
     types.NoneType: "null",
 }
-_info = functools.cache(types.type_info)
+_NODE_SHAPES = {types.ListType: list, types.DictType: dict, types.StructType: dict}  # any other type is a scalar
+_type_info = functools.cache(types.type_info)
 
 
 def read(node: Node, kind: Any, name: str) -> Any:
     """`node` as the type `kind`. Where that says `Any`, the node itself is left to be read later."""
-    return _read(node, _info(kind), name)
+    return _read(node, _type_info(kind), name)
 
 
 def guess(node: Node) -> Any:
@@ -39,7 +40,8 @@ def guess(node: Node) -> Any:
         return [guess(item) for item in node.value]
     if isinstance(node.value, dict):
         return {name: guess(item) for name, item in node.value.items()}
-    if node.quoted or re.match(r"0\d", node.value):
+    has_leading_zero = re.match(r"0\d", node.value)
+    if node.quoted or has_leading_zero:
         return node.value
     if node.value.lower() in ("true", "false", "null"):
         return _BOOLEANS.get(node.value.lower())
@@ -55,20 +57,20 @@ def fields(node: Node, name: str, allowed: Iterable[str], required: Iterable[str
     if not isinstance(node.value, dict):
         raise node.error(f"{name} must be a mapping, not {_describe(node)}", "Write it as {key: value}.")
     spellings = {key.casefold(): key for key in allowed} | {key: key for key in allowed}
-    found: dict[str, Node] = {}
+    value_by_key: dict[str, Node] = {}
     for written, value in node.value.items():
         key = spellings.get(written) or spellings.get(written.casefold())
         if key is None and ":" in written:
             raise value.error(f"unknown key {written!r}", "Put a space after the colon.")
         if key is None:
             raise unknown_name("key", written, allowed, value.place)
-        if key in found:
+        if key in value_by_key:
             raise value.error(f"duplicate key {written!r}", "Remove one.")
-        found[key] = value
+        value_by_key[key] = value
     for key in required:
-        if key not in found:
+        if key not in value_by_key:
             raise node.error(f"{name} lacks the key '{key}'", f"Add '{key}: ...'.")
-    return found
+    return value_by_key
 
 
 def _read(node: Node, kind: types.Type, name: str) -> Any:
@@ -79,9 +81,7 @@ def _read(node: Node, kind: types.Type, name: str) -> Any:
     if isinstance(kind, types.UnionType):
         return _read_union(node, kind, name)
     if isinstance(kind, types.StructType) and isinstance(node.value, dict):
-        by_key = {field.encode_name: field for field in kind.fields}
-        given = fields(node, name, by_key, [key for key, field in by_key.items() if field.required])
-        return kind.cls(**{by_key[key].name: _read(item, by_key[key].type, key) for key, item in given.items()})
+        return _read_struct(node, kind, name)
     if isinstance(kind, types.DictType) and isinstance(node.value, dict):
         return {key: _read(item, kind.value_type, key) for key, item in node.value.items()}
     if isinstance(kind, types.ListType) and isinstance(node.value, list):
@@ -91,6 +91,16 @@ def _read(node: Node, kind: types.Type, name: str) -> Any:
     if isinstance(node.value, str):
         return _read_scalar(node, node.value, kind, name)
     raise _misfit(node, kind, name)
+
+
+def _read_struct(node: Node, kind: types.StructType, name: str) -> Any:
+    field_by_key = {field.encode_name: field for field in kind.fields}
+    required_keys = [key for key, field in field_by_key.items() if field.required]
+    values = {}
+    for key, item in fields(node, name, field_by_key, required_keys).items():
+        field = field_by_key[key]
+        values[field.name] = _read(item, field.type, key)
+    return kind.cls(**values)
 
 
 def _read_scalar(node: Node, text: str, kind: types.Type, name: str) -> Any:
@@ -108,32 +118,45 @@ def _read_scalar(node: Node, text: str, kind: types.Type, name: str) -> Any:
     if isinstance(kind, types.BoolType) and not node.quoted and text.lower() in _BOOLEANS:
         return _BOOLEANS[text.lower()]
     if isinstance(kind, (types.IntType, types.FloatType)) and not node.quoted:
-        digits = text.replace("_", "") if text[0].isdigit() else text.lower().replace(".inf", "inf")
-        whole = isinstance(kind, types.IntType)
-        if whole and LONG_INTEGER.fullmatch(digits):
-            raise node.error(f"{name} is {TOO_MANY_DIGITS}")
-        if (INTEGER if whole else FLOAT).fullmatch(digits):
-            number = int(digits) if whole else float(digits)
-            if kind.ge is not None and not number >= kind.ge:
-                raise node.error(f"{name} must be at least {kind.ge}, not {text}")
-            if kind.le is not None and number > kind.le:
-                raise node.error(f"{name} must be at most {kind.le:,}, not {clip(text, 30)}")
-            return number
+        return _read_number(node, text, kind, name)
     raise _misfit(node, kind, name)
 
 
+def _read_number(node: Node, text: str, kind: types.IntType | types.FloatType, name: str) -> float:
+    # YAML allows 1_000, and spells infinity .inf.
+    digits = text.replace("_", "") if text[0].isdigit() else text.lower().replace(".inf", "inf")
+    number: float
+    if isinstance(kind, types.FloatType) and FLOAT.fullmatch(digits):
+        number = float(digits)
+    elif isinstance(kind, types.IntType) and INTEGER.fullmatch(digits):
+        number = int(digits)
+    elif LONG_INTEGER.fullmatch(digits):
+        raise node.error(f"{name} is {TOO_MANY_DIGITS}")
+    else:
+        raise _misfit(node, kind, name)
+    if kind.ge is not None and number < kind.ge:
+        raise node.error(f"{name} must be at least {kind.ge}, not {text}")
+    if kind.le is not None and number > kind.le:
+        raise node.error(f"{name} must be at most {kind.le:,}, not {clip(text, 30)}")
+    return number
+
+
 def _read_union(node: Node, union: types.UnionType, name: str) -> Any:
-    """The node's shape picks the member. Null is tried first, and text last."""
-    shapes = {types.ListType: list, types.DictType: dict, types.StructType: dict}
-    members = [kind.type if isinstance(kind, types.Metadata) else kind for kind in union.types]
-    fitting = [kind for kind in members if isinstance(node.value, shapes.get(type(kind), str))]
+    """The node's shape picks the member. If none will do, the error is that of the last one to be tried."""
+    members = [member.type if isinstance(member, types.Metadata) else member for member in union.types]
+    of_its_shape = [member for member in members if isinstance(node.value, _NODE_SHAPES.get(type(member), str))]
     error = _misfit(node, union, name)
-    for kind in sorted(fitting, key=lambda k: (not isinstance(k, types.NoneType), isinstance(k, types.StrType))):
+    for member in sorted(of_its_shape, key=_null_first_and_text_last):
         try:
-            return _read(node, kind, name)
+            return _read(node, member, name)
         except InputError as refusal:
-            error = error if isinstance(kind, types.NoneType) else refusal
+            if not isinstance(member, types.NoneType):
+                error = refusal
     raise error
+
+
+def _null_first_and_text_last(kind: types.Type) -> tuple[bool, bool]:
+    return not isinstance(kind, types.NoneType), isinstance(kind, types.StrType)
 
 
 def _is_bare_dash(node: Node) -> bool:
@@ -144,18 +167,23 @@ def _is_bare_dash(node: Node) -> bool:
 
 def _misfit(node: Node, kind: types.Type, name: str) -> InputError:
     members = kind.types if isinstance(kind, types.UnionType) else (kind,)
-    wanted = " or ".join(dict.fromkeys(_WORDS.get(type(member), "a name") for member in members))
+    descriptions = [_TYPE_DESCRIPTIONS.get(type(member), "a name") for member in members]
+    wanted = " or ".join(dict.fromkeys(descriptions))
+    return node.error(f"{name} must be {wanted}, not {_describe(node)}", _misfit_hint(node, kind))
+
+
+def _misfit_hint(node: Node, kind: types.Type) -> str:
     if isinstance(kind, types.ListType):
-        hint = "Write it as [first, second]."
-    elif isinstance(kind, (types.StructType, types.DictType)):
-        hint = "Write it as {key: value}."
-    elif isinstance(node.value, str) and isinstance(kind, types.BoolType):
-        hint = f"Did you mean {closest_name(node.value, ['true', 'false'], 0)}?"
-    elif isinstance(node.value, str):
-        hint = "Remove the quotes." if node.quoted and FLOAT.fullmatch(node.value) else "Write digits, as in 10."
-    else:
-        hint = "Put it in quotes." if isinstance(kind, types.StrType) else "Give a single value."
-    return node.error(f"{name} must be {wanted}, not {_describe(node)}", hint)
+        return "Write it as [first, second]."
+    if isinstance(kind, (types.StructType, types.DictType)):
+        return "Write it as {key: value}."
+    if not isinstance(node.value, str):
+        return "Put it in quotes." if isinstance(kind, types.StrType) else "Give a single value."
+    if isinstance(kind, types.BoolType):
+        return f"Did you mean {closest_name(node.value, ['true', 'false'], cutoff=0)}?"
+    if node.quoted and FLOAT.fullmatch(node.value):
+        return "Remove the quotes."
+    return "Write digits, as in 10."
 
 
 def _describe(node: Node) -> str:

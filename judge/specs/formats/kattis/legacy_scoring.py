@@ -1,0 +1,129 @@
+"""The groups of a scoring problem by the legacy rules, which are set in testdata.yaml."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from judge.model.errors import InputError
+from judge.model.files import display_path
+from judge.specs.formats.kattis.data import LEGACY_SETTINGS_FILE, DataFolder, Groups
+from judge.specs.formats.settings import unsupported
+
+FORGIVING_FLAGS = ("always_accept", "accept_if_any_accepted")
+_SCORE_MODES = ("sum", "avg", "min", "max")
+_GRADER_FLAGS = (*_SCORE_MODES, *FORGIVING_FLAGS, "worst_error", "no_errors", "first_error", "ignore_sample")
+
+
+class _Rules(NamedTuple):
+    """How a folder's grader joins the results of what is in it."""
+
+    score_mode: str
+    forgives_failures: bool
+    stops_at_failure: bool
+
+
+class _Subtree(NamedTuple):
+    groups: Groups
+    forgives_failures: bool  # a failure somewhere in it can still leave it accepted
+
+
+def groups_under(data: DataFolder, folder: Path) -> Groups:
+    return _subtree(data, folder).groups
+
+
+def _subtree(data: DataFolder, folder: Path) -> _Subtree:
+    rules = _rules(data, folder)
+    subgroups = _subgroups(data, folder)
+    if not subgroups:
+        group = _group(data, folder, rules)
+        return _Subtree({data.group_name(folder): group}, rules.forgives_failures)
+    if any(folder.glob("*.in")):
+        raise unsupported("a mix of groups and cases", display_path(folder))
+    if rules.score_mode != "sum" and len(subgroups) > 1:
+        raise _unsupported_setting(data, folder, "grader_flags", f"'{rules.score_mode}' over groups")
+    return _join([_subtree(data, subgroup) for subgroup in subgroups], rules, folder)
+
+
+def _rules(data: DataFolder, folder: Path) -> _Rules:
+    flags = data.inherited_settings(folder, "grader_flags").words("grader_flags")
+    score_mode = "sum"
+    for flag in flags:
+        if flag not in _GRADER_FLAGS:
+            raise _unsupported_setting(data, folder, "grader_flags", f"the grader flag {flag}")
+        if flag in _SCORE_MODES:
+            score_mode = flag
+    _require_default(data, folder, str, "grading", "default")
+    _require_default(data, folder, float, "reject_score", 0)
+    return _Rules(
+        score_mode,
+        forgives_failures=any(flag in FORGIVING_FLAGS for flag in flags),
+        stops_at_failure=_setting(data, folder, str, "on_reject", "break") == "break",
+    )
+
+
+def _subgroups(data: DataFolder, folder: Path) -> list[Path]:
+    """The subfolders that hold cases."""
+    subfolders = data.subfolders(folder)
+    subgroups = [subfolder for subfolder in subfolders if data.cases(subfolder)]
+    for subfolder in subfolders:
+        is_meant_as_group = subfolder.name != "sample" and (subfolder / LEGACY_SETTINGS_FILE).is_file()
+        if is_meant_as_group and subfolder not in subgroups:
+            raise data.missing_data(subfolder, f"the group {subfolder.name} holds no cases", "Add some, or remove it.")
+    return subgroups
+
+
+def _group(data: DataFolder, folder: Path, rules: _Rules) -> dict[str, Any]:
+    cases = data.cases(folder)
+    scores_each_case = rules.forgives_failures and rules.score_mode != "min"
+    if scores_each_case and (rules.stops_at_failure or rules.score_mode == "max"):
+        feature = f"'{rules.score_mode}' in a group that forgives failures"
+        if rules.stops_at_failure:
+            feature += " and yet breaks off at one"
+        raise _unsupported_setting(data, folder, "grader_flags", feature)
+    points = _setting(data, folder, float, "accept_score", 1)
+    if rules.score_mode == "sum":
+        points *= len(cases)
+    return {
+        "points": points,
+        "public": folder.name == "sample",
+        "scoring": "each" if scores_each_case else "all",
+        "cases": cases,
+    }
+
+
+def _join(subtrees: list[_Subtree], rules: _Rules, folder: Path) -> _Subtree:
+    groups: Groups = {}
+    for index, subtree in enumerate(subtrees):
+        prerequisites = _prerequisites(subtrees, index, rules)
+        needed_names = [name for prerequisite in prerequisites for name in prerequisite.groups]
+        for group in subtree.groups.values():
+            if not group["points"]:
+                continue
+            if any(prerequisite.forgives_failures for prerequisite in prerequisites):
+                raise unsupported("a group that depends on a partly accepted one", display_path(folder))
+            group["needs"] = group.get("needs", []) + needed_names
+        groups.update(subtree.groups)
+    forgives_failures = rules.forgives_failures or any(subtree.forgives_failures for subtree in subtrees)
+    return _Subtree(groups, forgives_failures)
+
+
+def _prerequisites(subtrees: list[_Subtree], index: int, rules: _Rules) -> list[_Subtree]:
+    """The siblings that must be accepted for the points of the one at `index` to count."""
+    earlier = subtrees[:index]
+    later = subtrees[index + 1 :]
+    if not rules.forgives_failures:
+        return earlier + later
+    return earlier if rules.stops_at_failure else []
+
+
+def _setting(data: DataFolder, folder: Path, kind: type, key: str, default: object) -> Any:
+    return data.inherited_settings(folder, key).get(kind, key, default=default)
+
+
+def _require_default(data: DataFolder, folder: Path, kind: type, key: str, default: object) -> None:
+    value = _setting(data, folder, kind, key, default)
+    if value != default:
+        raise _unsupported_setting(data, folder, key, f"'{key}: {value}'")
+
+
+def _unsupported_setting(data: DataFolder, folder: Path, key: str, feature: str) -> InputError:
+    return data.inherited_settings(folder, key).unsupported(feature, key)
