@@ -55,7 +55,7 @@ def thinking_seconds(games: int) -> float:
     """What the champion's own code takes in the arena's games, when it is called directly."""
     sys.path.insert(0, str(ROOT))
     from judge import Random
-    from judge.specs.games import games as seeded_games
+    from judge.specs.games import seeded_games
     from mines.rules.game import Game, Rules
     from solutions.minesweeper.champion import new_bot
 

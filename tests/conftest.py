@@ -10,10 +10,12 @@ from pathlib import Path
 import pytest
 
 from judge.extensions import Extensions
-from judge.model.jobs import Job
+from judge.judging.context import Context, Listener
+from judge.judging.job_steps import run_job
+from judge.model.jobs import JudgeJob
+from judge.specs.problem import LimitOverrides
 from judge.specs.solutions import find
 from judge.specs.sources import store_solution
-from judge.workflows.context import Context
 from tests.launcher import run_forked
 
 ROOT = Path(__file__).parent.parent
@@ -71,22 +73,19 @@ def as_json(*arguments, **options):
     return json.loads(done.stdout) | {"status": done.returncode}
 
 
-def new_context():
-    return Context(lambda notice: None, Extensions())
+def new_context(jobs=None):
+    return Context(Extensions(), Listener(), jobs)
 
 
 def run_cases(source, spec=ADD, name="mine.py", seconds=None):
     """Judge a file, or a folder given as a dict, in real confined processes. Returns every case's result."""
     write({"problem/problem.yaml": spec})
     write(source, name) if isinstance(source, dict) else write({name: source})
-    context = new_context()
-    problem = context.load("problem")
-    solution = store_solution(find(problem, name, context.extensions), context.store, context.extensions)
-    cases = [case for group in problem.groups for case in group.cases]
-    try:
-        return context.worker.run(Job(problem.digest, solution, cases, problem.limits(seconds)))
-    finally:
-        context.worker.close()
+    with new_context() as context:
+        problem = context.load("problem")
+        solution = store_solution(find(problem, name, context.extensions), context.store, context.extensions)
+        target = problem.target(solution, problem.limits(overrides=LimitOverrides(seconds)))
+        return context.run(run_job(JudgeJob(target, problem.cases)))
 
 
 def run_case(source, *arguments, **options):

@@ -93,26 +93,27 @@ def test_a_long_case_travels_once_and_again_if_it_is_lost(cluster):
     write({"p/1.in": "7 " * 9000, "p/1.ans": "9000", "p/2.in": "7 " * 900, "p/2.ans": "900"})
     write({f"{name}.py": f"print(len(input().split()))  # {name}" for name in "abcdef"})
     script = """
-        import pickle
-        from judge.cli.shared import new_context
-        from judge.model.jobs import Job
-        from judge.workflows.entrants import enter_one
         import pathlib, sys
+        from judge.extensions import Extensions
+        from judge.judging.context import Context, Listener
+        from judge.judging.stored_solutions import store_named
+        from judge.model.jobs import JudgeJob
 
-        context = new_context(sys.argv[1])
-        problem = context.load("p")
-        jobs = [(n, Job(problem.digest, enter_one(context, problem, f"{n}.py").digest, problem.cases, problem.limits())) for n in "abcdef"]
         def files():
-            return {path: path.stat().st_ino for cache in sys.argv[2:] for path in pathlib.Path(cache).glob("v1/files/*")}
-        with context.pool(1) as pool:
+            caches = map(pathlib.Path, sys.argv[2:])
+            return {path: path.stat().st_ino for cache in caches for path in cache.glob("v1/files/*")}
+        with Context(Extensions(), Listener(), cluster=sys.argv[1]) as context:
+            problem = context.load("p")
+            solutions = [store_named(context, problem, f"{name}.py").digest for name in "abcdef"]
+            jobs = [(each, JudgeJob(problem.target(each, problem.limits()), problem.cases)) for each in solutions]
             def verdicts():
-                return {result.verdict for _, results in pool.map(jobs) for result in results}
+                return {result.verdict for _, results in context.pool.map(jobs) for result in results}
             first, sent = verdicts(), files()
             second, kept = verdicts(), files()
             for path in sent:
                 path.unlink()
             print(first | second | verdicts(), len(sent), sent == kept)
-    """  # noqa: E501
+    """
     write({"script.py": script})
     done = judge(cluster.address, *(cache for _, cache in cluster.pair), command=[sys.executable, "script.py"])
     assert done.stdout == "{'AC'} 2 True\n", done.stderr

@@ -5,10 +5,9 @@ import os
 
 import pytest
 
-from judge.model.cases import Case
-from judge.model.jobs import Job
-from judge.specs.inputs import typed_input
+from judge.specs.problem import NO_OVERRIDES
 from judge.specs.textform import answer_line
+from judge.workflows.solve import solve
 from tests import course_files
 from tests.conftest import ROOT, judge, new_context, write
 
@@ -38,14 +37,11 @@ def test_the_reference_passes_and_says_whose_pass_it_is():
 @pytest.mark.parametrize("name", ["landmines", "deduction", "probability"])
 def test_the_reference_gives_every_answer(name):
     own = [(line, answer) for line, answer in zip(LINES, ANSWERS, strict=True) if f"bin/try {name}" in line]
-    context = new_context()
-    problem = context.load(name)
-    hooks = context.worker.open(problem.digest)
-    texts = (line.removeprefix("echo ").partition(" | ")[0].replace("'", "") for line, _ in own)
-    cases = [Case("", "", typed_input(hooks, text, "")) for text in texts]
-    found = context.worker.run(Job(problem.digest, problem.definition.reference, cases, problem.limits(), check=False))
-    context.worker.close()
-    assert [answer_line(result.answer, 6) for result in found] == [answer for _, answer in own] != []
+    texts = [line.removeprefix("echo ").partition(" | ")[0].replace("'", "") for line, _ in own]
+    with new_context() as context:
+        problem = context.load(name)
+        found = [solve(context, problem, problem.reference, text, NO_OVERRIDES) for text in texts]
+    assert [answer_line(result.value, 6) for result in found] == [answer for _, answer in own] != []
 
 
 @pytest.mark.parametrize(

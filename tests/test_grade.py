@@ -195,7 +195,7 @@ def test_the_example_class_with_a_copy_of_a_bundled_solution():
     words = "--gradebook", example / "gradebook.csv", "--similarity", "--seed", 1
     done = as_json("grade", example / "homework.yaml", "class.zip", "--out", "out", *words)
     assert [student["score"] for student in done["students"]] == [50, 45, 0, 0, 0, 5, 45, 0, 0]
-    assert done["students"][-1]["review"] == ["a copy of the bundled solution flood"]
+    assert done["students"][-1]["review"] == ["the same code as your solution flood, solutions/landmines/flood.py"]
     assert {tuple(pair["names"]) for pair in done["similar"]} == {("astudent", "bstudent"), ("istudent", "flood")}
     assert done["clusters"][0]["students"] == ["103", "104", "109"]
     assert done["gradebook"]["written"] == 9

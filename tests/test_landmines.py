@@ -6,6 +6,7 @@ from unittest.mock import ANY
 import pytest
 
 from judge import Random
+from judge.judging.problem_checks import check_problem
 from problems.landmines import drawing, families, kit
 from solutions.landmines import dfs, recursive, rescan, vectorised
 from tests.conftest import judge, new_context
@@ -17,15 +18,15 @@ RIGHT = [dfs.num_clear, recursive.LandMines().numClear, vectorised.num_clear, re
 @pytest.fixture(scope="module")
 def bundled():
     """Each case's name, grid and expected answer."""
-    context = new_context()
-    loaded = context.load("landmines")
-    context.vet(loaded)
-    worker, cases = context.worker, {}
-    for case in (case for group in loaded.groups for case in group.cases):
-        arguments = worker.arguments(case)
-        cases[case.name] = arguments["layout"], worker.answer(case, arguments)
-    worker.close()
-    return cases
+    with new_context() as context:
+        problem = context.load("landmines")
+        check_problem(context, problem)
+        return context.code(problem).ask(grids_and_answers, problem.cases)
+
+
+def grids_and_answers(problem, cases):
+    arguments = {case.name: problem.arguments(case) for case in cases}
+    return {case.name: (arguments[case.name]["layout"], problem.answer(case, arguments[case.name])) for case in cases}
 
 
 def test_the_examples(bundled):

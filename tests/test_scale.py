@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.workflows.scale import fit
+from judge.workflows.growth import fit
 from tests.conftest import as_json, judge, write
 from tests.test_stress import SORTING
 
@@ -10,13 +10,13 @@ from tests.test_stress import SORTING
 @pytest.mark.parametrize("power", [1, 1.5, 2])
 def test_the_fit_finds_a_known_exponent_from_the_largest_sizes(power):
     points = [(2**k, 0.01 * 2 ** (k * power) if k > 8 else 1000) for k in range(4, 14)]
-    assert fit(points, least=2).exponent == power
+    assert fit(points, noise_floor=2).exponent == power
 
 
 def test_the_fit_says_when_it_cannot_tell():
-    assert fit([(10, 0.1), (20, 0.2), (40, 3), (80, 6)], least=2).doubt == "too small to tell"
-    assert fit([(10, 50), (20, 5), (40, 90), (80, 20)], least=2).doubt == "too noisy to tell"
-    assert fit([(10, 50), (20, 100)], least=2).doubt == "too few sizes finish"
+    assert fit([(10, 0.1), (20, 0.2), (40, 3), (80, 6)], noise_floor=2).doubt == "too small to tell"
+    assert fit([(10, 50), (20, 5), (40, 90), (80, 20)], noise_floor=2).doubt == "too noisy to tell"
+    assert fit([(10, 50), (20, 100)], noise_floor=2).doubt == "too few sizes finish"
 
 
 def test_rescanning_is_told_from_the_reference_by_the_sizes_that_finish():

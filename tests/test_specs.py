@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from judge import InputError
+from judge.judging.problem_checks import check_problem
 from tests.conftest import ROOT, judge, new_context, write
 
 SPEC = """\
@@ -37,9 +38,9 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
 def load(text):
     code = {path.name: path.read_bytes() for path in (ROOT / "problems/landmines").glob("*.py")}
     write({"problem.yaml": text, "solutions/good.py": (ROOT / "solutions/landmines/dfs.py").read_bytes(), **code}, "p")
-    context = new_context()
-    problem = context.load("p")
-    context.vet(problem)
+    with new_context() as context:
+        problem = context.load("p")
+        check_problem(context, problem)
     return problem
 
 

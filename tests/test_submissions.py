@@ -18,8 +18,8 @@ from judge.grading.files.unpacking import unpack
 from judge.grading.lms.download import recognise
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.student import Student
+from judge.grading.loaded_assignment import criteria_for
 from judge.grading.policy import adjustments_for
-from judge.workflows.grading.intake import wanted_by
 from tests.classes import zipped
 from tests.conftest import new_context, write
 
@@ -135,7 +135,7 @@ def test_a_link_in_a_folder_is_not_followed():
 
 @pytest.fixture(scope="module")
 def landmines():
-    return wanted_by(Part("landmines", "landmines"), new_context().load("landmines"))
+    return criteria_for(Part("landmines", "landmines"), new_context().load("landmines"))
 
 
 BARE_CLASS = "class LandMines { int numClear(); };"

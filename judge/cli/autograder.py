@@ -6,19 +6,20 @@ import sys
 from pathlib import Path
 
 from judge.cli import shared
+from judge.judging.context import Context
 from judge.reports.gradescope import as_results
 from judge.workflows.export import gradescope
 
 
 def main(action: str, root: Path) -> None:
     os.environ["JUDGE_CACHE"] = str(root / "source" / "cache")
-    context = shared.new_context()
-    context.warn_if_unconfined()
-    bundle, problems = gradescope.open_bundle(context, root / "source")
-    if action == "prepare":
-        gradescope.prepare(context, problems)
-        return
-    grade = gradescope.grade_one(context, bundle, problems, root / "submission", shared.progress)
+    with Context(shared.extensions(), shared.display(), jobs=1) as context:
+        context.warn_if_unconfined()
+        assignment = gradescope.open_bundle(context, root / "source")
+        if action == "prepare":
+            gradescope.prepare(context, assignment)
+            return
+        grade = gradescope.grade_folder(context, assignment, root / "submission")
     for concern in grade.concerns():
         shared.notify(concern)  # the staff see this, and students do not
     draft = root / "results" / "draft.json"

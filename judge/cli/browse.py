@@ -7,6 +7,7 @@ import click
 from judge.cli import shared
 from judge.model.text import printable
 from judge.reports import catalogue as report
+from judge.reports.command_lines import command_line
 from judge.workflows import catalogue
 from judge.workflows.doctor import examine
 from judge.workflows.new import new_problem, new_solution
@@ -64,13 +65,16 @@ def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
         loaded = shared.new_context().load(problem)
         file = file or Path(f"{loaded.name}.py")
         new_solution(loaded, file, shared.extensions())
-        made, words = file, [problem, str(file)]
+        _announce(file, command_line("run", problem, str(file)))
     elif folder and not problem:
         new_problem(folder)
-        made, words = folder, [str(folder) if folder.is_absolute() else f"./{folder}"]
+        _announce(folder, command_line("run", str(folder) if folder.is_absolute() else f"./{folder}"))
     else:
         raise click.UsageError("Give either PROBLEM or --problem DIR.")
-    shared.emit(f"Wrote {printable(str(made))}. To judge it: {shared.command_line('run', *words)}")
+
+
+def _announce(path: Path, command: str) -> None:
+    shared.emit(f"Wrote {printable(str(path))}. To judge it: {command}")
 
 
 @click.command()
@@ -83,7 +87,7 @@ def doctor(as_json: bool) -> None:
       judge doctor
     """
     context = shared.new_context()
-    facts = {**examine(context), "confinement": shared.confinement(context)}
+    facts = {**examine(context), "confinement": context.confinement._asdict()}
     if as_json:
         shared.emit_json(**facts)
     else:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from judge.cli import shared
+from judge.judging.context import usual_jobs
 from judge.model.files import display_path, find_ignoring_case
 from judge.reports import lines
 from judge.specs.formats.course import read_tests
@@ -29,16 +30,19 @@ def check(tests: Path, answers: Path | None, time_limit: float, jobs: int | None
     Example:
       LANDMINES=mine.py judge check tests.sh answers.txt
     """
-    tests = tests / "tests.sh" if tests.is_dir() else tests
-    tests, answers = (find_ignoring_case(path) or path for path in (tests, answers or tests.with_name("answers.txt")))
-    listed = read_tests(tests, answers)
+    if tests.is_dir():
+        tests = tests / "tests.sh"
+    answers = answers or tests.with_name("answers.txt")
+    tests = find_ignoring_case(tests) or tests
+    listed = read_tests(tests, find_ignoring_case(answers) or answers)
     shared.notify(f"running the lines of {display_path(tests)} as ordinary shell commands, unconfined")
-    jobs = shared.jobs_or_cores(jobs or (1 if workflow.may_share_files(listed) else None))
-    with shared.progress(len(listed), "test") as advance:
+    if jobs is None:
+        jobs = 1 if workflow.may_share_files(listed) else usual_jobs()
+    with shared.display().progress(len(listed), "test") as advance:
         results = workflow.check(listed, tests.parent, time_limit, jobs, advance)
     # A script may say on stderr whose solution it runs, and a pass means little without that.
-    said = dict.fromkeys(result.stderr for result in results if result.stderr and result.verdict == "AC")
-    for notice in list(said)[:_NOTICES_SHOWN]:
+    notices = dict.fromkeys(result.stderr for result in results if result.stderr and result.verdict == "AC")
+    for notice in list(notices)[:_NOTICES_SHOWN]:
         shared.emit(notice, err=True)
     if as_json:
         shared.emit_json(tests=lines.as_data(results))

@@ -7,11 +7,11 @@ import click
 from click.shell_completion import CompletionItem
 
 from judge.extensions import Extensions
+from judge.judging.context import Context, Listener
 from judge.model.errors import InputError
 from judge.specs.loading import installed_problems
 from judge.specs.solutions import discover
 from judge.workflows.arena import find_game
-from judge.workflows.context import Context
 
 
 def problems(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -19,7 +19,8 @@ def problems(ctx: click.Context, parameter: click.Parameter, typed: str) -> list
 
 
 def solutions(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[CompletionItem]:
-    context, names = Context(lambda notice: None, Extensions()), []
+    context = Context(Extensions(), Listener())
+    names = []
     with contextlib.suppress(InputError):
         wanted = ctx.params.get("problem")
         problem = context.load(wanted) if isinstance(wanted, str) else find_game(context, None)

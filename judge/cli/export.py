@@ -39,20 +39,19 @@ def export(
       judge export landmines kit
       judge export landmines upload --gradescope
     """
-    context, workers = shared.new_context(), shared.jobs_or_cores(jobs)
+    context = shared.new_context(jobs)
     assignment = load_assignment(problem, context.extensions)
     if gradescope:
-        path = export_autograder(context, assignment, folder, seed, workers, timeout or AUTOGRADER_SECONDS)
+        path = export_autograder(context, assignment, folder, seed, timeout or AUTOGRADER_SECONDS)
         shared.emit(f"Wrote {printable(display_path(path))}. Upload it to Gradescope, and keep it from students.")
         return
     if timeout:
         shared.notify("--timeout has no effect without --gradescope")
     if assignment.is_from_file:
         raise InputError("is an assignment, and a kit is for one problem", hint="Export each in turn.", place=problem)
-    kit = export_kit(context, context.load(problem, seed or 0), folder, workers)
-    lines = [
-        f"Wrote a kit with {count_of(kit.cases, 'case')} to {display_path(folder)};"
-        " its README.md tells students how to start."
-    ]
-    lines += [f"Of the problem's code it holds: {', '.join(kit.code)}."] * bool(kit.code)
-    shared.emit(printable("\n".join(lines)))
+    kit = export_kit(context, context.load(problem, seed or 0), folder)
+    message = f"Wrote a kit with {count_of(kit.cases, 'case')} to {display_path(folder)};"
+    message += " its README.md tells students how to start."
+    if kit.code:
+        message += f"\nOf the problem's code it holds: {', '.join(kit.code)}."
+    shared.emit(printable(message))

@@ -1,19 +1,14 @@
 """`judge grade`."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
+from judge.api.operations.grade import perform
+from judge.api.requests import GradeRequest
 from judge.cli import shared
-from judge.grading.assignment import load_assignment
-from judge.model.errors import InputError
-from judge.model.files import display_path, find_ignoring_case
-from judge.reports import grades as report
-from judge.reports.grade_files import write_files
-from judge.workflows.grading import workflow
-from judge.workflows.options import RunOptions
 
-_PATH = click.Path(path_type=Path)
+_PATH = click.Path()
 
 
 @click.command()
@@ -31,22 +26,7 @@ _PATH = click.Path(path_type=Path)
 @shared.jobs_option
 @shared.cluster_option
 @shared.json_option
-def grade(
-    assignment: str,
-    submissions: Path,
-    out: Path,
-    gradebook: Path | None,
-    column: str | None,
-    similarity: bool,
-    unconfined: bool,
-    seed: int | None,
-    time_limit: float | None,
-    move_limit: float | None,
-    memory_limit: float | None,
-    jobs: int | None,
-    cluster: str | None,
-    as_json: bool,
-) -> int:
+def grade(as_json: bool, **flags: Any) -> int:
     """Grade a class.
 
     SUBMISSIONS is a Canvas, Moodle or Blackboard zip, or a folder with a file, folder or
@@ -56,19 +36,6 @@ def grade(
     Example:
       judge grade landmines submissions.zip --out graded --gradebook export.csv
     """
-    if column and not gradebook:
-        raise click.UsageError("--column needs --gradebook.")
-    ours = {(out / name).resolve() for name in ("grades.csv", "gradebook.csv", "files.csv")}
-    if gradebook and (gradebook := find_ignoring_case(gradebook) or gradebook).resolve() in ours:
-        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
-    context = shared.new_context(cluster)
-    loaded = load_assignment(assignment, context.extensions)
-    request = workflow.Request(loaded, submissions, out, seed, gradebook, column, similarity, unconfined)
-    options = RunOptions(shared.jobs_or_cores(jobs), 0, time_limit, memory_limit, move_limit)
-    done = workflow.grade(context, request, options, lambda total: shared.progress(total, "submission"))
-    write_files(done, out)
-    if as_json:
-        shared.emit_json(confinement=shared.confinement(context), **report.as_data(done))
-    else:
-        shared.emit(report.as_text(done, out))
-    return 3 * any(each.verdict == "JE" for each in done.grades)
+    request = GradeRequest(**flags)
+    context = shared.new_context(request.jobs, request.cluster)
+    return shared.finish(perform(context, request), as_json)

@@ -5,6 +5,7 @@ import importlib
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 import click
@@ -27,7 +28,7 @@ COMMANDS = {
     "grade": "grade:grade",
     "export": "export:export",
     "arena": "arena:arena",
-    "replay": "arena:replay",
+    "replay": "replay:replay",
     "doctor": "browse:doctor",
 }
 
@@ -62,8 +63,14 @@ class Commands(click.Group):
     def _from_extensions(self) -> dict[str, click.Command]:
         from judge.cli.shared import extensions
 
-        found = extensions().collect("judge_commands", lambda commands: {c.name: c for c in commands})
-        return {name: command for commands in found for name, command in commands.items()}
+        added: dict[str, click.Command] = {}
+        for by_name in extensions().collect("judge_commands", _by_name):
+            added |= by_name
+        return added
+
+
+def _by_name(commands: Iterable[click.Command]) -> dict[str | None, click.Command]:
+    return {command.name: command for command in commands}
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -82,7 +89,7 @@ def cli() -> None:
 def main() -> NoReturn:
     if sys.platform == "win32":
         _fail("plugjudge needs Linux or macOS. On Windows, run it in WSL: wsl --install", 2)
-    for stream in sys.stdout, sys.stderr:
+    for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     # An inherited SIG_IGN would make the kernel discard children's exit statuses.

@@ -3,25 +3,36 @@
 import contextlib
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
+from judge.judging.context import Advance, Listener
+from judge.model.text import printable
+
 QUIET_SECONDS = 4
 
 
-class Display:
+class Display(Listener):
     def __init__(self) -> None:
-        self.started = self.last_shown = time.monotonic()
+        super().__init__()
+        self.shows_heartbeats = True
+        self.started = time.monotonic()
+        self.last_shown = self.started
         self.bar: Any = None
         self.unit = ""  # empty between the stages that can be counted
         self.done = 0
         self.total: int | None = None
 
+    def notify(self, notice: str) -> None:
+        """Each is said once."""
+        if notice not in self.notices:
+            click.echo(f"judge: {printable(notice)}", err=True)
+        super().notify(notice)
+
     @contextlib.contextmanager
-    def counting(self, total: int | None, unit: str = "case") -> Iterator[Callable[[int], object]]:
-        """The value is to be called as work is finished."""
+    def progress(self, total: int | None, unit: str = "case") -> Iterator[Advance]:
         self.unit = unit
         self.done = 0
         self.total = total
@@ -50,7 +61,7 @@ class Display:
         if self.bar is not None and now - self.last_shown >= 1:
             self.bar.refresh()
             self.last_shown = now
-        elif self.bar is None and now - self.last_shown >= QUIET_SECONDS:
+        elif self.bar is None and self.shows_heartbeats and now - self.last_shown >= QUIET_SECONDS:
             click.echo(f"judge: still running after {now - self.started:.0f} s{self._counts()}", err=True)
             self.last_shown = now
 

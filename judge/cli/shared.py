@@ -1,12 +1,10 @@
 """Options and output that several commands share."""
 
-import contextlib
 import functools
 import importlib
 import json
 import math
 import os
-import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -14,41 +12,39 @@ from typing import Any
 
 import click
 
+from judge.api.operations.base import Outcome
+from judge.api.requests import MAX_CELLS, MAX_SEED, MIN_SEED
 from judge.cli.progress import Display
-from judge.execution.system import cores
 from judge.extensions import Extensions
+from judge.judging.context import Context
 from judge.model.files import display_path, write_file
-from judge.model.report_files import ReportKind, check_report_path
-from judge.model.text import printable
-from judge.specs.loading import MAX_MB, MAX_SECONDS
-from judge.workflows.context import Context
-from judge.workflows.options import RunOptions
+from judge.model.limits import MAX_JOBS, MAX_MB, MAX_SECONDS
+from judge.model.report_files import check_report_path
 
 JSON_FORMAT = 1
-MAX_JOBS = 256
 
 
 class Amount(click.FloatRange):
     """A positive number, with or without its unit."""
 
+    name = "number"
+
     def __init__(self, unit: str, most: float) -> None:
         super().__init__(0, most, min_open=True)
-        self.name, self.unit = "number", unit
+        self.unit = unit
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        bare: Any = str(value).lower().removesuffix(self.unit)
-        amount = super().convert(bare, param, ctx)
-        return self.fail("nan is not a number.", param, ctx) if math.isnan(amount) else amount
+        without_unit: Any = str(value).lower().removesuffix(self.unit)
+        amount = super().convert(without_unit, param, ctx)
+        if math.isnan(amount):
+            self.fail("nan is not a number.", param, ctx)
+        return amount
 
 
-class ReportFile(click.Path):
-    def __init__(self, kind: ReportKind = "page") -> None:
-        super().__init__()
-        self.kind = kind
-
+class _PageFile(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        check_report_path(Path(value), self.kind)
-        return Path(value)
+        check_report_path(Path(value), "page")
+        return value
 
 
 class _Option(click.Option):
@@ -56,70 +52,50 @@ class _Option(click.Option):
         return {}  # the range of a number is noise until it is broken
 
 
-option = functools.partial(click.option, cls=_Option)
-SEED = click.IntRange(-(2**63), 2**63 - 1)
-SECONDS = Amount("s", MAX_SECONDS)
-json_option = option("--json", "as_json", is_flag=True, help="Print JSON instead.")
-jobs_option = option(
-    "--jobs",
-    "-j",
-    type=click.IntRange(1, MAX_JOBS),
-    metavar="N",
-    help="How many to run at once; all cores by default.",
-)
-time_limit_option = option("--time-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each case or game.")
-memory_limit_option = option("--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case.")
-
-
-seed_option = option("--seed", type=SEED, default=0, metavar="N", help="Other cases; 0 by default.")
-language_option = option("--language", metavar="NAME", help="Of the named solutions, if not as their file names say.")
-families_option = option(
-    "--group", "groups", multiple=True, metavar="NAME", help="Only this group's generators. May be repeated."
-)
-cells_option = option(
-    "--cells", type=click.IntRange(1, 10**18), metavar="N", help="The largest size; the spec's by default."
-)
-cluster_option = option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-html_option = option("--html", type=ReportFile(), metavar="FILE", help="Also write a page.")
-move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
-
-
-def run_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds the flags for running solutions, and hands them over as `options` with any `--group` and `--move-limit`."""
-
-    @functools.wraps(command)
-    def with_options(**given: Any) -> int:
-        names = "seed", "time_limit", "memory_limit", "move_limit", "language", "groups"
-        options = RunOptions(jobs_or_cores(given.pop("jobs")), *(given.pop(name, None) for name in names))
-        return command(**given, options=options)
-
-    for add in jobs_option, language_option, memory_limit_option, time_limit_option, seed_option:
-        add(with_options)
-    return with_options
-
-
-def rerun_line(options: RunOptions, problem: str, solution: str, **flags: object) -> str:
-    """The `judge run` that repeats a case under the same limits."""
-    limits = {name: getattr(options, name) for name in ("language", "time_limit", "move_limit", "memory_limit")}
-    return command_line("run", problem, solution, **flags, **limits)
-
-
 def completing(kind: str) -> Callable[..., Any]:
     """Completion is rare, so its code is loaded late."""
     return lambda *given: getattr(importlib.import_module("judge.cli.completion"), kind)(*given)
 
 
+SEED = click.IntRange(MIN_SEED, MAX_SEED)
+SECONDS = Amount("s", MAX_SECONDS)
+_JOBS = click.IntRange(1, MAX_JOBS)
+_CELLS = click.IntRange(1, MAX_CELLS)
+
+option = functools.partial(click.option, cls=_Option)
 problem_argument = functools.partial(click.argument, shell_complete=completing("problems"))
 solution_argument = functools.partial(click.argument, shell_complete=completing("solutions"))
 
+json_option = option("--json", "as_json", is_flag=True, help="Print JSON instead.")
+html_option = option("--html", type=_PageFile(), metavar="FILE", help="Also write a page.")
+jobs_option = option("--jobs", "-j", type=_JOBS, metavar="N", help="How many to run at once; all cores by default.")
+cluster_option = option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+time_limit_option = option("--time-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each case or game.")
+move_limit_option = option("--move-limit", type=SECONDS, metavar="SECONDS", help="CPU time for each move of a game.")
+memory_limit_option = option("--memory-limit", type=Amount("mb", MAX_MB), metavar="MB", help="Memory for each case.")
+seed_option = option("--seed", type=SEED, default=0, metavar="N", help="Other cases; 0 by default.")
+language_option = option("--language", metavar="NAME", help="Of the named solutions, if not as their file names say.")
+game_option = option("--problem", metavar="PROBLEM", help="Which game, by name or folder.")
+cells_option = option("--cells", type=_CELLS, metavar="N", help="The largest size; the spec's by default.")
+families_option = option(
+    "--group", "groups", multiple=True, metavar="NAME", help="Only this group's generators. May be repeated."
+)
 
-def jobs_or_cores(jobs: int | None) -> int:
-    return jobs or min(cores(), MAX_JOBS)
+
+def run_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the flags that `run`, `stress` and `scale` share."""
+    for add_option in (jobs_option, language_option, memory_limit_option, time_limit_option, seed_option):
+        add_option(command)
+    return command
 
 
-@functools.cache  # each is said once
+@functools.cache
+def display() -> Display:
+    return Display()
+
+
 def notify(notice: str) -> None:
-    click.echo(f"judge: {printable(notice)}", err=True)
+    display().notify(notice)
 
 
 @functools.cache
@@ -127,32 +103,10 @@ def extensions() -> Extensions:
     return Extensions(notify)
 
 
-def new_context(cluster: str | None = None) -> Context:
-    if cluster is not None and not cluster.strip():  # dask would start one of its own
-        raise click.BadParameter("it is empty.", param_hint="--cluster")
-    given = click.get_current_context(silent=True)
-    if cluster and given and given.params.get("jobs"):
-        notify("--jobs has no effect with --cluster, whose workers decide how many run at once")
-    return Context(notify, extensions(), cluster, _display().heartbeat)
-
-
-def command_line(*words: str, **flags: object) -> str:
-    """A command for the user to type, with the flags that are set. A launcher names itself in JUDGE_COMMAND."""
-    command, *arguments = words
-    options = []
-    for name, value in flags.items():
-        if value:
-            options += [f"--{name.replace('_', '-')}", f"{value:.10g}" if isinstance(value, float) else str(value)]
-    # A name such as -x, of a solution that is no path, would be taken for a flag.
-    rest = [*options, "--", *arguments] if any(each.startswith("-") for each in arguments) else [*arguments, *options]
-    return " ".join(map(shell_word, [os.environ.get("JUDGE_COMMAND", "judge"), command, *rest]))
-
-
-def shell_word(text: str) -> str:
-    """Quoted so that it is safe to show, and is the same text again when pasted."""
-    if text.isprintable():
-        return shlex.quote(text)
-    return "$'" + "".join(f"\\x{byte:02x}" for byte in os.fsencode(text)) + "'"
+def new_context(jobs: int | None = None, cluster: str | None = None) -> Context:
+    """Its workers end with the command."""
+    context = Context(extensions(), display(), jobs, cluster)
+    return click.get_current_context().find_root().with_resource(context)
 
 
 def emit(text: str, err: bool = False) -> None:
@@ -169,19 +123,16 @@ def emit_json(**fields: Any) -> None:
     print(flush=True)
 
 
-def write_page(path: Path, page: bytes) -> None:
-    write_file(path, page)
-    notify(f"wrote {display_path(path)}")
+def finish(outcome: Outcome, as_json: bool) -> int:
+    """Prints the outcome, writes its reports, and returns the exit status."""
+    if as_json:
+        emit_json(**outcome.as_data())
+    elif text := outcome.as_text():
+        emit(text)
+    outcome.write_reports()
+    return outcome.exit_status()
 
 
-def confinement(context: Context) -> dict[str, list[str]]:
-    return dict(zip(("layers", "missing"), context.confinement, strict=True))
-
-
-@functools.cache
-def _display() -> Display:
-    return Display()
-
-
-def progress(total: int | None, unit: str = "case") -> contextlib.AbstractContextManager[Callable[[int], object]]:
-    return _display().counting(total, unit)
+def write_page(path: str, page: bytes) -> None:
+    write_file(Path(path), page)
+    notify(f"wrote {display_path(Path(path))}")

@@ -4,9 +4,14 @@ import sys
 
 import click
 
+from judge.api.operations.base import FAILURE, JUDGE_ERROR, SUCCESS
 from judge.cli import shared
 from judge.model.files import read_stream
+from judge.model.results import CaseResult
 from judge.model.text import decode, printable
+from judge.reports.failures import explain
+from judge.reports.terminal import verdict
+from judge.specs.problem import LimitOverrides
 from judge.specs.textform import answer_line
 from judge.workflows import solve as workflow
 
@@ -36,22 +41,25 @@ def solve(
     Example:
       echo --M- -MM- ---- ---- | judge solve landmines
     """
-    context = shared.new_context()
+    shared.display().shows_heartbeats = False  # a tests.sh may compare stderr too
+    context = shared.new_context(jobs=1)
     loaded = context.load(problem)
-    chosen = workflow.choose(context, loaded, solution)
+    chosen = workflow.choose_solution(context, loaded, solution)
     if sys.stdin.isatty():
         shared.notify("type the input, then Ctrl-D")
     text = decode(read_stream(sys.stdin.buffer, "stdin"))
-    result = workflow.solve(context, loaded, chosen, text, time_limit, memory_limit)
-    if result.verdict != "AC":
-        from judge.reports import results, terminal  # only a failure needs them
+    result = workflow.solve(context, loaded, chosen, text, LimitOverrides(time_limit, memory_limit))
+    if isinstance(result, CaseResult):
+        return _report_failure(chosen.name, result, one_line)
+    if result.printed:
+        shared.emit(result.printed, err=True)
+    shared.emit(answer_line(result.value, decimals, one_line))
+    return SUCCESS
 
-        lines = results.explain(result, with_input=False)
-        shared.emit("\n".join([f"{printable(chosen.name)}: {terminal.verdict(result.verdict)}", *lines]), err=True)
-        if one_line:
-            shared.emit(f"{result.verdict}: {result.message}")
-        return 3 if result.verdict == "JE" else 1
-    if result.details and result.details.printed:
-        shared.emit(result.details.printed, err=True)
-    shared.emit(answer_line(result.answer, decimals, one_line))
-    return 0
+
+def _report_failure(solution: str, failure: CaseResult, one_line: bool) -> int:
+    title = f"{printable(solution)}: {verdict(failure.verdict)}"
+    shared.emit("\n".join([title, *explain(failure, with_input=False)]), err=True)
+    if one_line:
+        shared.emit(f"{failure.verdict}: {failure.message}")
+    return JUDGE_ERROR if failure.verdict == "JE" else FAILURE

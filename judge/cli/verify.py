@@ -2,8 +2,10 @@
 
 import click
 
+from judge.api.operations.base import FAILURE, JUDGE_ERROR, SUCCESS
 from judge.cli import shared
 from judge.reports import verify as report
+from judge.specs.problem import LimitOverrides
 from judge.workflows.options import RunOptions
 from judge.workflows.verify import workflow
 
@@ -22,10 +24,13 @@ def verify(problem: str, mutate: bool, seed: int, time_limit: float | None, jobs
     Example:
       judge verify ./my-problem --mutate
     """
-    context, options = shared.new_context(), RunOptions(shared.jobs_or_cores(jobs), seed, time_limit)
-    done = workflow.verify(context, context.load(problem, seed), mutate, options, shared.progress)
+    context = shared.new_context(jobs)
+    options = RunOptions(seed, LimitOverrides(time_limit))
+    verification = workflow.verify(context, context.load(problem, seed), mutate, options)
     if as_json:
-        shared.emit_json(seed=seed, confinement=shared.confinement(context), **report.as_data(done))
+        shared.emit_json(seed=seed, confinement=context.confinement._asdict(), **report.as_data(verification))
     else:
-        shared.emit(report.as_text(done))
-    return 3 if any(result.verdict == "JE" for result in done.results) else int(done.failed)
+        shared.emit(report.as_text(verification))
+    if any(result.verdict == "JE" for result in verification.results):
+        return JUDGE_ERROR
+    return FAILURE if verification.failed else SUCCESS

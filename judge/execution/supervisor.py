@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import socket
 import subprocess
 import tempfile
@@ -171,10 +172,17 @@ class Supervisor:
         try:
             output, _ = self.process.communicate(timeout=1)
         except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
+            self._interrupt()
             return ""
         return output.decode(errors="replace").strip().rpartition("\n")[2]
+
+    def _interrupt(self) -> None:
+        """It may be waiting for a child that only it knows of, so it gets the chance to kill that."""
+        self.process.send_signal(signal.SIGINT)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.communicate(timeout=1)
+        self.process.kill()
+        self.process.wait()
 
 
 def _close_all(descriptors: Sequence[int | None]) -> None:

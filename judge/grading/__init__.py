@@ -1,1 +1,1 @@
-"""All of grading: one submission, and a class of them."""
+"""All of grading. `submission.py` grades one submission, and `class_run.py` a class on top of it."""

@@ -13,14 +13,30 @@ from judge.grading.student_lookup import StudentLookup
 
 @dataclass(frozen=True)
 class Adjustments:
-    """`Adjustments()` leaves a grade as it was judged."""
-
     late: bool = False
     penalty: float = 0
     why: str = ""  # the penalty's arithmetic, or why there is none
     doubt: str = ""
     override: OverrideSpec | None = None
     place: str = ""  # of the override
+
+    @property
+    def final_score(self) -> float | None:
+        """The score that the instructor set for the whole assignment, if any."""
+        return self.override.score if self.override else None
+
+    def score_for(self, problem_names: list[str]) -> float | None:
+        """The score that the instructor set for the problem that goes by these names, if any."""
+        scores = self.override.problems if self.override else {}
+        return next((scores[name] for name in problem_names if name in scores), None)
+
+    def file_for(self, problem_names: list[str]) -> str:
+        """The file that the instructor chose for that problem, if any."""
+        files = self.override.files if self.override else {}
+        return next((files[name] for name in problem_names if name in files), "")
+
+
+NO_ADJUSTMENTS = Adjustments()
 
 
 class ClassAdjustments(NamedTuple):

@@ -1,1 +1,1 @@
-"""The one unit of work, `run(Job) -> results`, and the workers that map it."""
+"""Running solutions as Jobs on workers, and scoring what comes back."""

@@ -1,4 +1,7 @@
-"""A cluster worker's side. Dask calls these in its threads, but a Worker needs a process to itself: an agent."""
+"""A cluster worker's side. Dask calls these in its threads, but a Worker needs a process to itself: an agent.
+
+Clients of other versions call `describe` by this module's name, so neither may move.
+"""
 
 import contextlib
 import os
@@ -18,13 +21,12 @@ from msgspec.structs import replace
 import judge
 from judge.execution.system import detect
 from judge.extensions import Extensions
-from judge.judging.pool import LocalPool
+from judge.judging.pools.local import LocalPool
 from judge.judging.worker import Worker
 from judge.model import transfer
 from judge.model.cases import Case
 from judge.model.errors import InputError
 from judge.model.jobs import Job
-from judge.model.results import CaseResult
 from judge.model.store import Store, default_root
 
 _ARRIVAL_SECONDS = 2
@@ -39,10 +41,10 @@ class Parcel:
     """A Job, with what its worker has not been sent before."""
 
     session: str
-    job: Job
+    job: Job[Any]
     cases: list[Case | str]  # a long case goes by the digest of its pickle
-    needs: list[str]
-    cargo: dict[str, bytes]
+    needs: list[str]  # the names of all the store's entries that the Job needs
+    entries: dict[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Lacking:
     names: list[str]
 
 
-Reply = list[CaseResult] | InputError | Lacking
+Reply = list[Any] | InputError | Lacking
 
 
 def describe() -> dict[str, Any]:
@@ -62,21 +64,25 @@ def run_parcel(data: bytes) -> bytes:
     """Bytes in and out, so that the scheduler need not understand them."""
     parcel: Parcel = pickle.loads(data)
     store = Store(default_root())
-    for name, content in parcel.cargo.items():
+    for name, content in parcel.entries.items():
         transfer.unload(store, name, content)
-    # What was sent with another job may still be on its way in.
-    deadline, lacking = time.monotonic() + _ARRIVAL_SECONDS, parcel.needs
-    while (
-        lacking := [name for name in lacking if not transfer.is_present(store, name)]
-    ) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    if lacking:
+    if lacking := _wait_for_entries(store, parcel.needs):
         return pickle.dumps(Lacking(lacking))
     cases = [pickle.loads(transfer.load(store, case)) if isinstance(case, str) else case for case in parcel.cases]
-    agent = _claim(parcel.session, parcel.job.solution)
+    agent = _claim(parcel.session, parcel.job.target.solution)
     reply = agent.run(replace(parcel.job, cases=cases))
     agent.busy = False
     return reply
+
+
+def _wait_for_entries(store: Store, names: list[str]) -> list[str]:
+    """What was sent with another job may still be on its way in. Returns the names of those that never come."""
+    deadline = time.monotonic() + _ARRIVAL_SECONDS
+    while True:
+        names = [name for name in names if not transfer.is_present(store, name)]
+        if not names or time.monotonic() > deadline:
+            return names
+        time.sleep(0.02)
 
 
 def dismiss(session: str) -> None:
@@ -98,7 +104,8 @@ def _claim(session: str, solution: str) -> "_Agent":
             idle = [_Agent(session)]
             _agents.extend(idle)
         agent = max(idle, key=lambda agent: agent.solution == solution)
-        agent.busy, agent.solution = True, solution
+        agent.busy = True
+        agent.solution = solution
         return agent
 
 
@@ -108,10 +115,13 @@ class _Agent:
         boot = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
         command = [sys.executable, "-I", "-c", boot, *filter(None, sys.path)]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.requests, self.replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
-        self.session, self.solution, self.busy = session, "", False
+        self.requests = cast(IO[bytes], self.process.stdin)
+        self.replies = cast(IO[bytes], self.process.stdout)
+        self.session = session
+        self.solution = ""
+        self.busy = False
 
-    def run(self, job: Job) -> bytes:
+    def run(self, job: Job[Any]) -> bytes:
         try:
             pickle.dump(job, self.requests)
             self.requests.flush()
@@ -129,7 +139,10 @@ def serve() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     store = Store(default_root())
     worker = Worker(store, detect(store), Extensions())
-    with LocalPool(worker, 1) as pool, contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt):
+    with (
+        contextlib.closing(LocalPool(worker, 1)) as pool,
+        contextlib.suppress(EOFError, BrokenPipeError, KeyboardInterrupt),
+    ):
         while select.select([sys.stdin], [], [], _IDLE_SECONDS)[0]:
             try:
                 [(_, reply)] = cast(Any, pool.map([(None, pickle.load(sys.stdin.buffer))]))

@@ -1,36 +1,50 @@
-"""From case results to a group's and a solution's verdict and score."""
+"""The one scorer: from the results of cases to the verdict and score of a group, and of a solution."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from judge.judging.outcomes import smallest
-from judge.judging.statistics import wilson
+from judge.judging.statistics import Interval, wilson
 from judge.model.limits import Limits
-from judge.model.results import FAILURES, CaseResult, Verdict
-from judge.specs.problem import Expectation, Group, Problem, Requirement, Solution
+from judge.model.results import FAILURES, CaseResult, Verdict, overall_verdict, smallest_failure
+from judge.specs.problem import Group, ScoreRange
+
+HOPELESS_GAMES = 10  # a bot that faults in all of a group's first games is spared the rest
 
 
-def verdict_of(cases: list[CaseResult]) -> Verdict:
-    """JE if any case is; otherwise the first failure."""
-    verdicts = [case.verdict for case in cases if case.verdict not in ("AC", "SKIP")]
-    return "JE" if "JE" in verdicts else next(iter(verdicts), "AC")
+class GroupTally:
+    """Takes a group's results in any order. Which of its cases count does not depend on that order."""
 
+    def __init__(self, group: Group, tolerated: frozenset[str]) -> None:
+        """`tolerated` are failures that do not end a group."""
+        self.group = group
+        self.stop_at = FAILURES - tolerated if group.scoring == "all" else frozenset[str]()
+        self.results: dict[int, CaseResult] = {}
+        self.cases_that_count = len(group.cases)
 
-def share_of_limit(result: CaseResult, limits: Limits) -> float:
-    move = result.played.slowest_move_ms / limits.move if result.played and limits.move else 0
-    return max(result.cpu_ms / limits.time, move) / 1000
+    def record(self, index: int, result: CaseResult) -> None:
+        self.results[index] = result
+        if result.verdict in self.stop_at:
+            self.cases_that_count = min(self.cases_that_count, index + 1)
+        if self.group.is_scored_by_wins and index < HOPELESS_GAMES and self._is_hopeless():
+            self.cases_that_count = HOPELESS_GAMES
 
+    def record_named(self, results: Mapping[str, CaseResult]) -> None:
+        """Records those of the results, by the names of their cases, that are of this group."""
+        for index, case in enumerate(self.group.cases):
+            if case.name in results:
+                self.record(index, results[case.name])
 
-def held_to(limits: Limits, result: CaseResult) -> CaseResult:
-    """What a case that ran with more time would have got under these limits."""
-    if result.verdict in ("JE", "CE", "MLE", "OLE", "SKIP") or share_of_limit(result, limits) <= 1:
-        return result
-    late = f"{limits.time:g} s of CPU time" if result.cpu_ms > 1000 * limits.time else f"{limits.move:g} s on one move"
-    details = result.details if result.verdict == "TLE" else None
-    return structs.replace(
-        result, verdict="TLE", score=0, message=f"it used more than {late}", details=details, cause=""
-    )
+    def _is_hopeless(self) -> bool:
+        first_games = [self.results.get(index) for index in range(HOPELESS_GAMES)]
+        return all(result and result.verdict != "AC" for result in first_games)
+
+    def final_results(self) -> list[CaseResult]:
+        """Every case that counts must have been recorded."""
+        judged = [self.results[index] for index in range(self.cases_that_count)]
+        skipped = [CaseResult(case.name, case.group, "SKIP") for case in self.group.cases[self.cases_that_count :]]
+        return judged + skipped
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,7 @@ class GroupResult:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.cases)
+        return overall_verdict(case.verdict for case in self.cases)
 
     @property
     def score(self) -> float | None:
@@ -51,36 +65,32 @@ class GroupResult:
         return self.points_at(min(scores) if self.group.scoring == "all" else sum(scores) / len(scores))
 
     def points_at(self, rate: float) -> float:
-        ladder = self.group.ladder
-        share = max([0, *(share for rung, share in ladder.items() if rate >= rung)]) if ladder else rate
-        return 0 if self.barred else self.group.points * share
+        if self.barred:
+            return 0
+        if not self.group.ladder:
+            return self.group.points * rate
+        reached = [share for rung, share in self.group.ladder.items() if rate >= rung]
+        return self.group.points * max(reached, default=0)
+
+    @property
+    def passed(self) -> int:
+        return sum(case.verdict == "AC" for case in self.cases)
 
     @property
     def wins(self) -> float:
         return sum(case.score for case in self.cases)
 
     @property
-    def interval(self) -> tuple[float, float]:
+    def interval(self) -> Interval:
         """For games: where the bot's true win rate lies, at 95%."""
         return wilson(self.wins, len(self.cases))
 
 
-def with_needs(groups: list[GroupResult]) -> list[GroupResult]:
-    """A group earns nothing unless those that it needs are accepted."""
-    failed = {result.group.name for result in groups if result.verdict != "AC"}
-    while barred := {result.group.name for result in groups if failed.intersection(result.group.needs)} - failed:
-        failed |= barred
-    return [replace(result, barred=bool(failed.intersection(result.group.needs))) for result in groups]
-
-
 @dataclass(frozen=True)
-class SolutionResult:
-    problem: Problem
-    solution: Solution
+class Scorecard:
+    """How one solution did on one problem."""
+
     groups: list[GroupResult]
-    expect: Expectation
-    partial: bool  # only some of the cases were chosen
-    shrunk: CaseResult | None = None  # a smaller input than `failure`'s that fails alike
 
     @property
     def cases(self) -> list[CaseResult]:
@@ -88,10 +98,11 @@ class SolutionResult:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.cases)
+        return overall_verdict(group.verdict for group in self.groups)
 
     @property
     def score(self) -> float | None:
+        """None after a JE, which is never a zero."""
         return None if self.verdict == "JE" else round(sum(group.score or 0 for group in self.groups), 9)
 
     @property
@@ -99,39 +110,56 @@ class SolutionResult:
         return round(sum(result.group.points for result in self.groups), 9)
 
     @property
-    def score_range(self) -> tuple[float, float]:
+    def score_range(self) -> ScoreRange:
         """For games: the scores at the two ends of every group's interval."""
-        low, high = (sum(group.points_at(group.interval[end]) for group in self.groups) for end in (0, 1))
-        return round(low, 9), round(high, 9)
-
-    @property
-    def surprises(self) -> list[str]:
-        """How the result differs from what was expected."""
-        if isinstance(self.expect, Requirement):
-            return self._unmet(self.expect)
-        if isinstance(self.expect, str):
-            checks = [("", self.expect, self.verdict)]
-        else:
-            checks = [(f" on {g.group.name}", self.expect.get(g.group.name, "AC"), g.verdict) for g in self.groups]
-        # The cases that were left out may be the very ones that a wrong solution fails.
-        excused = self.partial and isinstance(self.expect, str) and self.expect != "AC" and self.verdict != "JE"
-        return [
-            f"expected {wanted}{where}, got {verdict}"
-            for where, wanted, verdict in checks
-            if verdict != wanted and not (excused or (self.partial and verdict == "AC"))
-        ]
-
-    def _unmet(self, wanted: Requirement) -> list[str]:
-        seen = {case.verdict for case in self.cases} - {"SKIP"}
-        allowed = (wanted.permitted or FAILURES - {"CE", "JE"}) | {"AC"}
-        unmet = [f"no case may get {verdict}" for verdict in sorted(seen - allowed)]
-        if wanted.required and not (seen & wanted.required or self.partial):
-            unmet.append(f"expected {wanted}, got {self.verdict}")
-        if wanted.score and not (self.partial or wanted.score[0] <= (self.score or 0) <= wanted.score[1]):
-            unmet.append(f"expected a score from {wanted.score[0]:.6g} to {wanted.score[1]:.6g}, got {self.score}")
-        return unmet
+        least = sum(group.points_at(group.interval.low) for group in self.groups)
+        most = sum(group.points_at(group.interval.high) for group in self.groups)
+        return ScoreRange(round(least, 9), round(most, 9))
 
     @property
     def failure(self) -> CaseResult | None:
         """The case to show: a JE, or else the smallest that failed."""
-        return next((case for case in self.cases if case.verdict == "JE"), None) or smallest(self.cases)
+        return next((case for case in self.cases if case.verdict == "JE"), None) or smallest_failure(self.cases)
+
+    def with_results(self, changed: Mapping[str, CaseResult], tolerated: frozenset[str] = frozenset()) -> "Scorecard":
+        """Scored again, with other results for some cases. No case may come to count that was skipped."""
+        results = {case.name: case for case in self.cases} | dict(changed)
+        tallies = [GroupTally(result.group, tolerated) for result in self.groups]
+        for tally in tallies:
+            tally.record_named(results)
+        return score_groups(tallies)
+
+    def held_to(self, limits: Limits, tolerated: frozenset[str] = frozenset()) -> "Scorecard":
+        """What a solution that ran with more time would have got under these limits."""
+        return self.with_results({case.name: _held_to(limits, case) for case in self.cases}, tolerated)
+
+
+def score_groups(tallies: list[GroupTally]) -> Scorecard:
+    """A group earns nothing unless those that it needs are accepted."""
+    results = [GroupResult(tally.group, tally.final_results()) for tally in tallies]
+    failed = {result.group.name for result in results if result.verdict != "AC"}
+    while True:
+        barred = {result.group.name for result in results if failed.intersection(result.group.needs)}
+        if barred <= failed:
+            return Scorecard([replace(result, barred=result.group.name in barred) for result in results])
+        failed |= barred
+
+
+def share_of_limit(result: CaseResult, limits: Limits) -> float:
+    share = result.cpu_ms / limits.time / 1000
+    if result.played and limits.move:
+        return max(share, result.played.slowest_move_ms / limits.move / 1000)
+    return share
+
+
+def _held_to(limits: Limits, result: CaseResult) -> CaseResult:
+    if result.verdict in ("JE", "CE", "MLE", "OLE", "SKIP") or share_of_limit(result, limits) <= 1:
+        return result
+    if result.cpu_ms > 1000 * limits.time:
+        message = f"it used more than {limits.time:g} s of CPU time"
+    else:
+        message = f"it used more than {limits.move:g} s on one move"
+    details = result.details if result.verdict == "TLE" else None
+    return structs.replace(
+        result, verdict="TLE", score=0, message=message, details=details, cause="", error="", error_place=""
+    )

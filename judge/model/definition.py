@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from judge.model.cases import Call
 from judge.model.limits import Limits
-from judge.model.signature import Signature
+from judge.model.signature import Interface, Signature
 
 
 class Source(Struct, frozen=True):
@@ -32,23 +32,24 @@ class CheckerProgram(Struct, frozen=True):
     flags: str | None = None  # for its compiler
 
 
-class Definition(Struct, frozen=True):
+class Definition(Struct, frozen=True, kw_only=True):
     """All of a problem that a worker needs, apart from the cases."""
 
     name: str
+    kind: str  # of the cases that are in no group: generated for a search, typed or saved
     signature: Signature
     checker: Call
-    imports: list[str]
-    code: str | None
-    libraries: dict[str, str]
-    reference: str | None
     limits: Limits
-    move: Signature | None = None  # a game's; the signature then makes the bot
+    imports: list[str] = []
+    code: str | None = None  # the digest of problem.py and the files beside it
+    libraries: dict[str, str] = {}
+    reference: str | None = None
     languages: dict[str, LanguageSetup] = {}
     checker_program: CheckerProgram | None = None
-    options: dict[str, str] = {}  # a game's defaults
     generator_program: str | None = None  # stands in for every generator
+    move: Signature | None = None  # a game's; the signature then makes the bot
+    options: dict[str, str] = {}  # a game's defaults
 
     @property
-    def is_interactive(self) -> bool:
-        return bool(self.checker_program and self.checker_program.protocol == "interactive")
+    def interface(self) -> Interface:
+        return Interface(self.signature, self.move)

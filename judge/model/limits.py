@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from judge.model.files import MB
 
+MAX_SECONDS = 3600
+MAX_MB = 65536
+MAX_JOBS = 256
 USUAL_STACK = 64 * MB
 LEAST_SCRATCH = 64 * MB
 MAX_SCRATCH_FILES = 10_000

@@ -1,8 +1,9 @@
 """How a solution did on one case."""
 
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
 
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, structs
 
 from judge.model.signature import Arguments
 
@@ -13,12 +14,23 @@ Cause = Literal["", "prompt", "exit status", "output file", "input file", "denie
 """A reason for a failure that lies beside the algorithm. It tells nothing of the case, so anyone may be told it."""
 
 
+class Judgement(NamedTuple):
+    """What a checker says of an answer."""
+
+    difference: str | None  # what is wrong, if anything
+    score: float  # the share of the case's points
+
+
+FULL_MARKS = Judgement(None, 1)
+
+
 class Evidence(Struct, frozen=True):
     """A failing case in full, for shrinking and drawing. An answer that there is none of is UNSET."""
 
     arguments: Arguments
     expected: Any = UNSET
     actual: Any = UNSET
+    record: dict[str, Any] = {}  # of a game
 
 
 class Details(Struct, frozen=True, omit_defaults=True):
@@ -35,12 +47,12 @@ class Details(Struct, frozen=True, omit_defaults=True):
     evidence: Evidence | None = None
     call: str = ""  # of a Python function, as its author would write it
 
-    def as_given(self) -> list[tuple[str, str]]:
-        """The input under its labels. A call says it all, though a grid is easier to read in rows."""
+    def labelled_input(self) -> dict[str, str]:
+        """The ways to show the input, by their labels. A call says it all, but a grid is easier to read in rows."""
         if not self.call:
-            return [("args", self.arguments), ("input", self.input)]
+            return {"args": self.arguments, "input": self.input}
         is_grid = not self.arguments and "\n" in self.input
-        return [("call", self.call), ("input", self.input if is_grid else "")]
+        return {"call": self.call, "input": self.input if is_grid else ""}
 
 
 class Played(Struct, frozen=True):
@@ -49,7 +61,6 @@ class Played(Struct, frozen=True):
     slowest_move_ms: float
     stats: dict[str, float]
     loss: str
-    record: dict[str, Any]
 
 
 class CaseResult(Struct, frozen=True):
@@ -62,12 +73,34 @@ class CaseResult(Struct, frozen=True):
     memory_kb: int = 0
     message: str = ""
     details: Details | None = None
-    answer: Any = None  # only from a job that does not check
     played: Played | None = None
-    input_hash: int = 0  # only from a probe, like the next
-    unusable: Literal["", "invalid", "too large"] = ""
     cause: Cause = ""
+    error: str = ""  # what sort of crash or compile error it is, such as IndexError, with nothing of the case or file
+    error_place: str = ""  # such as "main.py, line 3"
 
     @property
     def evidence(self) -> Evidence | None:
         return self.details.evidence if self.details else None
+
+    def without_details(self) -> "CaseResult":
+        return structs.replace(self, details=None) if self.details else self
+
+    def without_evidence(self) -> "CaseResult":
+        """Leaves out the whole input and a game's record, which may be large."""
+        if self.details is None:
+            return self
+        return structs.replace(self, details=structs.replace(self.details, evidence=None))
+
+
+def overall_verdict(verdicts: Iterable[Verdict]) -> Verdict:
+    """JE if any is JE; otherwise the first failure; otherwise AC."""
+    failures = [verdict for verdict in verdicts if verdict in FAILURES]
+    if "JE" in failures:
+        return "JE"
+    return failures[0] if failures else "AC"
+
+
+def smallest_failure(results: Iterable[CaseResult]) -> CaseResult | None:
+    """The first of the results with the smallest input, among those that have details."""
+    detailed = [result for result in results if result.details]
+    return min(detailed, key=lambda result: (result.details or Details()).size, default=None)

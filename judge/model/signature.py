@@ -3,6 +3,7 @@
 import functools
 import re
 import sys
+from types import GenericAlias
 from typing import Any
 
 import msgspec
@@ -30,9 +31,11 @@ def python_type(written: str) -> Any:
     if text.endswith("|None") and len(text) < 60:
         return python_type(text.removesuffix("|None")) | None
     if match := re.fullmatch(r"tuple\[([a-z,]{1,60})\]", text):
-        return tuple.__class_getitem__(tuple(map(python_type, match[1].split(","))))
-    if (match := re.fullmatch(r"list\[(.{1,60})\]", text)) and text.count("list") <= 2:
-        return list.__class_getitem__(python_type(match[1]))
+        items = tuple(python_type(item) for item in match[1].split(","))
+        return GenericAlias(tuple, items)
+    match = re.fullmatch(r"list\[(.{1,60})\]", text)
+    if match and text.count("list") <= 2:
+        return GenericAlias(list, python_type(match[1]))
     hint = "Use int, float, str, bool, T | None, or list[T] at most two deep."
     raise InputError(f"unknown type {written!r}", hint=hint)
 
@@ -67,4 +70,4 @@ class Interface(msgspec.Struct, frozen=True):
 
 
 RAW_TEXT = Signature(function="", arguments={"input": "str"}, returns="str")
-"""Stands in where a spec has no signature: programs read a text and print a text."""
+"""The types of a case where a spec has no signature: programs read a text and print a text."""

@@ -5,83 +5,107 @@ from typing import Any
 from judge.model.text import excerpt, printable
 from judge.reports.terminal import heading, labelled, number, table
 
+_SCORING_IN_WORDS = {"all": "all cases", "each": "each case", "games": "each win"}
+_WHAT_A_LAYER_NEEDS = {
+    "landlock": "Linux 5.13 or later with Landlock on",
+    "seccomp": "Linux with libseccomp2 installed",
+}
+
 
 def problem_list(problems: list[dict[str, Any]]) -> str:
     blocks = []
     for problem in problems:
         rows = [
-            [
-                printable(s["name"]),
-                "AC (the reference)" if s["reference"] else _expected(s["expect"]),
-                printable(s["path"]),
-            ]
-            for s in problem["solutions"]
+            [printable(solution["name"]), _expected(solution), printable(solution["path"])]
+            for solution in problem["solutions"]
         ]
-        title = f"{heading(problem['name'])}: {printable(problem['title'])}"
-        blocks.append(f"{title}\n{table(['solution', 'expected', 'path'], rows) if rows else 'No solutions.'}")
-    return "\n\n".join([*blocks, "'judge show PROBLEM' prints a statement, and 'judge new PROBLEM' a starter."])
+        solutions = table(["solution", "expected", "path"], rows) if rows else "No solutions."
+        blocks.append(f"{heading(problem['name'])}: {printable(problem['title'])}\n{solutions}")
+    blocks.append("'judge show PROBLEM' prints a statement, and 'judge new PROBLEM' a starter.")
+    return "\n\n".join(blocks)
 
 
-def _expected(expect: str | dict[str, str]) -> str:
-    return expect if isinstance(expect, str) else "/".join(dict.fromkeys(expect.values())) + " on some groups"
+def _expected(solution: dict[str, Any]) -> str:
+    expect = solution["expect"]
+    if solution["reference"]:
+        return "AC (the reference)"
+    if isinstance(expect, str):
+        return expect
+    return "/".join(dict.fromkeys(expect.values())) + " on some groups"
 
 
 def statement(problem: dict[str, Any]) -> str:
-    limits = problem["limits"]
-    facts = labelled("define", problem["signature"]) + labelled("or", ", ".join(problem["aliases"]))
-    if problem["move"]:
-        facts += labelled("with", problem["move"]) + labelled("or", "a program that plays line by line")
-    else:
-        facts += labelled("or" if problem["signature"] else "write", "a program that reads stdin and prints the answer")
-    each = ("game" if problem["move"] else "case") + (f"; {limits['move']:g} s for each move" if limits["move"] else "")
-    time = (
-        "a time derived from the accepted solutions" if problem["time_derived"] else f"{limits['time']:g} s of CPU time"
-    )
-    facts += labelled("limits", f"{time} and {limits['memory_mb']:g} MB for each {each}")
-    facts += labelled(
-        "but", ", ".join(f"{seconds:g} s in {name}" for name, seconds in problem["language_times"].items())
-    )
-    facts += labelled("imports", " and ".join(["the standard library", *problem["imports"]]))
-    rows = [
-        [g["name"], number(g["points"]), g["cases"], "public" if g["public"] else "hidden", _scoring(g)]
-        for g in problem["groups"]
-    ]
+    rows = [_group_row(group) for group in problem["groups"]]
     blocks = [
         heading(printable(problem["title"])),
         printable(problem["statement"].expandtabs()).strip(),
-        "\n".join([heading("Your solution"), *facts]),
+        "\n".join([heading("Your solution"), *_what_to_write(problem), *_limits(problem)]),
         table(["group", "points", "cases", "access", "points for"], rows, right=["points", "cases"]),
     ]
     for example in problem["examples"]:
-        shown = labelled("input", excerpt(example["input"])) + labelled("answer", excerpt(example["answer"]))
-        blocks.append("\n".join([heading(example["name"]), *shown]))
+        lines = labelled("input", excerpt(example["input"])) + labelled("answer", excerpt(example["answer"]))
+        blocks.append("\n".join([heading(example["name"]), *lines]))
     return "\n\n".join(filter(None, blocks))
 
 
-def _scoring(group: dict[str, Any]) -> str:
-    rungs = ", ".join(f"{number(share * group['points'])} for winning {rate:.0%}" for rate, share in group["ladder"])
-    return rungs or {"all": "all cases", "each": "each case", "games": "each win"}[group["scoring"]]
+def _what_to_write(problem: dict[str, Any]) -> list[str]:
+    lines = labelled("define", problem["signature"])
+    lines += labelled("or", ", ".join(problem["aliases"]))
+    lines += labelled("with", problem["move"])
+    if problem["move"]:
+        program = "a program that plays line by line"
+    else:
+        program = "a program that reads stdin and prints the answer"
+    return lines + labelled("or" if problem["signature"] else "write", program)
+
+
+def _limits(problem: dict[str, Any]) -> list[str]:
+    limits = problem["limits"]
+    time = (
+        "a time derived from the accepted solutions" if problem["time_derived"] else f"{limits['time']:g} s of CPU time"
+    )
+    text = f"{time} and {limits['memory_mb']:g} MB for each {'game' if problem['move'] else 'case'}"
+    if limits["move"]:
+        text += f"; {limits['move']:g} s for each move"
+    exceptions = [f"{seconds:g} s in {language}" for language, seconds in problem["language_times"].items()]
+    return [
+        *labelled("limits", text),
+        *labelled("but", ", ".join(exceptions)),
+        *labelled("imports", " and ".join(["the standard library", *problem["imports"]])),
+    ]
+
+
+def _group_row(group: dict[str, Any]) -> list[object]:
+    rungs = [f"{number(share * group['points'])} for winning {rate:.0%}" for rate, share in group["ladder"]]
+    return [
+        group["name"],
+        number(group["points"]),
+        group["cases"],
+        "public" if group["public"] else "hidden",
+        ", ".join(rungs) or _SCORING_IN_WORDS[group["scoring"]],
+    ]
 
 
 def diagnosis(facts: dict[str, Any]) -> str:
     confinement = facts["confinement"]
-    remedies = {
-        "landlock": "Linux 5.13 or later with Landlock on",
-        "seccomp": "Linux with libseccomp2 installed",
-    }
+    machine = f"{facts['platform']}, {facts['cores']} cores"
+    if facts["root"]:
+        machine += ", as root"
     rows = [
         ["plugjudge", facts["version"]],
-        ["machine", f"{facts['platform']}, {facts['cores']} cores" + (", as root" if facts["root"] else "")],
+        ["machine", machine],
         *facts["languages"].items(),
         ["cache", facts["cache"]],
         ["extensions", ", ".join(facts["extensions"])],
         *(["broken", printable(message)] for message in facts["broken_extensions"]),
         ["confinement", ", ".join(["resource limits", *confinement["layers"]])],
-        *(["missing", f"{layer}, which needs {remedies[layer]}"] for layer in confinement["missing"]),
+        *(["missing", f"{layer}, which needs {_WHAT_A_LAYER_NEEDS[layer]}"] for layer in confinement["missing"]),
     ]
     trials = [[action, "ALLOWED" if allowed else "blocked"] for action, allowed in facts["solution_can"].items()]
-    exposed = confinement["missing"] or any(facts["solution_can"].values())
-    ending = "Confinement is partial: run only code that you trust." if exposed else "Solutions are fully confined."
-    return "\n\n".join(
-        [table(["", "this machine"], rows), table(["a trial solution tried to", "result"], trials), ending]
-    )
+    is_partial = confinement["missing"] or any(facts["solution_can"].values())
+    blocks = [
+        table(["", "this machine"], rows),
+        table(["a trial solution tried to", "result"], trials),
+        "Confinement is partial: run only code that you trust." if is_partial else "Solutions are fully confined.",
+    ]
+    return "\n\n".join(blocks)

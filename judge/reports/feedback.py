@@ -1,17 +1,18 @@
 """What one student is told. It holds nothing of a hidden case but its verdict, and nothing of anyone else."""
 
 import textwrap
+from typing import NamedTuple
 
 import click
 
+from judge.grading.class_grades import StudentGrade
+from judge.grading.grades import Grade, ProblemGrade
 from judge.judging.scoring import GroupResult
 from judge.model.results import Cause
 from judge.model.text import printable
-from judge.reports.results import explain
-from judge.reports.terminal import MEANINGS, number, table
-from judge.workflows.grading.grades import Grade, Mark
+from judge.reports.failures import explain
+from judge.reports.terminal import MEANINGS, meanings_of, number, table
 
-GROUP_HEADERS = ["group", "verdict", "passed", "points"]
 _NO_SCORE = "No score yet: the judge or the problem is at fault, not your code."
 _LESSONS: dict[Cause, str] = {
     "prompt": "Its output has a prompt or a label in it, which counts as part of the answer. Print only the answer.",
@@ -26,107 +27,139 @@ _LESSONS: dict[Cause, str] = {
 }
 
 
-def arithmetic(grade: Grade) -> list[tuple[str, str]]:
-    """Each step to the score, and its points."""
-    steps = [
-        (mark.problem.name + _origin(mark), f"{number(mark.score)} of {number(mark.points)}") for mark in grade.marks
-    ]
-    terms = grade.terms
-    if terms.penalty:
-        steps.append(
-            (
-                f"late ({terms.why})",
-                f"-{number(terms.penalty if grade.subtotal is None else min(terms.penalty, grade.subtotal))}",
-            )
-        )
-    elif terms.why or terms.late:
-        steps.append((terms.why or "marked late; nothing is deducted here", "0"))
-    if terms.override and terms.override.score is not None:
-        steps.append(("set by the instructor", number(terms.override.score)))
-    return [(printable(text).replace("\n", " "), points) for text, points in (*steps, ("score", total(grade)))]
+class Step(NamedTuple):
+    """One line of the sum that gives a score."""
+
+    text: str
+    points: str
 
 
-def reason(grade: Grade) -> str:
-    """What the instructor wrote, which may take several lines."""
-    return grade.terms.override.reason.strip() if grade.terms.override else ""
+class GroupRow(NamedTuple):
+    group: str
+    verdict: str
+    passed: str
+    points: str
+
+
+class Lesson(NamedTuple):
+    sentence: str  # empty if there is nothing to learn
+    explanation: list[str]
+
+
+def arithmetic(grade: Grade) -> list[Step]:
+    steps = [_problem_step(problem_grade) for problem_grade in grade.problems]
+    adjustments = grade.adjustments
+    if adjustments.penalty:
+        deducted = adjustments.penalty if grade.subtotal is None else min(adjustments.penalty, grade.subtotal)
+        steps.append(Step(f"late ({adjustments.why})", f"-{number(deducted)}"))
+    elif adjustments.why or adjustments.late:
+        steps.append(Step(adjustments.why or "marked late; nothing is deducted here", "0"))
+    if adjustments.final_score is not None:
+        steps.append(Step("set by the instructor", number(adjustments.final_score)))
+    steps.append(Step("score", total(grade)))
+    return [Step(printable(step.text).replace("\n", " "), step.points) for step in steps]
+
+
+def _problem_step(problem_grade: ProblemGrade) -> Step:
+    problem = problem_grade.problem
+    text = problem.name
+    if problem_grade.override is not None:
+        text += " (set by the instructor)"
+    elif problem.points != problem_grade.points and problem_grade.score is not None:
+        text += f" ({number(problem_grade.unscaled_score)}/{number(problem.points)} x {number(problem_grade.points)})"
+    return Step(text, f"{number(problem_grade.score)} of {number(problem_grade.points)}")
+
+
+def instructors_comment(grade: Grade) -> str:
+    """It may take several lines."""
+    override = grade.adjustments.override
+    return override.reason.strip() if override else ""
 
 
 def total(grade: Grade) -> str:
     return f"{number(grade.score)} of {number(grade.max_score)}"
 
 
-def _origin(mark: Mark) -> str:
-    earned, possible = mark.raw
-    if mark.override is not None:
-        return " (set by the instructor)"
-    scaled = possible != mark.points and mark.score is not None
-    return f" ({number(earned)}/{number(possible)} x {number(mark.points)})" * scaled
+def group_row(result: GroupResult) -> GroupRow:
+    group = result.group
+    name = group.name if group.public else f"{group.name} (hidden)"
+    if result.barred:
+        name += f", needs {', '.join(group.needs)}"
+    passed = number(result.wins) if group.is_scored_by_wins else result.passed
+    points = f"{number(result.score)} of {number(group.points)}"
+    return GroupRow(name, result.verdict, f"{passed}/{len(result.cases)}", points)
 
 
-def group_row(result: GroupResult) -> list[str]:
-    group, cases = result.group, result.cases
-    passed = number(result.wins) if group.scoring == "games" else sum(case.verdict == "AC" for case in cases)
-    name = group.name + " (hidden)" * (not group.public) + f", needs {', '.join(group.needs)}" * result.barred
-    return [name, result.verdict, f"{passed}/{len(cases)}", f"{number(result.score)} of {number(group.points)}"]
-
-
-def lesson(mark: Mark) -> tuple[str, list[str]]:
-    """A sentence on the failure, and the lines that explain it."""
-    example, verdict = mark.example, mark.verdict
-    if verdict == "JE":
-        return _NO_SCORE, []
+def lesson(problem_grade: ProblemGrade) -> Lesson:
+    example = problem_grade.example
+    if problem_grade.verdict == "JE":
+        return Lesson(_NO_SCORE, [])
+    if example and example.verdict == "CE":
+        return Lesson("CE:", explain(example))
     if example:
-        where = f" on {example.name}" if example.name else " on an input that was made to show it"
-        return f"{example.verdict}{where * (example.verdict != 'CE')}:", explain(example)
-    if verdict == "AC" or not mark.solution:
-        return "", []
-    return _hidden_lesson(mark), []
+        return Lesson(f"{example.verdict} on {example.name or 'an input that was made to show it'}:", explain(example))
+    if problem_grade.verdict == "AC" or not problem_grade.solution:
+        return Lesson("", [])
+    return Lesson(_hidden_lesson(problem_grade, problem_grade.solution.language), [])
 
 
-def _hidden_lesson(mark: Mark) -> str:
+def _hidden_lesson(problem_grade: ProblemGrade, language: str) -> str:
     """What can truly be said without showing a case."""
-    verdict, failure = mark.verdict, mark.failure
-    if failure and failure.cause == "exit status" and mark.language in ("c", "cpp"):
-        return f"{_LESSONS[failure.cause]} Write 'int main' and 'return 0;': 'void main' leaves the status undefined."
-    if failure and failure.cause:
-        return _LESSONS[failure.cause]
+    verdict = problem_grade.verdict
+    cause = problem_grade.failure.cause if problem_grade.failure else ""
+    if cause == "exit status" and language in ("c", "cpp"):
+        return f"{_LESSONS[cause]} Write 'int main' and 'return 0;': 'void main' leaves the status undefined."
+    if cause:
+        return _LESSONS[cause]
     if verdict == "CE":
         return "It fails on an import, or as it is loaded. Check what it imports and defines."
     if verdict == "OLE":
         return "It prints far too much. Look for a print in a loop that never ends, and remove debugging prints."
-    if not any(case.verdict == "AC" for case in mark.cases):
+    meaning = MEANINGS[verdict]
+    if not any(case.verdict == "AC" for case in problem_grade.cases):
         advice = {
             "WA": "Check that it reads and prints exactly what the statement says.",
             "RTE": "Check that it reads the input in just the form that the statement gives.",
         }.get(verdict, "Look for a loop that never ends, and for a method that is too costly.")
-        return f"It passes none of the cases, which are hidden: {MEANINGS[verdict]}. {advice}"
+        return f"It passes none of the cases, which are hidden: {meaning}. {advice}"
     if verdict in ("TLE", "MLE"):
-        return (
-            f"On hidden cases: {MEANINGS[verdict]}. Try the largest inputs that the statement allows, in every shape."
-        )
+        return f"On hidden cases: {meaning}. Try the largest inputs that the statement allows, in every shape."
     return "It fails only on hidden cases, which cannot be shown. Try the extremes that the statement allows."
 
 
-def key_to(grade: Grade) -> str:
-    seen = {group.verdict for mark in grade.marks for group in mark.groups}
-    meanings = "; ".join(f"{name}: {meaning}" for name, meaning in MEANINGS.items() if name in seen)
-    skipped = any(case.verdict == "SKIP" for mark in grade.marks for case in mark.cases)
-    return f"{meanings}." * bool(meanings) + " A group's remaining cases are skipped once one fails." * skipped
-
-
-def as_text(title: str, grade: Grade) -> str:
-    student = grade.student
+def as_text(title: str, graded: StudentGrade) -> str:
+    student = graded.student
+    grade = graded.grade
     who = f"{student.label}, of {student.team}" if student.team else student.label
     blocks = [printable(f"{title}\n{who}: {total(grade)}"), table(["", "points"], arithmetic(grade), right=["points"])]
-    if reason(grade):
-        blocks.append(f"From the instructor:\n{textwrap.indent(printable(reason(grade)), '  ')}")
+    if comment := instructors_comment(grade):
+        blocks.append(f"From the instructor:\n{textwrap.indent(printable(comment), '  ')}")
     if grade.troubles:
-        blocks.append("\n".join(["Files that were not used:", *(f"  {printable(each)}" for each in grade.troubles)]))
-    for mark in grade.marks:
-        lines = [printable(f"{mark.problem.name}: {mark.file or 'nothing was judged'}")]
-        lines += [f"Note: {printable(mark.note)}."] * bool(mark.note)
-        if mark.groups:
-            lines.append(table(GROUP_HEADERS, list(map(group_row, mark.groups)), right=GROUP_HEADERS[2:]))
-        sentence, explained = lesson(mark)
-        blocks += ["\n".join(lines), "\n".join([sentence, *explained])]
-    return click.unstyle("\n\n".join(filter(None, [*blocks, key_to(grade)]))) + "\n"
+        lines = [f"  {printable(trouble)}" for trouble in grade.troubles]
+        blocks.append("\n".join(["Files that were not used:", *lines]))
+    for problem_grade in grade.problems:
+        sentence, explanation = lesson(problem_grade)
+        blocks.append(_problem_block(problem_grade))
+        blocks.append("\n".join([sentence, *explanation]))
+    blocks.append(_key(grade))
+    return click.unstyle("\n\n".join(filter(None, blocks))) + "\n"
+
+
+def _problem_block(problem_grade: ProblemGrade) -> str:
+    lines = [printable(f"{problem_grade.problem.name}: {problem_grade.file or 'nothing was judged'}")]
+    if problem_grade.note:
+        lines.append(f"Note: {printable(problem_grade.note)}.")
+    if problem_grade.groups:
+        rows = [group_row(result) for result in problem_grade.groups]
+        lines.append(table(GroupRow._fields, rows, right=["passed", "points"]))
+    return "\n".join(lines)
+
+
+def _key(grade: Grade) -> str:
+    groups = [result for problem_grade in grade.problems for result in problem_grade.groups]
+    if not groups:
+        return ""
+    key = f"{meanings_of({result.verdict for result in groups})}."
+    if any(case.verdict == "SKIP" for result in groups for case in result.cases):
+        key += " A group's remaining cases are skipped once one fails."
+    return key

@@ -4,41 +4,66 @@ import io
 import zipfile
 from pathlib import Path
 
+from judge.grading.class_grades import ClassGrades, StudentGrade
 from judge.model.files import write_file
 from judge.model.tables import as_csv
 from judge.reports import feedback
 from judge.reports.html.class_pages import write_pages
-from judge.workflows.grading.grades import Graded
 
 
-def write_files(done: Graded, out: Path) -> None:
-    header = ["id", "name", "late", "verdict", "score", "max_score", "penalty"]
-    header += [*(mark.problem.name for mark in done.grades[0].marks), "review"]
-    rows = [
-        [g.student.id, g.student.name, "yes" if g.terms.late else "no", g.verdict]
-        + [_plain(value) for value in (g.score, g.max_score, g.terms.penalty, *(mark.score for mark in g.marks))]
-        + ["; ".join(g.concerns())]
-        for g in done.grades
-    ]
-    write_file(out / "grades.csv", as_csv([header, *rows]))
-    write_file(out / "files.csv", as_csv([("file", "student", "fate"), *done.files]))
-    if done.gradebook:
-        write_file(out / "gradebook.csv", done.gradebook_bytes)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        # A group gets one file back. A member's own override is not for the others, so such members come last.
-        for grade in sorted(done.grades, key=lambda grade: bool(grade.student.team and grade.terms.override)):
-            text = feedback.as_text(done.title, grade).encode()
-            write_file(out / "feedback" / f"{grade.stem}.txt", text)
-            name = f"{grade.student.prefix}feedback.txt" if grade.student.prefix else f"{grade.stem}.txt"
-            if name not in archive.NameToInfo:
-                archive.writestr(name, text)
-    write_file(out / "feedback.zip", packed.getvalue())
-    write_pages(done, out)
-    for stem in done.stale:
-        for suffix in ".txt", ".html":
+def write_files(grades: ClassGrades, out: Path) -> None:
+    write_file(out / "grades.csv", _grade_table(grades))
+    write_file(out / "files.csv", as_csv([("file", "student", "fate"), *grades.files]))
+    if grades.gradebook:
+        write_file(out / "gradebook.csv", grades.gradebook.data)
+    _write_feedback(grades, out)
+    write_pages(grades, out)
+    for stem in grades.stale_file_stems:
+        for suffix in (".txt", ".html"):
             (out / "feedback" / (Path(stem).name + suffix)).unlink(missing_ok=True)
 
 
-def _plain(value: float | None) -> object:
-    return value if value is None else int(value) if value == int(value) else round(value, 2)
+def _grade_table(grades: ClassGrades) -> bytes:
+    header = ["id", "name", "late", "verdict", "score", "max_score", "penalty"]
+    header += [problem.name for problem in grades.problems]
+    header.append("review")
+    return as_csv([header, *map(_grade_row, grades.students)])
+
+
+def _grade_row(graded: StudentGrade) -> list[object]:
+    grade = graded.grade
+    points = [grade.score, grade.max_score, grade.adjustments.penalty]
+    points += [problem_grade.score for problem_grade in grade.problems]
+    return [
+        graded.student.id,
+        graded.student.name,
+        "yes" if grade.adjustments.late else "no",
+        grade.verdict,
+        *map(_as_cell, points),
+        "; ".join(graded.concerns()),
+    ]
+
+
+def _as_cell(points: float | None) -> float | None:
+    if points is None:
+        return None
+    return int(points) if points == int(points) else round(points, 2)
+
+
+def _write_feedback(grades: ClassGrades, out: Path) -> None:
+    """A file for each student, and a zip of them under the names that the LMS takes back."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        # A group gets one file back. A member's own override is not for the others, so such members come last.
+        for graded in sorted(grades.students, key=_is_member_with_override):
+            text = feedback.as_text(grades.title, graded).encode()
+            write_file(out / "feedback" / f"{graded.file_stem}.txt", text)
+            prefix = graded.student.prefix
+            name = f"{prefix}feedback.txt" if prefix else f"{graded.file_stem}.txt"
+            if name not in archive.NameToInfo:
+                archive.writestr(name, text)
+    write_file(out / "feedback.zip", packed.getvalue())
+
+
+def _is_member_with_override(graded: StudentGrade) -> bool:
+    return bool(graded.student.team and graded.grade.adjustments.override)

@@ -3,168 +3,220 @@
 import statistics
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from judge.grading.class_grades import ClassGrades, FailureCluster, StudentGrade
+from judge.grading.grades import ProblemGrade
 from judge.grading.lms.gradebook import GradebookUpdate
+from judge.grading.policy import Adjustments
+from judge.grading.similarity import SimilarPair, SourceText
 from judge.model.files import display_path
 from judge.model.text import clip, count_of, printable
 from judge.reports.terminal import heading, number, table, verdict
-from judge.workflows.grading.copies import Pair, Work
-from judge.workflows.grading.grades import Cluster, Grade, Graded, gist
 
-_NAMES_SHOWN, _CLUSTERS_SHOWN, _PAIRS_SHOWN = 6, 10, 15
+_MAX_NAMES = 6
+_MAX_CLUSTERS = 10
+_MAX_PAIRS = 15
 
 
-def label(grade: Grade) -> str:
-    student = grade.student
-    is_plain = student.label == student.id
-    text = clip(student.id, 60) if is_plain else f"{clip(student.name, 40)} ({clip(student.id, 30)})"
+class DescribedCluster(NamedTuple):
+    cluster: FailureCluster
+    symptom: str
+
+
+def label(graded: StudentGrade) -> str:
+    student = graded.student
+    id_says_it_all = student.label == student.id
+    text = clip(student.id, 60) if id_says_it_all else f"{clip(student.name, 40)} ({clip(student.id, 30)})"
     return printable(text).replace("\n", " ")
 
 
-def summary(done: Graded) -> str:
-    scores = [grade.score for grade in done.grades if grade.score is not None]
-    text = count_of(len(done.grades), "student")
+def summary(grades: ClassGrades) -> str:
+    scores = [graded.grade.score for graded in grades.students if graded.grade.score is not None]
+    text = count_of(len(grades.students), "student")
     if scores:
-        middle = f"mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}"
-        text += f": {middle}, of {number(done.grades[0].max_score)}"
-    return text + f"; {len(done.grades) - len(scores):,} without a score after a JE" * (len(scores) < len(done.grades))
+        text += f": mean {number(statistics.fmean(scores))}, median {number(statistics.median(scores))}"
+        text += f", of {number(grades.assignment.points)}"
+    if unscored := len(grades.students) - len(scores):
+        text += f"; {unscored:,} without a score after a JE"
+    return text
 
 
-def symptom(cluster: Cluster, groups: int) -> str:
-    """`groups` is how many its problem has."""
-    where = "every group" if len(cluster.groups) == groups else ", ".join(cluster.groups)
-    text, example = f"{cluster.verdict} on {where}", cluster.example
+def described_clusters(grades: ClassGrades) -> list[DescribedCluster]:
+    described = []
+    for cluster in grades.clusters():
+        prefix = f"{cluster.problem.name}: " if len(grades.problems) > 1 else ""
+        described.append(DescribedCluster(cluster, prefix + _symptom(cluster)))
+    return described
+
+
+def _symptom(cluster: FailureCluster) -> str:
+    fails_every_group = len(cluster.groups) == len(cluster.problem.groups)
+    text = f"{cluster.verdict} on {'every group' if fails_every_group else ', '.join(cluster.groups)}"
+    example = cluster.example
     if not example or example.verdict in ("TLE", "MLE", "OLE"):
         return text
-    details = example.details if example.verdict == "WA" else None
-    given = clip(details.call or details.input.replace("\n", " "), 50) if details else ""
-    return (
-        f"{text}; "
-        + f"on {given} " * bool(given)
-        + clip(example.message if example.verdict == "WA" else gist(example), 100)
-    )
+    if example.verdict != "WA":
+        return f"{text}; {clip(example.error, 100)}"
+    details = example.details
+    given = (details.call or details.input.replace("\n", " ")) if details else ""
+    if given:
+        return f"{text}; on {clip(given, 50)} {clip(example.message, 100)}"
+    return f"{text}; {clip(example.message, 100)}"
 
 
-def symptoms(done: Graded) -> list[tuple[Cluster, str]]:
-    sizes = {mark.problem.name: len(mark.problem.groups) for mark in done.grades[0].marks}
-    return [(c, f"{c.problem}: " * (len(sizes) > 1) + symptom(c, sizes[c.problem])) for c in done.clusters()]
-
-
-def work_name(work: Work) -> str:
-    name = work.name + f" ({work.id})" * (work.id != work.name) if work.id else f"the bundled {work.name}"
+def author_of(source: SourceText) -> str:
+    if not source.student_id:
+        name = f"the problem's solution {source.name}"
+    elif source.student_id == source.name:
+        name = source.name
+    else:
+        name = f"{source.name} ({source.student_id})"
     return printable(clip(name, 60))
 
 
-def as_text(done: Graded, out: Path) -> str:
-    problems = [mark.problem.name for mark in done.grades[0].marks]
-    parts = problems if len(problems) > 1 else []
-    rows = [
-        [
-            label(grade),
-            verdict(grade.verdict),
-            *(number(mark.score) for mark in grade.marks if parts),
-            f"-{number(grade.terms.penalty)}" if grade.terms.penalty else "yes" * grade.terms.late,
-            number(grade.score),
-            "look" * bool(grade.concerns()),
-        ]
-        for grade in done.grades
-    ]
-    numbers = [*parts, "late", "score"]
-    blocks = [f"{heading(printable(done.title))}\n{table(['student', 'verdict', *numbers, ''], rows, right=numbers)}"]
-    if shared := [(cluster, text) for cluster, text in symptoms(done) if len(cluster.grades) > 1]:
-        lines = [f"  {text}\n    {_some([label(g) for g in c.grades])}" for c, text in shared[:_CLUSTERS_SHOWN]]
-        blocks.append("\n".join([heading("Students who fail in the same way"), *lines]))
-    if doubtful := [grade for grade in done.grades if grade.concerns()]:
-        lines = [
-            f"  {label(grade)}: {printable('; '.join(clip(c, 200) for c in grade.concerns()))}" for grade in doubtful
-        ]
-        blocks.append("\n".join([heading("Needs a human look"), *lines]))
-    if done.pairs is not None:
-        blocks.append(_pairs(done.pairs))
-    if book := done.gradebook:
-        blocks.append("\n".join([heading("Gradebook"), *(f"  {printable(line)}" for line in gradebook_lines(book))]))
-    blocks += [f"{heading('Warning:')} {printable(warning)}" for warning in done.warnings]
-    names = "index.html, grades.csv, " + "gradebook.csv, " * bool(book) + "feedback/, feedback.zip and files.csv"
-    ending = f"{summary(done)}. {count_of(done.judged, 'case')} judged in this run."
-    ending += f"\nIn {printable(display_path(out))}: {names}."
-    return "\n\n".join([*blocks, ending])
+def lateness_cell(adjustments: Adjustments) -> str:
+    if adjustments.penalty:
+        return f"-{number(adjustments.penalty)}"
+    return "yes" if adjustments.late else ""
 
 
-def gradebook_lines(book: GradebookUpdate) -> list[str]:
-    lines = [f"{count_of(book.written, 'grade')} in the column {book.column!r}", *book.notes]
-    lines += [f"submitted, but not matched to one row: {'; '.join(book.without_row)}"] * bool(book.without_row)
-    return lines + [f"no submission, so left alone: {'; '.join(book.without_submission)}"] * bool(
-        book.without_submission
-    )
+def gradebook_lines(update: GradebookUpdate) -> list[str]:
+    lines = [f"{count_of(update.written, 'grade')} in the column {update.column!r}", *update.notes]
+    if update.without_row:
+        lines.append(f"submitted, but not matched to one row: {'; '.join(update.without_row)}")
+    if update.without_submission:
+        lines.append(f"no submission, so left alone: {'; '.join(update.without_submission)}")
+    return lines
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _NAMES_SHOWN:,} more" * (len(names) > _NAMES_SHOWN)
-    return f"{len(names):,}: {', '.join(names[:_NAMES_SHOWN])}{more}"
+def as_text(grades: ClassGrades, out: Path) -> str:
+    blocks = [f"{heading(printable(grades.title))}\n{_class_table(grades)}"]
+    if lines := _cluster_lines(grades):
+        blocks.append(_section("Students who fail in the same way", lines))
+    if lines := _review_lines(grades):
+        blocks.append(_section("Needs a human look", lines))
+    if grades.similar is not None:
+        blocks.append(_similarity_block(grades.similar))
+    if grades.gradebook:
+        blocks.append(_section("Gradebook", [printable(line) for line in gradebook_lines(grades.gradebook.update)]))
+    blocks += [f"{heading('Warning:')} {printable(warning)}" for warning in grades.warnings]
+    blocks.append(_ending(grades, out))
+    return "\n\n".join(blocks)
 
 
-def _pairs(pairs: list[Pair]) -> str:
+def _section(title: str, lines: list[str]) -> str:
+    return "\n".join([heading(title), *(f"  {line}" for line in lines)])
+
+
+def _class_table(grades: ClassGrades) -> str:
+    has_several = len(grades.problems) > 1
+    rows = []
+    for graded in grades.students:
+        grade = graded.grade
+        row = [label(graded), verdict(grade.verdict)]
+        if has_several:
+            row += [number(problem_grade.score) for problem_grade in grade.problems]
+        row += [lateness_cell(grade.adjustments), number(grade.score), "look" if graded.concerns() else ""]
+        rows.append(row)
+    numeric = [problem.name for problem in grades.problems] if has_several else []
+    numeric += ["late", "score"]
+    return table(["student", "verdict", *numeric, ""], rows, right=numeric)
+
+
+def _cluster_lines(grades: ClassGrades) -> list[str]:
+    shared = [described for described in described_clusters(grades) if len(described.cluster.students) > 1]
+    lines = []
+    for cluster, symptom in shared[:_MAX_CLUSTERS]:
+        count = len(cluster.students)
+        names = ", ".join(label(graded) for graded in cluster.students[:_MAX_NAMES])
+        if count > _MAX_NAMES:
+            names += f" and {count - _MAX_NAMES:,} more"
+        lines += [symptom, f"  {count:,}: {names}"]
+    return lines
+
+
+def _review_lines(grades: ClassGrades) -> list[str]:
+    lines = []
+    for graded in grades.students:
+        if concerns := [clip(concern, 200) for concern in graded.concerns()]:
+            lines.append(f"{label(graded)}: {printable('; '.join(concerns))}")
+    return lines
+
+
+def _similarity_block(pairs: list[SimilarPair]) -> str:
     title = heading("Similar code") + " (for a person to review; it changes no grade)"
-    rows = [
-        [
-            pair.problem,
-            *(
-                cell
-                for w, share in zip(pair.works, pair.shares, strict=True)
-                for cell in (work_name(w), f"{share:.0%}")
-            ),
-        ]
-        for pair in pairs[:_PAIRS_SHOWN]
-    ]
-    return f"{title}\n" + (
-        table(["problem", "one", "shared", "other", "shared"], rows, ["shared"]) if rows else "  None."
+    if not pairs:
+        return f"{title}\n  None."
+    rows = []
+    for pair in pairs[:_MAX_PAIRS]:
+        row = [pair.problem]
+        for overlap in pair.overlaps:
+            row += [author_of(overlap.source), f"{overlap.share:.0%}"]
+        rows.append(row)
+    return f"{title}\n{table(['problem', 'one', 'shared', 'other', 'shared'], rows, right=['shared'])}"
+
+
+def _ending(grades: ClassGrades, out: Path) -> str:
+    tables = "grades.csv, gradebook.csv" if grades.gradebook else "grades.csv"
+    return (
+        f"{summary(grades)}. {count_of(grades.cases_judged, 'case')} judged in this run.\n"
+        f"In {printable(display_path(out))}: index.html, {tables}, feedback/, feedback.zip and files.csv."
     )
 
 
-def as_data(done: Graded) -> dict[str, Any]:
+def as_data(grades: ClassGrades) -> dict[str, Any]:
+    clusters = [
+        {"symptom": symptom, "students": [graded.student.id for graded in cluster.students]}
+        for cluster, symptom in described_clusters(grades)
+    ]
     return {
-        "title": done.title,
-        "layout": done.layout,
-        "cases_judged": done.judged,
-        "warnings": done.warnings,
-        "students": list(map(_student_data, done.grades)),
-        "clusters": [{"symptom": text, "students": [g.student.id for g in c.grades]} for c, text in symptoms(done)],
-        "similar": done.pairs
-        and [
-            {
-                "problem": p.problem,
-                "ids": [w.id or None for w in p.works],
-                "names": [w.name for w in p.works],
-                "shares": p.shares,
-            }
-            for p in done.pairs
-        ],
-        "gradebook": done.gradebook and asdict(done.gradebook),
+        "title": grades.title,
+        "layout": grades.layout,
+        "cases_judged": grades.cases_judged,
+        "warnings": grades.warnings,
+        "students": [_student_data(graded) for graded in grades.students],
+        "clusters": clusters,
+        "similar": None if grades.similar is None else [_pair_data(pair) for pair in grades.similar],
+        "gradebook": asdict(grades.gradebook.update) if grades.gradebook else None,
     }
 
 
-def _student_data(grade: Grade) -> dict[str, Any]:
+def _pair_data(pair: SimilarPair) -> dict[str, Any]:
     return {
-        "id": grade.student.id,
-        "name": grade.student.name,
-        "late": grade.terms.late,
+        "problem": pair.problem,
+        "ids": [overlap.source.student_id or None for overlap in pair.overlaps],
+        "names": [overlap.source.name for overlap in pair.overlaps],
+        "shares": [overlap.share for overlap in pair.overlaps],
+    }
+
+
+def _student_data(graded: StudentGrade) -> dict[str, Any]:
+    grade = graded.grade
+    return {
+        "id": graded.student.id,
+        "name": graded.student.name,
+        "late": grade.adjustments.late,
         "verdict": grade.verdict,
         "score": grade.score,
         "max_score": grade.max_score,
-        "penalty": grade.terms.penalty,
-        "review": grade.concerns(),
-        "feedback": f"feedback/{grade.stem}.txt",
-        "problems": [
-            {
-                "name": mark.problem.name,
-                "file": mark.file or None,
-                "verdict": mark.verdict,
-                "score": mark.score,
-                "max_score": mark.points,
-                "cpu_ms": round(sum(case.cpu_ms for case in mark.cases), 2),
-                "groups": [{"name": g.group.name, "verdict": g.verdict, "score": g.score} for g in mark.groups],
-            }
-            for mark in grade.marks
-        ],
+        "penalty": grade.adjustments.penalty,
+        "review": graded.concerns(),
+        "feedback": f"feedback/{graded.file_stem}.txt",
+        "problems": [_problem_data(problem_grade) for problem_grade in grade.problems],
+    }
+
+
+def _problem_data(problem_grade: ProblemGrade) -> dict[str, Any]:
+    groups = [
+        {"name": result.group.name, "verdict": result.verdict, "score": result.score} for result in problem_grade.groups
+    ]
+    return {
+        "name": problem_grade.problem.name,
+        "file": problem_grade.file or None,
+        "verdict": problem_grade.verdict,
+        "score": problem_grade.score,
+        "max_score": problem_grade.points,
+        "cpu_ms": round(sum(case.cpu_ms for case in problem_grade.cases), 2),
+        "groups": groups,
     }

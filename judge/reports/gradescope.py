@@ -4,53 +4,72 @@ from typing import Any
 
 import click
 
+from judge.grading.grades import Grade, ProblemGrade
 from judge.judging.scoring import GroupResult
 from judge.model.text import printable
 from judge.reports.feedback import group_row, lesson
 from judge.reports.terminal import MEANINGS
-from judge.workflows.grading.grades import Grade, Mark
 
 
 def as_results(grade: Grade) -> dict[str, Any]:
-    lines = [*grade.troubles]
-    for mark in grade.marks:
-        lines += [f"{mark.problem.name}: " + (f"judged {mark.file}" if mark.file else "nothing was judged")]
-        lines += [f"  {mark.note}"] * bool(mark.note)
+    tests = []
+    for problem_grade in grade.problems:
+        prefix = f"{problem_grade.problem.name}: " if len(grade.problems) > 1 else ""
+        tests += _tests(problem_grade, prefix)
+    results: dict[str, Any] = {"output": _overview(grade), "output_format": "text", "stdout_visibility": "hidden"}
+    if grade.score is None:
+        for test in tests:
+            del test["score"]  # Gradescope would add up the rest, and the JE would count as zero
+    else:
+        results["score"] = grade.score
+    return results | {"tests": tests}
+
+
+def _overview(grade: Grade) -> str:
+    lines = list(grade.troubles)
+    for problem_grade in grade.problems:
+        judged = f"judged {problem_grade.file}" if problem_grade.file else "nothing was judged"
+        lines.append(f"{problem_grade.problem.name}: {judged}")
+        if problem_grade.note:
+            lines.append(f"  {problem_grade.note}")
     if grade.score is None:
         lines.append("No score: the judge or the problem is at fault, not your code. Please tell the course staff.")
-    tests = [test for mark in grade.marks for test in _tests(mark, len(grade.marks) > 1)]
-    results = {"output": printable("\n".join(lines)), "output_format": "text", "stdout_visibility": "hidden"}
-    if grade.score is None:  # Gradescope would add up the rest, and the JE would count as zero
-        return results | {"tests": [{key: value for key, value in test.items() if key != "score"} for test in tests]}
-    return results | {"score": grade.score, "tests": tests}
+    return printable("\n".join(lines))
 
 
-def _tests(mark: Mark, several: bool) -> list[dict[str, Any]]:
-    scale = mark.points / (mark.raw[1] or 1)
-    results = {result.group.name: result for result in mark.groups}
-    failed = [result for result in mark.groups if result.verdict != "AC"]
-    # The lesson is of a public failure if there is one.
-    teaching = next((result for result in failed if result.group.public), failed[0] if failed else None)
+def _tests(problem_grade: ProblemGrade, prefix: str) -> list[dict[str, Any]]:
+    """One for each group."""
+    scale = problem_grade.points / (problem_grade.problem.points or 1)
+    results = {result.group.name: result for result in problem_grade.groups}
     tests = []
-    for group in mark.problem.groups:
+    for group in problem_grade.problem.groups:
         result = results.get(group.name)
-        tests.append(
-            {
-                "name": f"{mark.problem.name}: " * several + group.name,
-                "score": round(scale * (result.score or 0), 6) if result else 0,
-                "max_score": round(scale * group.points, 6),
-                "status": "passed" if result and result.verdict == "AC" and result.score == group.points else "failed",
-                "output": _output(mark, result, result is teaching) if result else printable(mark.note),
-                "output_format": "text",
-                "name_format": "text",
-                "visibility": "visible" if group.public else "after_published",
-            }
-        )
+        has_passed = result and result.verdict == "AC" and result.score == group.points
+        test = {
+            "name": prefix + group.name,
+            "score": round(scale * (result.score or 0), 6) if result else 0,
+            "max_score": round(scale * group.points, 6),
+            "status": "passed" if has_passed else "failed",
+            "output": _output(problem_grade, result) if result else printable(problem_grade.note),
+            "output_format": "text",
+            "name_format": "text",
+            "visibility": "visible" if group.public else "after_published",
+        }
+        tests.append(test)
     return tests
 
 
-def _output(mark: Mark, result: GroupResult, teaches: bool) -> str:
-    sentence, explained = lesson(mark) if teaches else ("", [])
-    counted = "won" if result.group.scoring == "games" else "passed"
-    lines = [f"{result.verdict} ({MEANINGS[result.verdict]}); {group_row(result)[2]} {counted}", sentence, *explained]
+def _output(problem_grade: ProblemGrade, result: GroupResult) -> str:
+    counted = "won" if result.group.is_scored_by_wins else "passed"
+    lines = [f"{result.verdict} ({MEANINGS[result.verdict]}); {group_row(result).passed} {counted}"]
+    if result is _group_with_lesson(problem_grade):
+        sentence, explanation = lesson(problem_grade)
+        lines += [sentence, *explanation]
     return click.unstyle("\n".join(filter(None, lines)))
+
+
+def _group_with_lesson(problem_grade: ProblemGrade) -> GroupResult | None:
+    """The lesson is of a public failure if there is one."""
+    failed = [result for result in problem_grade.groups if result.verdict != "AC"]
+    public = [result for result in failed if result.group.public]
+    return next(iter(public or failed), None)

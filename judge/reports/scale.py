@@ -5,132 +5,154 @@ from dataclasses import asdict
 from typing import Any
 
 from judge.model.text import printable
-from judge.reports.results import explain
+from judge.reports.failures import explain
 from judge.reports.terminal import heading, table, verdict
-from judge.workflows.scale import Curve, Fit, Point, Scale
-
-_PLOT_ROWS, _PLOT_STEP = 9, 7
-LEAST_PLOTTED_MS = 0.5
-
-
-def conclusion(done: Scale) -> str:
-    stops = [curve.stopped[1].verdict for curve in done.curves if curve.stopped]
-    failed = f" It gets {'/'.join(sorted(set(stops)))} in {len(stops)} of {len(done.curves)} families."
-    return _growth(done) + failed * bool(stops)
-
-
-def _growth(done: Scale) -> str:
-    worst = done.ranked()[0]
-    fit = done.time_fit(worst)
-    if fit.exponent is None:
-        doubts = " or ".join(
-            dict.fromkeys(done.time_fit(curve).doubt.removesuffix(" to tell") for curve in done.curves)
-        )
-        advice = " Where the validator allows it, try more --cells." * (doubts == "too small")
-        return f"There is no exponent to give: {doubts}.{advice}"
-    words = "about linear" if fit.exponent <= 1.3 else "worse than linear" if fit.exponent < 1.7 else "about quadratic"
-    words = "less than linear" if fit.exponent < 0.7 else "worse than quadratic" if fit.exponent > 2.4 else words
-    span = f"sizes {fit.sizes[0]:,} to {fit.sizes[-1]:,}"
-    return printable(
-        f"Time grows as size^{fit.exponent:.2f}, {words}, in the worst family: {worst.family.name}, {span}."
-    )
-
-
-def caveats(done: Scale) -> str:
-    fixed = f"{done.fixed.cpu_ms:.1f} ms and {done.fixed.memory_kb / 1024:.0f} MB"
-    notes = [
-        f"{curve.family.name} made no case of size {size:,}: {why}"
-        for curve in done.curves
-        for size, why in sorted(curve.refused.items())[-1:]
-        if size > min(curve.points, default=0)
-    ]
-    notes += [f"Time (CPU) and memory are less the fixed cost of {fixed}. Answers are not checked."] * bool(
-        done.fixed.cpu_ms
-    )
-    return printable("\n".join(notes))
-
-
-def family_row(done: Scale, curve: Curve) -> list[str]:
-    def exponent(fit: Fit) -> str:
-        return fit.doubt if fit.exponent is None else f"{fit.exponent:.2f} +/-{fit.error:.2f}"
-
-    points, memory = done.net(curve), done.memory_fit(curve)
-    last = [f"{points[-1].size:,}", *_usage(points[-1])] if points else ["-"] * 3
-    stop = f"{curve.stopped[1].verdict} at {curve.stopped[0]:,}" if curve.stopped else ""
-    grows = "-" if memory.exponent is None else f"{memory.exponent:.2f}"
-    return [printable(curve.family.name), exponent(done.time_fit(curve)), *last, grows, stop]
-
+from judge.workflows.growth import Fit
+from judge.workflows.scale import Curve, Point, Scale
 
 HEADERS = ["family", "exponent", "largest", "time", "memory", "its exponent", "stopped"]
+MIN_PLOTTED_MS = 0.5
+_PLOT_ROWS = 9
+_PLOT_COLUMN_WIDTH = 7
+_PLOT_MARGIN = 12
 
 
-def as_text(done: Scale) -> str:
-    curves = done.ranked()
-    title = heading(f"{done.problem.name}: {printable(done.solution)}")
-    blocks = [f"{title}\n{table(HEADERS, [family_row(done, curve) for curve in curves], right=HEADERS[1:6])}"]
-    if points := done.net(curves[0]):
-        sizes = table(
-            ["size", "time", "memory"], [[f"{p.size:,}", *_usage(p)] for p in points], ["size", "time", "memory"]
-        )
-        blocks += [f"{heading(printable(curves[0].family.name))}\n{sizes}", _plot(points, done.time_fit(curves[0]))]
-    stops = [curve.stopped for curve in curves if curve.stopped and curve.stopped[1].verdict not in ("TLE", "MLE")]
-    for size, result in sorted(stops, key=lambda stop: stop[0])[:1]:
-        blocks.append("\n".join([f"{verdict(result.verdict)} at size {size:,}", *explain(result)]))
-    return "\n\n".join(filter(None, [*blocks, f"{caveats(done)}\n{conclusion(done)}".strip()]))
+def conclusion(scale: Scale) -> str:
+    verdicts = [curve.stopped.failure.verdict for curve in scale.curves if curve.stopped]
+    if not verdicts:
+        return _growth(scale)
+    failures = f"It gets {'/'.join(sorted(set(verdicts)))} in {len(verdicts)} of {len(scale.curves)} families."
+    return f"{_growth(scale)} {failures}"
 
 
-def _usage(point: Point) -> list[str]:
-    return [f"{point.cpu_ms:,.1f} ms", f"{point.memory_kb / 1024:,.1f} MB"]
+def _growth(scale: Scale) -> str:
+    worst = scale.ranked()[0]
+    fit = scale.time_fit(worst)
+    if fit.exponent is None:
+        doubts = dict.fromkeys(scale.time_fit(curve).doubt.removesuffix(" to tell") for curve in scale.curves)
+        sentence = f"There is no exponent to give: {' or '.join(doubts)}."
+        if list(doubts) == ["too small"]:
+            sentence += " Where the validator allows it, try more --cells."
+        return sentence
+    growth = f"size^{fit.exponent:.2f}, {_in_words(fit.exponent)}"
+    sizes = f"sizes {fit.sizes[0]:,} to {fit.sizes[-1]:,}"
+    return printable(f"Time grows as {growth}, in the worst family: {worst.family.name}, {sizes}.")
+
+
+def _in_words(exponent: float) -> str:
+    if exponent < 0.7:
+        return "less than linear"
+    if exponent <= 1.3:
+        return "about linear"
+    if exponent < 1.7:
+        return "worse than linear"
+    if exponent <= 2.4:
+        return "about quadratic"
+    return "worse than quadratic"
+
+
+def caveats(scale: Scale) -> str:
+    lines = []
+    for curve in scale.curves:
+        size = max(curve.refused, default=0)
+        if size > min(curve.points, default=0):
+            lines.append(f"{curve.family.name} made no case of size {size:,}: {curve.refused[size]}")
+    fixed = scale.fixed
+    if fixed.cpu_ms:
+        cost = f"{fixed.cpu_ms:.1f} ms and {fixed.memory_kb / 1024:.0f} MB"
+        lines.append(f"Time (CPU) and memory are less the fixed cost of {cost}. Answers are not checked.")
+    return printable("\n".join(lines))
+
+
+def family_row(scale: Scale, curve: Curve) -> list[str]:
+    time = scale.time_fit(curve)
+    memory = scale.memory_fit(curve)
+    points = scale.net(curve)
+    return [
+        printable(curve.family.name),
+        time.doubt if time.exponent is None else f"{time.exponent:.2f} +/-{time.error:.2f}",
+        *(_point_cells(points[-1]) if points else ["-", "-", "-"]),
+        "-" if memory.exponent is None else f"{memory.exponent:.2f}",
+        f"{curve.stopped.failure.verdict} at {curve.stopped.size:,}" if curve.stopped else "",
+    ]
+
+
+def _point_cells(point: Point) -> list[str]:
+    return [f"{point.size:,}", f"{point.cpu_ms:,.1f} ms", f"{point.memory_kb / 1024:,.1f} MB"]
+
+
+def as_text(scale: Scale) -> str:
+    curves = scale.ranked()
+    title = heading(f"{scale.problem.name}: {printable(scale.solution)}")
+    rows = [family_row(scale, curve) for curve in curves]
+    blocks = [f"{title}\n{table(HEADERS, rows, right=HEADERS[1:-1])}"]
+    steepest = curves[0]
+    if points := scale.net(steepest):
+        headers = ["size", "time", "memory"]
+        sizes = table(headers, [_point_cells(point) for point in points], right=headers)
+        blocks.append(f"{heading(printable(steepest.family.name))}\n{sizes}")
+        blocks.append(_plot(points, scale.time_fit(steepest)))
+    stops = [curve.stopped for curve in curves if curve.stopped]
+    if crashes := [stop for stop in stops if stop.failure.verdict not in ("TLE", "MLE")]:
+        size, failure = min(crashes, key=lambda stop: stop.size)
+        blocks.append("\n".join([f"{verdict(failure.verdict)} at size {size:,}", *explain(failure)]))
+    blocks.append(f"{caveats(scale)}\n{conclusion(scale)}".strip())
+    return "\n\n".join(filter(None, blocks))
 
 
 def _plot(points: list[Point], fit: Fit) -> str:
     """Log-log, with dots where linear growth through the first fitted point would lie."""
-    points = [point for point in points if point.cpu_ms >= LEAST_PLOTTED_MS]
     if not fit.sizes:
         return ""
+    points = [point for point in points if point.cpu_ms >= MIN_PLOTTED_MS]
     anchor = next(point for point in points if point.size == fit.sizes[0])
-    linear = [anchor.cpu_ms * point.size / anchor.size for point in points]
-    values = [*linear, *(point.cpu_ms for point in points)]
-    low, high = math.log(min(values)), math.log(max(values))
+    linear = [math.log(anchor.cpu_ms * point.size / anchor.size) for point in points]
+    measured = [math.log(point.cpu_ms) for point in points]
+    bottom = min(linear + measured)
+    row_height = (max(linear + measured) - bottom) / (_PLOT_ROWS - 1)
     cells = [[" "] * len(points) for _ in range(_PLOT_ROWS)]
-    for symbol, series in (".", linear), ("*", [point.cpu_ms for point in points]):
+    for symbol, series in {".": linear, "*": measured}.items():
         for column, value in enumerate(series):
-            cells[round((math.log(value) - low) / (high - low) * (_PLOT_ROWS - 1))][column] = symbol
-    lines = [
-        f"{math.exp(low + (high - low) * row / (_PLOT_ROWS - 1)):8.1f} ms |"
-        + "".join(c.rjust(_PLOT_STEP) for c in cells[row])
-        for row in reversed(range(_PLOT_ROWS))
-    ]
-    labels = "".join(f"{p.size:>{_PLOT_STEP}}" if p.size < 10**6 else f"{p.size:>{_PLOT_STEP}.0e}" for p in points)
-    axis = [
-        " " * 12 + "+" + "-" * len(labels),
-        f"{'size':>12} {labels}",
-        "* measured, . linear growth; both axes are logarithmic",
-    ]
-    return "\n".join(line.rstrip() for line in (*lines, *axis))
+            cells[round((value - bottom) / row_height)][column] = symbol
+    lines = []
+    for row in reversed(range(_PLOT_ROWS)):
+        symbols = "".join(cell.rjust(_PLOT_COLUMN_WIDTH) for cell in cells[row])
+        lines.append(f"{math.exp(bottom + row * row_height):8.1f} ms |{symbols}".rstrip())
+    labels = "".join(_size_label(point.size).rjust(_PLOT_COLUMN_WIDTH) for point in points)
+    lines.append(" " * _PLOT_MARGIN + "+" + "-" * len(labels))
+    lines.append(f"{'size'.rjust(_PLOT_MARGIN)} {labels}")
+    lines.append("* measured, . linear growth; both axes are logarithmic")
+    return "\n".join(lines)
 
 
-def as_data(done: Scale) -> dict[str, Any]:
-    families = [
-        {
-            "name": curve.family.name,
-            "exponent": (fit := done.time_fit(curve)).exponent,
-            "standard_error": fit.error,
-            "fitted_sizes": fit.sizes,
-            "doubt": fit.doubt,
-            "memory_exponent": done.memory_fit(curve).exponent,
-            "points": list(map(asdict, done.net(curve))),
-            "stopped": curve.stopped and {"size": curve.stopped[0], "verdict": curve.stopped[1].verdict},
-        }
-        for curve in done.ranked()
-    ]
+def _size_label(size: int) -> str:
+    return str(size) if size < 10**6 else f"{size:.0e}"
+
+
+def as_data(scale: Scale) -> dict[str, Any]:
+    families = [_family_data(scale, curve) for curve in scale.ranked()]
     worst = families[0]
     return {
-        "problem": done.problem.name,
-        "solution": done.solution,
+        "problem": scale.problem.name,
+        "solution": scale.solution,
         "exponent": worst["exponent"],
         "worst_family": None if worst["exponent"] is None else worst["name"],
-        "fixed_cpu_ms": done.fixed.cpu_ms,
-        "fixed_memory_kb": done.fixed.memory_kb,
+        "fixed_cpu_ms": scale.fixed.cpu_ms,
+        "fixed_memory_kb": scale.fixed.memory_kb,
         "families": families,
+    }
+
+
+def _family_data(scale: Scale, curve: Curve) -> dict[str, Any]:
+    fit = scale.time_fit(curve)
+    stop = curve.stopped
+    return {
+        "name": curve.family.name,
+        "exponent": fit.exponent,
+        "standard_error": fit.error,
+        "fitted_sizes": fit.sizes,
+        "doubt": fit.doubt,
+        "memory_exponent": scale.memory_fit(curve).exponent,
+        "points": [asdict(point) for point in scale.net(curve)],
+        "stopped": {"size": stop.size, "verdict": stop.failure.verdict} if stop else None,
     }

@@ -6,90 +6,148 @@ from typing import Any
 
 from msgspec import UNSET, structs
 
+from judge.judging.failure_search import FamilyCoverage
+from judge.judging.kinds import kind_of
 from judge.model.files import display_path
 from judge.model.text import count_of, printable
+from judge.reports.command_lines import command_line, rerun_line, shell_word
 from judge.reports.drawing import draw, panes
-from judge.reports.results import explain
+from judge.reports.failures import explain
 from judge.reports.terminal import heading, labelled, table, verdict
+from judge.workflows.options import RunOptions
 from judge.workflows.stress import Failure, Stress
 
-_REPETITIVE = 20  # cases for each distinct input
+_REPETITIVE_CASES_PER_INPUT = 20
 
 
-def headline(done: Stress) -> str:
-    tried = count_of(done.hunt.tried, "game" if done.problem.definition.move else "case")
-    outcome = f"{done.failure.result.verdict} after" if done.failure else "no failure in"
-    return printable(f"{done.solution} against {done.against}: {outcome} {tried}, {done.seconds:.1f} s")
+def headline(stress: Stress) -> str:
+    outcome = f"{stress.failure.result.verdict} after" if stress.failure else "no failure in"
+    tried = count_of(stress.search.tried, stress.unit)
+    return printable(f"{stress.solution} against {stress.against}: {outcome} {tried}, {stress.seconds:.1f} s")
 
 
-def story(done: Stress) -> list[str]:
+def notes(stress: Stress) -> list[str]:
     """How far the result can be trusted."""
-    failure, hunt = done.failure, done.hunt
-    if not failure:
-        notes = [
-            f"{each.family.name} lost {count_of(each.lost, 'case') if each.tried else 'every case'}: {each.trouble}"
-            for each in hunt.ranges
-            if each.trouble and (each.lost or not each.tried)
-        ]
-        if not done.problem.definition.move and len(hunt.inputs) * _REPETITIVE <= hunt.tried:
-            notes.append(f"Only {count_of(len(hunt.inputs), 'input')} differed. Does the generator use its seed?")
-        return [printable(note) for note in notes]
+    lines = _notes_on_failure(stress, stress.failure) if stress.failure else _notes_on_search(stress)
+    return [printable(line) for line in lines]
+
+
+def _has_answers(stress: Stress) -> bool:
+    return kind_of(stress.problem).has_answers
+
+
+def _notes_on_search(stress: Stress) -> list[str]:
+    search = stress.search
+    lines = []
+    for coverage in search.coverage:
+        if coverage.trouble and (coverage.lost or not coverage.tried):
+            lost = count_of(coverage.lost, "case") if coverage.tried else "every case"
+            lines.append(f"{coverage.family.name} lost {lost}: {coverage.trouble}")
+    if _has_answers(stress) and search.distinct_inputs * _REPETITIVE_CASES_PER_INPUT <= search.tried:
+        lines.append(f"Only {count_of(search.distinct_inputs, 'input')} differed. Does the generator use its seed?")
+    return lines
+
+
+def _notes_on_failure(stress: Stress, failure: Failure) -> list[str]:
     if failure.result.verdict == "CE" or not failure.file:
         return []
-    found, shrunk = failure.found, failure.shrunk
-    notes = [
-        f"Found in the family {found.family.name}"
-        + (f", with {found.family.parameter} {found.size:,}." if found.family.parameter else ".")
-    ]
-    if shrunk and shrunk.minimal:
-        notes[0] += f" Shrunk in {count_of(shrunk.runs, 'run')}; no smaller grid of these symbols fails so."
-    elif shrunk:
-        notes[0] += f" Shrunk in {count_of(shrunk.runs, 'run')}" + (
-            "." if shrunk.finished else ", until the budget ran out."
-        )
-    elif failure.result.verdict in ("TLE", "MLE", "OLE") and not done.problem.definition.move:
-        notes[0] += " A failure at a limit is not shrunk."
+    family = failure.found.family
+    size = f", with {family.size_parameter} {failure.found.size:,}" if family.size_parameter else ""
+    lines = [f"Found in the family {family.name}{size}. {_how_it_was_shrunk(stress, failure)}".rstrip()]
     if failure.result.verdict == "JE":
-        notes.append(f"This is no fault of {done.solution}. The reference here is {done.against}.")
-    notes += [shrunk.trouble] if shrunk and shrunk.trouble else []
+        lines.append(f"This is no fault of {stress.solution}. The reference here is {stress.against}.")
+    if failure.shrunk and failure.shrunk.trouble:
+        lines.append(failure.shrunk.trouble)
     if failure.unshrunk_file:
-        notes.append(
-            f"No validator vouches for the shrunk input. As generated, it is {display_path(failure.unshrunk_file)}."
-        )
-    return [printable(note) for note in notes]
+        original = display_path(failure.unshrunk_file)
+        lines.append(f"No validator vouches for the shrunk input. As generated, it is {original}.")
+    return lines
 
 
-def as_text(done: Stress, commands: dict[str, str]) -> str:
-    """`commands` replay the saved case."""
-    lines = [heading(headline(done)), *story(done)]
-    if not (failure := done.failure):
-        rows = [
-            [printable(r.family.name), f"{r.tried:,}", f"{r.largest:,}" if r.largest else "-"] for r in done.hunt.ranges
-        ]
-        names = dict.fromkeys(filter(None, (each.family.parameter for each in done.hunt.ranges)))
-        numbers = ["cases", f"largest {printable('/'.join(names) or 'size')}"]
-        return "\n".join([lines[0], table(["family", *numbers], rows, right=numbers), *lines[1:]])
-    result, evidence, picture = failure.result, failure.result.evidence, list[str]()
-    drawing = failure.drawings[0] if failure.drawings and not result.played else None
-    if drawing and evidence and result.details and (picture := draw(drawing, evidence)):
-        drawn = dict.fromkeys(panes(drawing, evidence).keys() - {"input"}, "")
-        result = structs.replace(result, details=structs.replace(result.details, **drawn))
-    lines += ["", verdict(result.verdict), *explain(result), *[""] * bool(picture), *picture]
-    if done.problem.definition.move and evidence:
-        lines += labelled("options", printable(", ".join(f"{k} {v}" for k, v in evidence.arguments.items())))
-        lines += [textwrap.indent(f"The position, after {printable(failure.position)}", "  ")] * bool(failure.position)
-    return "\n".join([*lines, *[""] * bool(commands), *(line for item in commands.items() for line in labelled(*item))])
+def _how_it_was_shrunk(stress: Stress, failure: Failure) -> str:
+    shrunk = failure.shrunk
+    if shrunk is None:
+        is_at_a_limit = failure.result.verdict in ("TLE", "MLE", "OLE")
+        return "A failure at a limit is not shrunk." if is_at_a_limit and _has_answers(stress) else ""
+    runs = count_of(shrunk.runs, "run")
+    if shrunk.minimal:
+        return f"Shrunk in {runs}; no smaller grid of these symbols fails so."
+    return f"Shrunk in {runs}." if shrunk.finished else f"Shrunk in {runs}, until the budget ran out."
 
 
-def as_data(done: Stress) -> dict[str, Any]:
+def replay_commands(stress: Stress, options: RunOptions, problem: str | None) -> dict[str, str]:
+    """By their labels. Without a `problem`, the folder of saved cases serves as one."""
+    if not (stress.failure and stress.failure.file):
+        return {}
+    file = display_path(stress.failure.file)
+    commands = {"saved": printable(file)}
+    if stress.failure.result.verdict == "JE":
+        return commands
+    problem = problem or display_path(stress.failure.file.parent)
+    commands["rerun"] = rerun_line(options, problem, stress.solution, case=file)
+    if _has_answers(stress):
+        commands["debug"] = f"{command_line('solve', problem, stress.solution)} < {shell_word(file)}"
+    else:
+        commands["watch"] = command_line("replay", file, problem=None if problem == stress.problem.name else problem)
+    return commands
+
+
+def as_text(stress: Stress, commands: dict[str, str]) -> str:
+    title = heading(headline(stress))
+    if stress.failure is None:
+        return "\n".join([title, _coverage_table(stress.search.coverage), *notes(stress)])
+    lines = [title, *notes(stress), "", *_failure_lines(stress, stress.failure)]
+    if commands:
+        lines.append("")
+    for label, command in commands.items():
+        lines += labelled(label, command)
+    return "\n".join(lines)
+
+
+def _coverage_table(all_coverage: list[FamilyCoverage]) -> str:
+    rows = []
+    for coverage in all_coverage:
+        largest = f"{coverage.largest_tried:,}" if coverage.largest_tried else "-"
+        rows.append([printable(coverage.family.name), f"{coverage.tried:,}", largest])
+    size_parameters = dict.fromkeys(filter(None, (coverage.family.size_parameter for coverage in all_coverage)))
+    numeric = ["cases", f"largest {printable('/'.join(size_parameters) or 'size')}"]
+    return table(["family", *numeric], rows, right=numeric)
+
+
+def _failure_lines(stress: Stress, failure: Failure) -> list[str]:
+    result = failure.result
+    evidence = result.evidence
+    picture = []
+    if failure.drawings and evidence and result.details and not result.played:
+        picture = draw(failure.drawings[0], evidence)
+        if picture:  # an answer that is drawn is not also given as text
+            drawn_answers = panes(failure.drawings[0], evidence).keys() - {"input"}
+            details = structs.replace(result.details, **dict.fromkeys(drawn_answers, ""))
+            result = structs.replace(result, details=details)
+    lines = [verdict(result.verdict), *explain(result)]
+    if picture:
+        lines += ["", *picture]
+    if evidence and not _has_answers(stress):
+        options = ", ".join(f"{name} {value}" for name, value in evidence.arguments.items())
+        lines += labelled("options", printable(options))
+    if failure.position:
+        lines.append(textwrap.indent(f"The position, after {printable(failure.position)}", "  "))
+    return lines
+
+
+def as_data(stress: Stress) -> dict[str, Any]:
+    families = [
+        {"name": coverage.family.name, "cases": coverage.tried, "largest": coverage.largest_tried}
+        for coverage in stress.search.coverage
+    ]
     return {
-        "problem": done.problem.name,
-        "solution": done.solution,
-        "against": done.against,
-        "cases_tried": done.hunt.tried,
-        "families": [{"name": r.family.name, "cases": r.tried, "largest": r.largest} for r in done.hunt.ranges],
-        "notes": story(done),
-        "failure": done.failure and _failure_data(done.failure),
+        "problem": stress.problem.name,
+        "solution": stress.solution,
+        "against": stress.against,
+        "cases_tried": stress.search.tried,
+        "families": families,
+        "notes": notes(stress),
+        "failure": stress.failure and _failure_data(stress.failure),
     }
 
 
@@ -99,9 +157,9 @@ def _failure_data(failure: Failure) -> dict[str, Any]:
     return {
         "verdict": result.verdict,
         "message": result.message,
-        "arguments": plain(evidence and evidence.arguments),
-        "expected": plain(evidence and evidence.expected),
-        "actual": plain(evidence and evidence.actual),
+        "arguments": for_json(evidence and evidence.arguments),
+        "expected": for_json(evidence and evidence.expected),
+        "actual": for_json(evidence and evidence.actual),
         "family": failure.found.family.name,
         "size": failure.found.size,
         "shrunk": bool(failure.shrunk),
@@ -110,10 +168,12 @@ def _failure_data(failure: Failure) -> dict[str, Any]:
     }
 
 
-def plain(value: Any) -> Any:
+def for_json(value: Any) -> Any:
     """JSON has no nan or infinity, so they become text."""
     if isinstance(value, dict):
-        return {name: plain(item) for name, item in value.items()}
+        return {name: for_json(item) for name, item in value.items()}
     if isinstance(value, list):
-        return list(map(plain, value))
-    return None if value is UNSET else str(value) if isinstance(value, float) and not math.isfinite(value) else value
+        return [for_json(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    return None if value is UNSET else value

@@ -1,7 +1,7 @@
 """Pieces that every text report uses. Colour is always added; the command line strips it where it must."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import click
 
@@ -20,6 +20,10 @@ _COLOURS = {"AC": "green", "TLE": "yellow", "MLE": "yellow", "OLE": "yellow", "J
 
 def verdict(name: str) -> str:
     return click.style(name, fg=_COLOURS.get(name, "red"), bold=name != "AC")
+
+
+def meanings_of(verdicts: Collection[str]) -> str:
+    return "; ".join(f"{name}: {meaning}" for name, meaning in MEANINGS.items() if name in verdicts)
 
 
 def heading(text: str) -> str:

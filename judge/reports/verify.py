@@ -7,63 +7,75 @@ from typing import Any
 import click
 
 from judge.model.text import clip, count_of, printable
-from judge.reports import results
-from judge.reports.stress import plain
+from judge.reports import run
+from judge.reports.stress import for_json
 from judge.reports.terminal import heading, table
+from judge.workflows.verify.findings import Check
 from judge.workflows.verify.survivors import Survivor
 from judge.workflows.verify.workflow import Verification
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red", "skipped": None}
-_LONGEST_CASE = 2000
+_MAX_CASE_CHARACTERS = 2000
 
 
-def as_text(done: Verification) -> str:
+def as_text(verification: Verification) -> str:
     rows = []
-    for check in done.checks:
+    for check in verification.checks:
         rows.append([check.name, click.style(check.status, fg=_COLOURS[check.status]), printable(check.summary)])
-        rows += (["", "", f"- {printable(clip(note, 200))}"] for note in check.notes)
-    blocks = [f"{heading(done.problem.name)}\n{table(['check', 'result', ''], rows)}"]
-    if done.survivors:
-        blocks.append("\n".join([heading("Mutants that pass every case"), *map(_survivor, done.survivors)]))
-    failed, warned = (sum(check.status == status for check in done.checks) for status in ("failed", "warning"))
-    ending = f"{count_of(failed, 'check')} failed" if failed else "The problem is sound"
-    return "\n\n".join([*blocks, f"{ending}, with {count_of(warned, 'warning')}." if warned else f"{ending}."])
+        rows += [["", "", f"- {printable(clip(note, 200))}"] for note in check.notes]
+    blocks = [f"{heading(verification.problem.name)}\n{table(['check', 'result', ''], rows)}"]
+    if verification.survivors:
+        lines = [_describe_survivor(survivor) for survivor in verification.survivors]
+        blocks.append("\n".join([heading("Mutants that pass every case"), *lines]))
+    blocks.append(_summary(verification.checks))
+    return "\n\n".join(blocks)
 
 
-def _case(survivor: Survivor) -> dict[str, Any] | None:
+def _summary(checks: list[Check]) -> str:
+    statuses = [check.status for check in checks]
+    failures = statuses.count("failed")
+    text = f"{count_of(failures, 'check')} failed" if failures else "The problem is sound"
+    if warnings := statuses.count("warning"):
+        text += f", with {count_of(warnings, 'warning')}"
+    return f"{text}."
+
+
+def _killing_case(survivor: Survivor) -> dict[str, Any] | None:
+    """As a spec would list it."""
     evidence = survivor.failure.evidence if survivor.failure else None
-    return dict(plain(evidence.arguments | {"answer": evidence.expected})) if evidence else None
+    return dict(for_json(evidence.arguments | {"answer": evidence.expected})) if evidence else None
 
 
-def _survivor(survivor: Survivor) -> str:
-    mutant, case = survivor.mutant, json.dumps(_case(survivor))
+def _describe_survivor(survivor: Survivor) -> str:
+    case = _killing_case(survivor)
     if not survivor.failure:
         outcome = f"no difference in {count_of(survivor.cases_tried, 'fresh case')}: it may be equivalent"
-    elif _case(survivor) and len(case) <= _LONGEST_CASE:
-        outcome = f"gets {survivor.failure.verdict} on a case worth adding:\n      - {case}"
+    elif case and len(json.dumps(case)) <= _MAX_CASE_CHARACTERS:
+        outcome = f"gets {survivor.failure.verdict} on a case worth adding:\n      - {json.dumps(case)}"
     else:
         outcome = f"gets {survivor.failure.verdict} on a large case; --json has it"
-    return printable(
-        f"  {survivor.file}:{mutant.line}: {clip(mutant.before, 60)}  ->  {clip(mutant.after, 60)}\n    {outcome}"
-    )
+    mutant = survivor.mutant
+    change = f"{clip(mutant.before, 60)}  ->  {clip(mutant.after, 60)}"
+    return printable(f"  {survivor.file}:{mutant.line}: {change}\n    {outcome}")
 
 
-def as_data(done: Verification) -> dict[str, Any]:
+def as_data(verification: Verification) -> dict[str, Any]:
     return {
-        "problem": done.problem.name,
-        "passed": not done.failed,
-        "checks": list(map(asdict, done.checks)),
-        "suggested_time_limits": done.suggested,
-        "survivors": [
-            {
-                "file": each.file,
-                "line": each.mutant.line,
-                "before": each.mutant.before,
-                "after": each.mutant.after,
-                "cases_tried": each.cases_tried,
-                "case": _case(each),
-            }
-            for each in done.survivors
-        ],
-        "results": results.as_data(done.results),
+        "problem": verification.problem.name,
+        "passed": not verification.failed,
+        "checks": [asdict(check) for check in verification.checks],
+        "suggested_time_limits": verification.suggested,
+        "survivors": [_survivor_data(survivor) for survivor in verification.survivors],
+        "results": run.as_data(verification.results),
+    }
+
+
+def _survivor_data(survivor: Survivor) -> dict[str, Any]:
+    return {
+        "file": survivor.file,
+        "line": survivor.mutant.line,
+        "before": survivor.mutant.before,
+        "after": survivor.mutant.after,
+        "cases_tried": survivor.cases_tried,
+        "case": _killing_case(survivor),
     }

@@ -1,1 +1,1 @@
-"""Problems: reading specs, and making, validating and checking cases."""
+"""Problems: reading their specs, and calling their code."""

@@ -1,81 +1,93 @@
 """A problem's generators as families of cases that can be made at any size."""
 
-import inspect
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
 
 from judge.model.cases import Call
 from judge.model.errors import InputError
-from judge.specs.hooks import Hooks
+from judge.specs.outline import Outline
 from judge.specs.problem import Problem
-
-GAME_SIZE = 480
 
 
 @dataclass(frozen=True)
 class Family:
-    """A generator with all its parameters but the size. One with no `parameter` has only one size."""
+    """A generator with all its parameters but the size. One with no `size_parameter` has only one size."""
 
     call: Call
-    parameter: str | None
-    most: int
+    size_parameter: str | None
+    max_size: int
 
     @property
     def name(self) -> str:
         return str(self.call) if self.call.parameters else self.call.name
 
     def at(self, size: int) -> Call:
-        return Call(self.call.name, {self.parameter: size, **self.call.parameters}) if self.parameter else self.call
+        if not self.size_parameter:
+            return self.call
+        return Call(self.call.name, {self.size_parameter: size, **self.call.parameters})
 
 
-def families(problem: Problem, hooks: Hooks, groups: Collection[str] = (), most: int | None = None) -> list[Family]:
+def find_families(problem: Problem, outline: Outline, usual_size: int, groups: Collection[str] = ()) -> list[Family]:
     """Each way in which the groups call a generator, up to the largest size that they ask of it.
 
-    `most` lowers every size; or if it is beyond them all, it raises those of the largest families.
+    Unless `groups` are named, a generator that no group calls is a family too.
     """
-    found: dict[str, Family] = {}
-    chosen = {name.casefold() for name in groups}
-    for group in (group for group in problem.groups if not chosen or group.name.casefold() in chosen):
-        for call in {id(case.generator): case.generator for case in group.cases if case.generator}.values():
-            family = _family(call, problem.size_parameter)
-            found[family.name] = max(family, found.get(family.name, family), key=lambda family: family.most)
-    largest = max((family.most for family in found.values()), default=GAME_SIZE if problem.definition.move else 100)
-    used = {family.call.name for family in found.values()}
-    for name, generator in hooks.generators.items():
-        if not chosen and name not in used and len(needed := _needed(generator)) <= 1:
-            found[name] = Family(Call(name), next(iter(needed), None), largest if needed else 0)
-    sized = [family for family in found.values() if family.parameter]
-    if problem.size_parameter and found and not sized:
-        raise problem.spec.find("size").error(f"no generator is given a whole number called {problem.size_parameter}")
-    if not found:
+    families = _called_families(problem, groups)
+    if not groups:
+        families += _uncalled_families(outline, families, usual_size)
+    if not families:
+        where = " in those groups" if groups else ""
         hint = "Add one to problem.py, or give stress a program with --generator."
-        raise InputError(f"{problem.name} has no generators{' in those groups' * bool(chosen)}", hint=hint)
-    return [
-        replace(family, most=most)
-        if most and family.parameter and (most < family.most or family.most == largest)
-        else family
-        for family in found.values()
-    ]
+        raise InputError(f"{problem.name} has no generators{where}", hint=hint)
+    if problem.size_parameter and not any(family.size_parameter for family in families):
+        raise problem.spec.find("size").error(f"no generator is given a whole number called {problem.size_parameter}")
+    return families
 
 
-def small_families(problem: Problem, hooks: Hooks, most: int) -> list[Family]:
-    """All of them, held to a size; none if the problem has none."""
-    try:
-        return [replace(family, most=min(family.most, most)) for family in families(problem, hooks)]
-    except InputError:
-        return []
+def resized(families: list[Family], max_size: int) -> list[Family]:
+    """Lowers every size to `max_size`. If that is beyond them all, the largest families are raised to it."""
+    largest = max(family.max_size for family in families)
+
+    def changes(family: Family) -> bool:
+        return bool(family.size_parameter) and (family.max_size > max_size or family.max_size == largest)
+
+    return [replace(family, max_size=max_size) if changes(family) else family for family in families]
 
 
-def _family(call: Call, declared: str | None) -> Family:
-    numbers = [name for name, value in call.parameters.items() if type(value) is int and declared in (None, name)]
-    if not numbers:
-        return Family(call, None, 0)
-    others = {name: value for name, value in call.parameters.items() if name != numbers[0]}
-    return Family(Call(call.name, others), numbers[0], max(1, call.parameters[numbers[0]]))
+def _called_families(problem: Problem, groups: Collection[str]) -> list[Family]:
+    chosen = {name.casefold() for name in groups}
+    families: dict[str, Family] = {}
+    for group in problem.groups:
+        if chosen and group.name.casefold() not in chosen:
+            continue
+        calls = {id(case.generator): case.generator for case in group.cases if case.generator}
+        for call in calls.values():
+            family = _family_of(call, problem.size_parameter)
+            if family.name not in families or family.max_size >= families[family.name].max_size:
+                families[family.name] = family
+    return list(families.values())
 
 
-def _needed(generator: Any) -> list[str]:
-    """The parameters without a default, after the random source."""
-    parameters = list(inspect.signature(generator).parameters.values())[1:]
-    return [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+def _uncalled_families(outline: Outline, called: list[Family], usual_size: int) -> list[Family]:
+    """Of the generators that need no parameter, or only one, which is taken for the size."""
+    largest = max((family.max_size for family in called), default=usual_size)
+    called_names = {family.call.name for family in called}
+    families = []
+    for name, parameters in outline.generators.items():
+        if name in called_names:
+            continue
+        match parameters.required:
+            case []:
+                families.append(Family(Call(name), None, 0))
+            case [size_parameter]:
+                families.append(Family(Call(name), size_parameter, largest))
+    return families
+
+
+def _family_of(call: Call, declared: str | None) -> Family:
+    """The size is the parameter that the spec declares, or else the first whole number."""
+    for name, value in call.parameters.items():
+        if type(value) is int and declared in (None, name):
+            others = {other: setting for other, setting in call.parameters.items() if other != name}
+            return Family(Call(call.name, others), name, max(1, value))
+    return Family(call, None, 0)

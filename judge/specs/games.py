@@ -23,9 +23,12 @@ def choose_options(declared: Mapping[str, OptionSpec], given: Mapping[str, str],
     return chosen
 
 
-def games(
+def seeded_games(
     run_seed: int, problem: str, group: str, options: dict[str, str], numbers: range, place: str = ""
 ) -> list[Case]:
     """Games are numbered from 1. Each one's seed is the same for every bot."""
-    recipe = cache_key(run_seed, problem, group, {name: value.casefold() for name, value in options.items()})
-    return [Case(f"{group}/{n}", group, options, seed=seed_from(recipe, n), place=place) for n in numbers]
+    folded_options = {name: value.casefold() for name, value in options.items()}
+    recipe = cache_key(run_seed, problem, group, folded_options)
+    return [
+        Case(f"{group}/{number}", group, options, seed=seed_from(recipe, number), place=place) for number in numbers
+    ]

@@ -3,8 +3,6 @@
 import contextlib
 import os
 import signal
-import sys
-import threading
 from collections.abc import Callable, Iterator
 
 from judge.model.errors import InputError, JudgeError
@@ -16,18 +14,17 @@ class _Hang(BaseException):
 
 
 class Guard:
-    """Only the newest in a process may be used, since it holds the alarm."""
+    """It takes over the alarm signal, so a worker has one, and no other process has any."""
 
     def __init__(self, store: Store) -> None:
         try:
             self.seconds = max(0.01, float(os.environ.get("JUDGE_HOOK_SECONDS", "60")))
         except ValueError:
             raise InputError("must be a number of seconds", place="JUDGE_HOOK_SECONDS") from None
-        self.code_root, self.seen = str(store.code_root), 0
+        self.code_root = str(store.code_root)
         self.progress: Callable[[], int] | None = None
-        self.timed = threading.current_thread() is threading.main_thread()
-        if self.timed:
-            signal.signal(signal.SIGALRM, self._on_alarm)
+        self.last_progress = 0
+        signal.signal(signal.SIGALRM, self._on_alarm)
 
     @contextlib.contextmanager
     def __call__(
@@ -37,20 +34,18 @@ class Guard:
 
         With `progress`, the code has hung only if that stands still.
         """
-        stdout, sys.stdout = sys.stdout, sys.stderr  # a setter's prints must not spoil --json
+        self.progress = progress
+        self.last_progress = progress() if progress else 0
         try:
             try:
-                self.progress, self.seen = progress, progress() if progress else 0
-                self._set_timers(self.seconds)
+                _set_timers(self.seconds)
                 yield
             finally:
-                self._set_timers(0)
-                sys.stdout = stdout
+                _set_timers(0)
         except refusals as error:
             if isinstance(error, InputError):
                 raise
-            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error) or "it is refused"
-            raise InputError(f"{cause} (raised{self._where(error)})") from None
+            raise InputError(f"{_cause_of(error)} (raised{self._where(error)})") from None
         except JudgeError:
             raise
         except _Hang as error:
@@ -59,21 +54,29 @@ class Guard:
             raise JudgeError(f"{what} failed{self._where(error)}: {type(error).__name__}: {error}") from None
 
     def _on_alarm(self, number: int, frame: object) -> None:
-        if self.progress is None or self.progress() == self.seen:
+        if self.progress is None or self.progress() == self.last_progress:
             raise _Hang
-        self.seen = self.progress()
-        self._set_timers(self.seconds)
-
-    def _set_timers(self, seconds: float) -> None:
-        if self.timed:
-            signal.setitimer(signal.ITIMER_REAL, seconds)
-            # A loop in C never reaches a Python handler. This one ends the process.
-            signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds)
+        self.last_progress = self.progress()
+        _set_timers(self.seconds)
 
     def _where(self, error: BaseException) -> str:
+        """The innermost line of the problem's own code."""
         import traceback
 
-        own = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(self.code_root)]
-        if not own:
-            return ""
-        return f" at {own[-1].filename.removeprefix(self.code_root).split('/', 2)[2]}:{own[-1].lineno}"
+        for frame in reversed(traceback.extract_tb(error.__traceback__)):
+            if frame.filename.startswith(self.code_root):
+                _, _digest, file = frame.filename.removeprefix(self.code_root).split("/", 2)
+                return f" at {file}:{frame.lineno}"
+        return ""
+
+
+def _set_timers(seconds: float) -> None:
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    # A loop in C never reaches a Python handler. This timer ends the process.
+    signal.setitimer(signal.ITIMER_VIRTUAL, 2 * seconds)
+
+
+def _cause_of(refusal: Exception) -> str:
+    if isinstance(refusal, KeyError):
+        return f"{refusal} is missing"
+    return str(refusal) or "it is refused"

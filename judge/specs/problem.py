@@ -2,17 +2,25 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from msgspec import structs
 
 from judge.model.cases import Case
 from judge.model.definition import Definition
 from judge.model.files import MB
+from judge.model.jobs import Target
 from judge.model.limits import Limits
 from judge.model.store import Store
 from judge.specs.nodes import Node
 from judge.specs.schema import DerivedTime, OptionSpec
+
+Scoring = Literal["all", "each", "games"]
+
+
+class ScoreRange(NamedTuple):
+    least: float
+    most: float
 
 
 @dataclass(frozen=True)
@@ -21,13 +29,16 @@ class Requirement:
 
     permitted: frozenset[str]  # every verdict that a case may get, besides AC
     required: frozenset[str]  # some case must get one of these
-    score: tuple[float, ...]  # the least and the most
+    score: ScoreRange | None
 
     def __str__(self) -> str:
-        return "/".join(sorted(self.required)) or ("part of the score" if self.score else "any verdict")
+        if self.required:
+            return "/".join(sorted(self.required))
+        return "part of the score" if self.score else "any verdict"
 
 
 Expectation = str | dict[str, str] | Requirement
+"""A verdict, a verdict for each group, or a requirement."""
 
 
 @dataclass(frozen=True)
@@ -47,34 +58,51 @@ class Solution:
     home: Path | None = None  # the problem's folder, if it comes with one: its links may lead anywhere in that
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Group:
     name: str
+    kind: str  # how its cases are judged
     points: float
     public: bool
-    scoring: str
+    scoring: Scoring
     cases: list[Case]
     needs: list[str] = field(default_factory=list)
     ladder: dict[float, float] = field(default_factory=dict)  # win rates, and the share of the points for each
 
+    @property
+    def is_scored_by_wins(self) -> bool:
+        return self.scoring == "games"
+
 
 @dataclass(frozen=True)
+class LimitOverrides:
+    """The limits that the user gave, in place of the spec's."""
+
+    seconds: float | None = None
+    megabytes: float | None = None
+    move_seconds: float | None = None
+
+
+NO_OVERRIDES = LimitOverrides()
+
+
+@dataclass(frozen=True, kw_only=True)
 class Problem:
     definition: Definition
     digest: str
     title: str
     folder: Path
-    groups: list[Group]
-    solutions: list[Solution]
     spec: Node
+    groups: list[Group] = field(default_factory=list)
+    solutions: list[Solution] = field(default_factory=list)
     language_limits: dict[str, Limits] = field(default_factory=dict)
     options: dict[str, OptionSpec] = field(default_factory=dict)  # a game's
     derived_time: DerivedTime | None = None
-    statement: Path | None = None
-    notes: list[str] = field(default_factory=list)
-    size_parameter: str | None = None
-    warnings: list[str] = field(default_factory=list)  # of settings that have no effect
     derived_seconds: float | None = None  # once `derived_time` has been measured
+    statement: Path | None = None
+    size_parameter: str | None = None
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of settings that have no effect
 
     @property
     def name(self) -> str:
@@ -85,8 +113,8 @@ class Problem:
         return [case for group in self.groups for case in group.cases]
 
     @property
-    def interactive(self) -> bool:
-        return self.definition.is_interactive
+    def points(self) -> float:
+        return sum(group.points for group in self.groups)
 
     @property
     def reference(self) -> Solution | None:
@@ -96,15 +124,19 @@ class Problem:
         definition = structs.replace(self.definition, **changes)
         return replace(self, definition=definition, digest=store.put(definition))
 
-    def limits(
-        self,
-        seconds: float | None = None,
-        megabytes: float | None = None,
-        move: float | None = None,
-        language: str = "python",
-    ) -> Limits:
-        """The spec's limits, with those that the user gave in their place."""
-        own = self.language_limits.get(language, self.definition.limits)
-        if language not in self.language_limits:
-            seconds = seconds or self.derived_seconds
-        return Limits(seconds or own.time, int((megabytes or 0) * MB) or own.memory, own.output, move or own.move)
+    def common_limits(self) -> Limits:
+        """The limits of a language that has none of its own."""
+        return structs.replace(self.definition.limits, time=self.derived_seconds or self.definition.limits.time)
+
+    def limits(self, language: str = "python", overrides: LimitOverrides = NO_OVERRIDES) -> Limits:
+        limits = self.language_limits.get(language) or self.common_limits()
+        return Limits(
+            time=overrides.seconds or limits.time,
+            memory=int((overrides.megabytes or 0) * MB) or limits.memory,
+            output=limits.output,
+            move=overrides.move_seconds or limits.move,
+        )
+
+    def target(self, solution: str, limits: Limits) -> Target:
+        """For Jobs whose cases are of the problem's own kind."""
+        return Target(self.digest, self.definition.kind, solution, limits)

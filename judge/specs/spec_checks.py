@@ -1,94 +1,82 @@
-"""The checks of a spec that need the problem's code. They run before any solution does."""
-
-import inspect
-from collections.abc import Callable, Iterator
-from typing import Any
+"""Checks that a spec calls its generators and its checker as the problem's code defines them."""
 
 import msgspec
 
 from judge.model.cases import Call
 from judge.model.errors import InputError, unknown_name
-from judge.specs.hooks import Hooks
+from judge.specs.outline import SCALAR_TYPES, Outline, Parameters
 from judge.specs.problem import Problem
 
 
-def vet(problem: Problem, hooks: Hooks) -> None:
-    """Raises InputError for what `vet_calls` does, and for an invalid listed case."""
-    vet_calls(problem, hooks)
-    vetted = set()
-    for group in problem.groups:
-        for index, case in enumerate(group.cases):
-            if case.arguments is not None and id(case.arguments) not in vetted:
-                vetted.add(id(case.arguments))
-                try:
-                    hooks.validate(case.arguments)
-                except InputError as error:
-                    node = problem.spec.find("groups", group.name, "cases", index, *error.path)
-                    raise error.at(node.place) from None
-
-
-def vet_calls(problem: Problem, hooks: Hooks) -> None:
+def check_calls(problem: Problem, outline: Outline) -> None:
     """Raises InputError for an unknown generator or checker, or a wrong parameter."""
-    definition = problem.definition
-    _vet_call(definition.checker, "checker", hooks.checkers, 3, problem.spec.find("checker").place)
-    if definition.checker.name == "float" and definition.checker.parameters.get("tolerance", 0) < 0:
-        raise problem.spec.find("checker").error("the tolerance is negative", "Write it like 1e-6.")
-    if definition.move and not hooks.defines("judge_play"):
-        raise problem.spec.find("game").error("the game has no referee", "Define judge_play in problem.py.")
-    vetted = set()
+    checker = problem.definition.checker
+    checker_node = problem.spec.find("checker")
+    _check_call(checker, "checker", outline.checkers, checker_node.place)
+    if checker.name == "float" and checker.parameters.get("tolerance", 0) < 0:
+        raise checker_node.error("the tolerance is negative", "Write it like 1e-6.")
+    takes_checker_args = problem.definition.checker_program or checker.name == "kattis"
     for case in problem.cases:
-        if case.checker_args and not (definition.checker_program or definition.checker.name == "kattis"):
+        if case.checker_args and not takes_checker_args:
             raise InputError("checker_args need a checker_program, or the checker kattis", place=case.place)
-        if case.generator and id(case.generator) not in vetted:
-            vetted.add(id(case.generator))
-            _vet_call(case.generator, "generator", hooks.generators, 1, case.place)
+    for generator, place in _generator_calls(problem):
+        _check_call(generator, "generator", outline.generators, place)
 
 
-def doubtful_parameters(problem: Problem, hooks: Hooks) -> Iterator[str]:
+def doubtful_parameters(problem: Problem, outline: Outline) -> list[str]:
     """Warnings of parameters that do not reach a generator or a checker as they were probably meant."""
-    calls = {case.place: (case.generator, hooks.generators) for case in problem.cases if case.generator}
-    calls[problem.spec.find("checker").place] = problem.definition.checker, hooks.checkers
-    for place, (call, known) in calls.items():
-        try:
-            parameters = inspect.signature(known[call.name]).parameters
-        except (TypeError, ValueError):
-            continue
-        if "count" in parameters and known is hooks.generators:
-            yield f"{place}: 'count' is the number of cases, so {call.name}'s own count keeps its default. Rename it"
-        for name, value in call.parameters.items():
-            usual = type(parameters[name].default) if name in parameters else None
-            if isinstance(value, str) and usual in (bool, int, float):
-                example = "true or false" if usual is bool else "plain digits"
-                yield f"{place}: {call.name} gets {name} as the text {value!r}. Write {example}"
+    warnings = []
+    for generator, place in _generator_calls(problem):
+        parameters = outline.generators[generator.name]
+        if "count" in parameters.by_name:
+            warnings.append(
+                f"{place}: 'count' is the number of cases, so {generator.name}'s own count keeps its default. Rename it"
+            )
+        warnings += _texts_for_values(generator, parameters, place)
+    checker = problem.definition.checker
+    return warnings + _texts_for_values(checker, outline.checkers[checker.name], problem.spec.find("checker").place)
 
 
-def _vet_call(call: Call, kind: str, known: dict[str, Callable[..., Any]], fixed: int, place: str) -> None:
-    if not known:
-        hint = f"Define it in problem.py, beside the spec, and return it from judge_{kind}s."
-        raise InputError(f"unknown {kind} {call.name!r}", hint=hint, place=place)
-    if call.name not in known:
-        raise unknown_name(kind, call.name, known, place)
-    try:
-        signature = inspect.signature(known[call.name], eval_str=True)
-    except (TypeError, ValueError, NameError):
-        return  # a mistake will show when it is called
-    parameters = dict(list(signature.parameters.items())[fixed:])
-    open_ended = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+def _generator_calls(problem: Problem) -> list[tuple[Call, str]]:
+    """Each entry under `generate` once, with its place."""
+    return list({id(case.generator): (case.generator, case.place) for case in problem.cases if case.generator}.values())
+
+
+def _texts_for_values(call: Call, parameters: Parameters, place: str) -> list[str]:
+    warnings = []
     for name, value in call.parameters.items():
-        if name not in parameters and not open_ended:
-            choices = [*parameters, "count"] if kind == "generator" else parameters
+        parameter = parameters.by_name.get(name)
+        if isinstance(value, str) and parameter and parameter.default_type in ("bool", "int", "float"):
+            example = "true or false" if parameter.default_type == "bool" else "plain digits"
+            warnings.append(f"{place}: {call.name} gets {name} as the text {value!r}. Write {example}")
+    return warnings
+
+
+def _check_call(call: Call, role: str, known: dict[str, Parameters], place: str) -> None:
+    if not known:
+        hint = f"Define it in problem.py, beside the spec, and return it from judge_{role}s."
+        raise InputError(f"unknown {role} {call.name!r}", hint=hint, place=place)
+    if call.name not in known:
+        raise unknown_name(role, call.name, known, place)
+    parameters = known[call.name]
+    for name, value in call.parameters.items():
+        if name in parameters.by_name:
+            _check_value(name, value, parameters.by_name[name].annotation, place)
+        elif not parameters.takes_any_name:
+            choices = [*parameters.by_name, "count"] if role == "generator" else list(parameters.by_name)
             raise unknown_name(f"parameter of {call.name}:", name, choices, place)
-        annotation = parameters[name].annotation if name in parameters else None
-        if annotation in (int, float, str, bool):
-            try:
-                msgspec.convert(value, annotation)
-            except msgspec.ValidationError:
-                hint = "Put it in quotes." if annotation is str else "Write the value alone, without quotes or units."
-                cause = f"{name} must be of type {annotation.__name__}, not {value!r}"
-                raise InputError(cause, hint=hint, place=place) from None
-    for name, parameter in parameters.items():
-        variadic = parameter.kind in (parameter.VAR_KEYWORD, parameter.VAR_POSITIONAL)
-        if parameter.default is parameter.empty and not variadic and name not in call.parameters:
-            is_taken = name == "count" and kind == "generator"
+    for name in parameters.required:
+        if name not in call.parameters:
+            is_taken = name == "count" and role == "generator"
             hint = "Rename it: in a spec, 'count' is the number of cases." if is_taken else f"Add '{name}: ...'."
             raise InputError(f"{call.name} needs the parameter '{name}'", hint=hint, place=place)
+
+
+def _check_value(name: str, value: object, annotation: str, place: str) -> None:
+    if not annotation:
+        return
+    try:
+        msgspec.convert(value, SCALAR_TYPES[annotation])
+    except msgspec.ValidationError:
+        hint = "Put it in quotes." if annotation == "str" else "Write the value alone, without quotes or units."
+        raise InputError(f"{name} must be of type {annotation}, not {value!r}", hint=hint, place=place) from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.model.files import find_ignoring_case
 from judge.model.language import Language
@@ -9,89 +10,103 @@ from judge.specs.nodes import Node
 from judge.specs.problem import Group, Solution
 from judge.specs.schema import DerivedTime, Spec
 
-Finding = tuple[tuple[str | int, ...], str]
-"""The path to a key, and why it has no effect."""
+
+class UnusedKey(NamedTuple):
+    path: tuple[str | int, ...]
+    reason: str
 
 
-def without_effect(
+def unused_settings(
     spec: Spec,
     root: Node,
     folder: Path,
     groups: list[Group],
     solutions: list[Solution],
     languages: Mapping[str, Language],
-) -> Iterator[str]:
+) -> list[str]:
     """Only keys that the spec really has are named, each with its line."""
-    findings = [*_of_problem(spec, folder), *_of_languages(spec, languages), *_of_cases(spec), *_of_ladders(spec)]
-    findings += _of_solutions(spec, solutions, {case.name for group in groups for case in group.cases})
-    for path, why in findings:
+    case_names = {case.name for group in groups for case in group.cases}
+    keys = [
+        *_of_problem(spec, folder),
+        *_of_languages(spec, languages),
+        *_of_cases(spec),
+        *_of_ladders(spec),
+        *_of_solutions(spec, solutions, case_names),
+    ]
+    warnings = []
+    for path, reason in keys:
         node = root.find(*path)
         if node is not root.find(*path[:-1]):
-            yield f"{node.place}: '{path[-1]}' has no effect, since {why}"
+            warnings.append(f"{node.place}: '{path[-1]}' has no effect, since {reason}")
+    return warnings
 
 
-def _of_problem(spec: Spec, folder: Path) -> Iterator[Finding]:
+def _of_problem(spec: Spec, folder: Path) -> Iterator[UnusedKey]:
     if spec.game:
-        yield ("checker",), "a game is scored by its referee"
+        yield UnusedKey(("checker",), "a game is scored by its referee")
         if spec.game.move.aliases:
-            yield ("game", "move", "aliases"), "a bot's method has only one name"
+            yield UnusedKey(("game", "move", "aliases"), "a bot's method has only one name")
     elif spec.limits.move is not None:
-        yield ("limits", "move"), "the problem is not a game"
+        yield UnusedKey(("limits", "move"), "the problem is not a game")
     if spec.statement != "statement.md" and not (folder / spec.statement).is_file():
-        yield ("statement",), f"there is no {spec.statement}"
+        yield UnusedKey(("statement",), f"there is no {spec.statement}")
     code = find_ignoring_case(folder / spec.code) or folder
     if not any((code / name).is_file() for name in ("problem.py", "kit.py")):
-        yield ("code",), "that folder has no problem.py or kit.py"
-        yield ("size",), "there is no problem.py with generators"
+        yield UnusedKey(("code",), "that folder has no problem.py or kit.py")
+        yield UnusedKey(("size",), "there is no problem.py with generators")
         if spec.libraries:
-            yield ("libraries",), "there is no problem.py to import them; a solution names its own"
+            yield UnusedKey(("libraries",), "there is no problem.py to import them; a solution names its settings")
 
 
-def _of_languages(spec: Spec, languages: Mapping[str, Language]) -> Iterator[Finding]:
-    last = {name.lower(): name for name in spec.languages}
-    for name, own in spec.languages.items():
+def _of_languages(spec: Spec, languages: Mapping[str, Language]) -> Iterator[UnusedKey]:
+    last_spelling = {name.lower(): name for name in spec.languages}
+    for name, settings in spec.languages.items():
         language = languages.get(name.lower())
-        if last[name.lower()] != name:
-            yield ("languages", name), f"'{last[name.lower()]}' replaces it"
-        if own.flags and not (language and "{flags}" in language.compile + language.run):
-            yield ("languages", name, "flags"), f"{name} takes no flags"
-        if own.includes and not own.driver:
-            yield ("languages", name, "includes"), "there is no driver"
-        if own.driver and not language and spec.signature:
-            yield ("languages", name, "driver"), "the judge itself calls a Python function that fits the signature"
+        if last_spelling[name.lower()] != name:
+            yield UnusedKey(("languages", name), f"'{last_spelling[name.lower()]}' replaces it")
+        if settings.flags and not (language and "{flags}" in language.compile + language.run):
+            yield UnusedKey(("languages", name, "flags"), f"{name} takes no flags")
+        if settings.includes and not settings.driver:
+            yield UnusedKey(("languages", name, "includes"), "there is no driver")
+        if settings.driver and not language and spec.signature:
+            yield UnusedKey(
+                ("languages", name, "driver"), "the judge itself calls a Python function that fits the signature"
+            )
 
 
-def _of_cases(spec: Spec) -> Iterator[Finding]:
+def _of_cases(spec: Spec) -> Iterator[UnusedKey]:
     if spec.signature or (spec.checker_program and spec.checker_program.protocol != "testlib"):
         return
     for name, group in spec.groups.items():
         for index, case in enumerate(group.cases):
             if any(key.lower() == "worth" and value.value not in ("0", "0.0") for key, value in case.items()):
-                yield ("groups", name, "cases", index, "worth"), "only a Kattis checker program can score a case"
+                yield UnusedKey(
+                    ("groups", name, "cases", index, "worth"), "only a Kattis checker program can score a case"
+                )
                 return
 
 
-def _of_ladders(spec: Spec) -> Iterator[Finding]:
+def _of_ladders(spec: Spec) -> Iterator[UnusedKey]:
     for name, group in spec.groups.items():
-        last = {float(rate): rate for rate in group.ladder}
+        last_spelling = {float(rate): rate for rate in group.ladder}
         for rate in group.ladder:
-            if last[float(rate)] != rate:
-                yield ("groups", name, "ladder", rate), f"'{last[float(rate)]}' replaces it"
+            if last_spelling[float(rate)] != rate:
+                yield UnusedKey(("groups", name, "ladder", rate), f"'{last_spelling[float(rate)]}' replaces it")
 
 
-def _of_solutions(spec: Spec, solutions: list[Solution], cases: set[str]) -> Iterator[Finding]:
+def _of_solutions(spec: Spec, solutions: list[Solution], cases: set[str]) -> Iterator[UnusedKey]:
     for solution in solutions:
         entry = spec.solutions[solution.name]
-        at = "solutions", solution.name
+        path = "solutions", solution.name
         if isinstance(entry, str):
             continue
         if entry.permitted or entry.required or entry.score:
-            yield (*at, "expect"), "'permitted', 'required' and 'score' take its place"
+            yield UnusedKey((*path, "expect"), "'permitted', 'required' and 'score' take its place")
         if entry.entry and solution.path.is_file() and Path(entry.entry).stem != solution.path.stem:
-            yield (*at, "entry"), "the solution is a single file"
+            yield UnusedKey((*path, "entry"), "the solution is a single file")
         if entry.libraries and solution.path.is_file() and solution.path.suffix.lower() not in (".py", ".py3"):
-            yield (*at, "libraries"), "they are for Python"
+            yield UnusedKey((*path, "libraries"), "they are for Python")
         if not isinstance(spec.limits.time, DerivedTime):
-            yield (*at, "sets_time"), "the time limit is given"
+            yield UnusedKey((*path, "sets_time"), "the time limit is given")
         elif isinstance(entry.sets_time, list) and (missing := sorted(set(entry.sets_time) - cases)):
-            yield (*at, "sets_time"), f"there is no case {missing[0]}"
+            yield UnusedKey((*path, "sets_time"), f"there is no case {missing[0]}")

@@ -1,29 +1,33 @@
 """`judge arena`: bots play the same seeded games."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 import judge
+from judge.judging.context import Advance, Context
+from judge.judging.job_steps import Order, Orders, Steps
+from judge.judging.kinds import game, kind_of
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.stored_solutions import StoredSolution, store_all, toolchain_of
 from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
-from judge.model.jobs import Job
-from judge.model.limits import Limits
+from judge.model.jobs import JudgeJob, RecordedGame, RecordJob, Target
 from judge.model.results import CaseResult
+from judge.model.saved_game import SavedGame, file_stems
 from judge.model.store import cache_key
-from judge.specs.games import games
+from judge.specs.games import seeded_games
 from judge.specs.loading import installed_problems
-from judge.specs.problem import Problem
-from judge.workflows import replays
-from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import enter
+from judge.specs.problem import LimitOverrides, Problem
 
 FAULT = "a fault"
 _GROUP = "game"
-_CHUNK = 20
+_GAMES_PER_JOB = 20
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,10 @@ class Match:
     options: dict[str, str]
     numbers: range
     seed: int
-    limits: tuple[float | None, float | None, float | None]  # time, memory and move, where the user gave them
+    limits: LimitOverrides
 
     def cases(self, start: int, count: int) -> list[Case]:
-        return games(self.seed, self.problem.name, _GROUP, self.options, self.numbers[start : start + count])
+        return seeded_games(self.seed, self.problem.name, _GROUP, self.options, self.numbers[start : start + count])
 
 
 @dataclass
@@ -43,9 +47,8 @@ class Standing:
     """One bot's games, summed as they arrive in any order."""
 
     name: str
-    solution: str
-    limits: Limits
-    won: bytearray  # for each game
+    target: Target
+    won: bytearray  # 1 or 0 for each game
     cpu_ms: float = 0
     slowest_move_ms: float = 0
     stats: dict[str, float] = field(default_factory=dict)
@@ -66,10 +69,11 @@ class Standing:
             return
         how = how_lost(result)
         self.losses[how] += 1
-        earliest = self.first_loss[how] = min(self.first_loss.get(how, number), number)
+        self.first_loss[how] = min(self.first_loss.get(how, number), number)
         if how == FAULT:
             self.faults[result.verdict] += 1
-            self.first_fault = result if earliest == number else self.first_fault
+            if self.first_loss[how] == number:
+                self.first_fault = result
 
 
 def ranked(standings: list[Standing]) -> list[Standing]:
@@ -77,81 +81,113 @@ def ranked(standings: list[Standing]) -> list[Standing]:
 
 
 def how_lost(result: CaseResult) -> str:
-    return FAULT if result.verdict != "AC" else (result.played and result.played.loss) or "lost"
+    if result.verdict != "AC":
+        return FAULT
+    return (result.played and result.played.loss) or "lost"
+
+
+def is_game(problem: Problem) -> bool:
+    return isinstance(kind_of(problem), game.GameKind)
 
 
 def find_game(context: Context, wanted: str | None) -> Problem:
     """The named problem, or else the first installed one that is a game."""
-    for name in [wanted] if wanted else installed_problems(context.extensions):
+    if wanted:
+        problem = context.load(wanted)
+        if not is_game(problem):
+            raise InputError(f"{wanted} is not a game", hint="Name one with --problem.")
+        return problem
+    for name in installed_problems(context.extensions):
         try:
             problem = context.load(name)
         except InputError:
-            if wanted:
-                raise
             continue
-        if problem.definition.move:
+        if is_game(problem):
             return problem
-    raise InputError(f"{wanted} is not a game" if wanted else "no game is installed", hint="Name one with --problem.")
+    raise InputError("no game is installed", hint="Name one with --problem.")
+
+
+def validate_options(problem: LoadedProblem, options: dict[str, str]) -> None:
+    problem.hooks.validate(options)
 
 
 def play_match(
-    context: Context,
-    match: Match,
-    bots: tuple[str, ...],
-    jobs: int,
-    progress: Progress,
-    fresh: bool = False,
-    save: Path | None = None,
+    context: Context, match: Match, bots: tuple[str, ...], fresh: bool = False, save: Path | None = None
 ) -> list[Standing]:
     """Finished games are kept in the cache, so the same command resumes. Each is written to the folder `save`."""
-    problem, store, total = match.problem, context.store, len(match.numbers)
-    context.worker.open(problem.digest).validate(match.options)
-    entrants, trouble = enter(context, problem, bots)
-    if trouble and bots:
+    context.code(match.problem).ask(validate_options, match.options)
+    lineup = store_all(context, match.problem, bots)
+    if lineup.has_unreadable and bots:
         raise InputError("not every named bot can play")
-    standings = [
-        Standing(each.solution.name, each.digest, problem.limits(*match.limits, each.language), bytearray(total))
-        for each in entrants
-    ]
-    stems = replays.file_stems(standing.name for standing in standings)
-    size = _CHUNK if total >= 5 * _CHUNK else 1
     context.warn_if_unconfined()
-    reused = 0
-
-    def record(standing: Standing, start: int, results: list[CaseResult]) -> None:
-        for index, result in enumerate(results, start):
-            standing.add(index, match.numbers[index], result)
-            if save:
-                [case] = match.cases(index, 1)
-                path = replays.save(save, problem.name, standing.name, match.seed, case, result, stems[standing.name])
-                if index == 0:
-                    standing.first_saved = path
-        advance(len(results))
-
-    def unplayed() -> Iterator[tuple[tuple[Standing, int, str], Job]]:
-        nonlocal reused
-        for entrant, standing in zip(entrants, standings, strict=True):
-            limits, toolchain = standing.limits, entrant.toolchain(context)
-            for start in range(0, total, size):
-                cases = match.cases(start, size)
-                job = Job(problem.digest, entrant.digest, cases, limits, keep_records=bool(save))
-                name = cache_key("games", judge.__version__, toolchain, context.confinement, job)
-                if not fresh and (kept := store.recall(name)):
-                    reused += len(cases)
-                    record(standing, start, msgspec.msgpack.decode(kept, type=list[CaseResult]))
-                else:
-                    yield (standing, start, name), job
-
+    stems = file_stems(bot.name for bot in lineup.solutions)
     try:
-        with context.pool(jobs) as pool, progress(total * len(standings)) as advance:
-            for (standing, start, name), results in pool.map(unplayed()):
-                if broken := next((result for result in results if result.verdict == "JE"), None):
-                    raise JudgeError(f"{standing.name}, {broken.name}: {broken.message}")
-                store.remember(name, msgspec.msgpack.encode(results))
-                record(standing, start, results)
+        with context.progress(len(match.numbers) * len(lineup.solutions), "game") as advance:
+            series = [_Series(context, match, bot, fresh, save, stems[bot.name], advance) for bot in lineup.solutions]
+            context.run_side_by_side(one_series.play() for one_series in series)
     except KeyboardInterrupt:
         context.notify("the games played so far are kept: the same command resumes, without --fresh")
         raise
-    if reused:
+    if reused := sum(one_series.games_reused for one_series in series):
         context.notify(f"{reused:,} of the games were played earlier; --fresh plays them again")
-    return standings
+    return [one_series.standing for one_series in series]
+
+
+@dataclass
+class _Series:
+    """One bot's games in a match."""
+
+    context: Context
+    match: Match
+    bot: StoredSolution
+    fresh: bool
+    save: Path | None
+    file_stem: str
+    advance: Advance
+    games_reused: int = 0
+
+    def __post_init__(self) -> None:
+        problem = self.match.problem
+        target = problem.target(self.bot.digest, problem.limits(self.bot.language, self.match.limits))
+        self.standing = Standing(self.bot.name, target, won=bytearray(len(self.match.numbers)))
+        self.toolchain = toolchain_of(self.context, self.bot.language)
+
+    def play(self) -> Steps[None]:
+        yield Orders(self.match.problem.digest, self._unplayed())
+
+    def _unplayed(self) -> Iterator[Order]:
+        total = len(self.match.numbers)
+        job_size = _GAMES_PER_JOB if total >= 5 * _GAMES_PER_JOB else 1
+        job_type = RecordJob if self.save else JudgeJob
+        result_type: Any = list[RecordedGame] if self.save else list[CaseResult]
+        for start in range(0, total, job_size):
+            job = job_type(self.standing.target, self.match.cases(start, job_size))
+            key = cache_key("games", judge.__version__, self.toolchain, self.context.confinement, job)
+            cached = None if self.fresh else self.context.store.recall(key)
+            if cached:
+                self.games_reused += len(job.cases)
+                self._count(start, msgspec.msgpack.decode(cached, type=result_type))
+            else:
+                yield Order(job, functools.partial(self._receive, start, key))
+
+    def _receive(self, start: int, key: str, games: list[RecordedGame | CaseResult]) -> None:
+        for played in games:
+            if isinstance(played, CaseResult) and played.verdict == "JE":
+                raise JudgeError(f"{self.bot.name}, {played.name}: {played.message}")
+        self.context.store.remember(key, msgspec.msgpack.encode(games))
+        self._count(start, games)
+
+    def _count(self, start: int, games: list[RecordedGame | CaseResult]) -> None:
+        for index, played in enumerate(games, start):
+            result = played.result if isinstance(played, RecordedGame) else played
+            self.standing.add(index, self.match.numbers[index], result)
+            if self.save and isinstance(played, RecordedGame):
+                self._save(index, played, self.save)
+        self.advance(len(games))
+
+    def _save(self, index: int, recorded: RecordedGame, folder: Path) -> None:
+        [case] = self.match.cases(index, 1)
+        saved = SavedGame.of(self.match.problem.name, self.bot.name, self.match.seed, case, recorded)
+        path = saved.write(folder, self.file_stem)
+        if index == 0:
+            self.standing.first_saved = path

@@ -1,16 +1,19 @@
 """`judge list` and `judge show`: what there is, as plain data."""
 
-from pathlib import Path
 from typing import Any
 
+from judge.judging.context import Context
+from judge.judging.kinds import kind_of
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.problem_checks import check_problem
+from judge.model.cases import Case
 from judge.model.errors import InputError
 from judge.model.files import MB, display_path, find_ignoring_case, read_text
 from judge.model.longtext import Text, preview
 from judge.specs.loading import installed_problems
-from judge.specs.problem import Problem
+from judge.specs.problem import Group, Problem, Solution
 from judge.specs.solutions import discover
-from judge.specs.textform import write_answer
-from judge.workflows.context import Context
+from judge.specs.textform import answer_text
 
 _EXAMPLES_SHOWN = 10
 
@@ -23,30 +26,39 @@ def list_problems(context: Context) -> list[dict[str, Any]]:
         except InputError as error:
             context.notify(f"{name} is left out: {error}")
             continue
-        solutions = [
-            {
-                "name": found.name,
-                "reference": found.reference,
-                "expect": found.expect if isinstance(found.expect, dict) else str(found.expect),
-                "path": display_path(found.path),
-            }
-            for found in discover(problem, context.extensions)
-        ]
+        solutions = [_describe_solution(solution) for solution in discover(problem, context.extensions)]
         listed.append({"name": name, "title": problem.title, "solutions": solutions})
     return listed
 
 
+def _describe_solution(solution: Solution) -> dict[str, Any]:
+    return {
+        "name": solution.name,
+        "reference": solution.reference,
+        "expect": solution.expect if isinstance(solution.expect, dict) else str(solution.expect),
+        "path": display_path(solution.path),
+    }
+
+
+def statement_of(problem: Problem) -> str:
+    path = problem.statement and find_ignoring_case(problem.statement)
+    return read_text(path) if path else ""
+
+
 def describe(context: Context, problem: Problem) -> dict[str, Any]:
-    context.vet(problem)
-    statement = problem.statement and find_ignoring_case(problem.statement)
-    signature, limits = problem.definition.signature, problem.limits()
+    check_problem(context, problem)
+    kind = kind_of(problem)
+    interface = kind.interface(problem.definition)
+    limits = problem.limits()
+    public_cases = next((group.cases for group in problem.groups if group.public), [])
+    examples = context.code(problem).ask(_examples, public_cases[:_EXAMPLES_SHOWN]) if kind.has_answers else []
     return {
         "name": problem.name,
         "title": problem.title,
-        "statement": read_text(statement) if statement else "",
-        "signature": str(signature) if signature.function else "",
-        "move": problem.definition.move.as_method() if problem.definition.move else "",
-        "aliases": signature.aliases,
+        "statement": statement_of(problem),
+        "signature": str(interface.signature) if interface else "",
+        "move": interface.move.as_method() if interface and interface.move else "",
+        "aliases": problem.definition.signature.aliases,
         "imports": problem.definition.imports,
         "limits": {
             "time": limits.time,
@@ -55,41 +67,32 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
             "output_mb": limits.output / MB,
         },
         "time_derived": bool(problem.derived_time),
-        "language_times": {name: own.time for name, own in problem.language_limits.items()},
-        "groups": [
-            {
-                "name": g.name,
-                "points": g.points,
-                "public": g.public,
-                "scoring": g.scoring,
-                "cases": len(g.cases),
-                "ladder": list(g.ladder.items()),
-            }
-            for g in problem.groups
-        ],
-        "examples": [] if problem.definition.move else _examples(context, problem),
+        "language_times": {name: language_limits.time for name, language_limits in problem.language_limits.items()},
+        "groups": [_describe_group(group) for group in problem.groups],
+        "examples": examples,
     }
 
 
-def _examples(context: Context, problem: Problem) -> list[dict[str, str]]:
-    """The cases of the first public group."""
-    cases = next((group.cases for group in problem.groups if group.public), [])
-    worker, examples = context.worker, []
-    try:
-        for case in cases[:_EXAMPLES_SHOWN]:
-            arguments = worker.arguments(case)
-            answer = worker.answer(case, arguments)
-            examples.append(
-                {
-                    "name": case.name,
-                    "input": _start(worker.hooks.write_input(arguments)),
-                    "answer": _start(answer if isinstance(answer, Path) else write_answer(answer)),
-                }
-            )
-    finally:
-        worker.close()
+def _describe_group(group: Group) -> dict[str, Any]:
+    return {
+        "name": group.name,
+        "points": group.points,
+        "public": group.public,
+        "scoring": group.scoring,
+        "cases": len(group.cases),
+        "ladder": list(group.ladder.items()),
+    }
+
+
+def _examples(problem: LoadedProblem, cases: list[Case]) -> list[dict[str, str]]:
+    examples = []
+    for case in cases:
+        arguments = problem.arguments(case)
+        answer = answer_text(problem.answer(case, arguments))
+        stdin = problem.write_input(arguments)
+        examples.append({"name": case.name, "input": _unless_too_long(stdin), "answer": _unless_too_long(answer)})
     return examples
 
 
-def _start(text: Text) -> str:
+def _unless_too_long(text: Text) -> str:
     return text if isinstance(text, str) else preview(text)

@@ -10,14 +10,16 @@ from typing import Any
 import judge
 from judge.execution.system import cores
 from judge.execution.toolchain import find_toolchain
+from judge.judging.context import Context
+from judge.judging.job_steps import run_job
+from judge.judging.kinds import function
 from judge.model.cases import Call, Case
 from judge.model.definition import Definition, Source
 from judge.model.errors import JudgeError
-from judge.model.jobs import Job
+from judge.model.jobs import Answer, AnswerJob, Target
 from judge.model.language import Language
 from judge.model.limits import Limits
 from judge.model.signature import Signature
-from judge.workflows.context import Context
 
 TRIALS = ("read outside its folders", "write outside its folders", "open a socket", "start a process")
 _PROBE = b"""
@@ -63,18 +65,18 @@ def _version(language: Language) -> str:
 
 
 def _probe(context: Context) -> list[bool]:
-    store, limits = context.store, Limits(time=10)
+    """Whether a solution can do each of the TRIALS."""
+    store = context.store
+    limits = Limits(time=10)
     signature = Signature("probe", {"folder": "str"}, "list[bool]")
-    problem = store.put(Definition("doctor", signature, Call("exact"), [], None, {}, None, limits))
+    kind = function.KIND.name
+    problem = store.put(Definition(name="doctor", kind=kind, signature=signature, checker=Call("exact"), limits=limits))
     solution = store.put(Source(store.put({"probe.py": _PROBE}), entry="probe.py"))
     with tempfile.TemporaryDirectory(prefix="judge-doctor-") as folder:
         Path(folder, "canary").write_text("canary")
         os.chmod(folder, 0o777)  # so that only confinement can be what refuses
-        try:
-            case = Case("probe", "", {"folder": folder})
-            result = context.worker.run(Job(problem, solution, [case], limits, check=False))[0]
-        finally:
-            context.worker.close()
-    if result.verdict != "AC":
+        job = AnswerJob(Target(problem, kind, solution, limits), [Case("probe", "", {"folder": folder})])
+        [result] = context.run(run_job(job))
+    if not isinstance(result, Answer):
         raise JudgeError(f"a trial solution does not run here: {result.message}")
-    return list(result.answer)
+    return list(result.value)

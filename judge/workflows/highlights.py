@@ -3,11 +3,13 @@
 import itertools
 from dataclasses import dataclass
 
+from judge.judging.context import Context
+from judge.judging.job_steps import run_jobs
 from judge.model.drawing import Drawing
-from judge.model.jobs import Job
-from judge.model.results import CaseResult
+from judge.model.jobs import RecordedGame, RecordJob
+from judge.model.results import CaseResult, Evidence
 from judge.workflows.arena import Match, Standing, how_lost, ranked
-from judge.workflows.context import Context
+from judge.workflows.drawings import draw
 
 MAX_HIGHLIGHTS = 12
 
@@ -24,22 +26,20 @@ class Highlight:
 class _NotableGame:
     standing: Standing
     number: int
-    loss: str | None  # its kind; None for a win
+    loss: str | None  # how it was lost; None for a win
 
 
-def highlights(context: Context, match: Match, standings: list[Standing], jobs: int) -> list[Highlight]:
+def highlights(context: Context, match: Match, standings: list[Standing]) -> list[Highlight]:
     """They are played again for their records, which a long match does not keep."""
-    chosen = _choose([_notable(match, standing) for standing in ranked(standings)])
-    with context.pool(jobs) as pool:
-        results = dict(pool.map((index, _job(match, game)) for index, game in enumerate(chosen)))
+    games = _choose([_notable(match, standing) for standing in ranked(standings)])
+    replays = context.run(run_jobs([_job(match, game) for game in games]))
     found = []
-    for index, game in enumerate(chosen):
-        [result] = results[index]
+    for game, [replay] in zip(games, replays, strict=True):
         bot = game.standing.name
-        if _loss(result) != game.loss:
+        if not isinstance(replay, RecordedGame) or _loss(replay.result) != game.loss:
             context.notify(f"{bot} played game {game.number} differently the second time, so it is not shown")
-        elif drawings := context.drawings(match.problem.digest, result, match.options):
-            found.append(Highlight(bot, game.number, _ending(result), drawings))
+        elif drawings := draw(context, match.problem, Evidence(match.options, record=replay.record)):
+            found.append(Highlight(bot, game.number, _ending(replay.result), drawings))
     return found
 
 
@@ -62,9 +62,9 @@ def _choose(by_bot: list[list[_NotableGame]]) -> list[_NotableGame]:
     return [game for games in by_bot for game in games if any(game is other for other in chosen)]
 
 
-def _job(match: Match, game: _NotableGame) -> Job:
+def _job(match: Match, game: _NotableGame) -> RecordJob:
     cases = match.cases(match.numbers.index(game.number), 1)
-    return Job(match.problem.digest, game.standing.solution, cases, game.standing.limits, keep_records=True)
+    return RecordJob(game.standing.target, cases)
 
 
 def _loss(result: CaseResult) -> str | None:

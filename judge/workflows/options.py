@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
+from judge.specs.problem import NO_OVERRIDES, LimitOverrides
+
 
 @dataclass(frozen=True)
 class RunOptions:
-    jobs: int
     seed: int = 0
-    time_limit: float | None = None
-    memory_limit: float | None = None
-    move_limit: float | None = None
+    limits: LimitOverrides = NO_OVERRIDES
     language: str | None = None
     groups: tuple[str, ...] = ()
     cases: tuple[str, ...] = ()

@@ -2,143 +2,165 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
-from judge.judging.errands import run_one
-from judge.judging.pool import Pool
-from judge.judging.sanitizers import OVERFLOW
-from judge.judging.schedule import Task, run_tasks, tasks_for
-from judge.judging.scoring import SolutionResult, with_needs
+from judge.judging.context import Advance, Context
+from judge.judging.expectations import SolutionResult, tolerated_by
+from judge.judging.group_judging import judge_groups
+from judge.judging.job_steps import Steps, run_job
+from judge.judging.kinds import kind_of
+from judge.judging.problem_checks import check_overrides_apply, check_problem
 from judge.judging.shrinking.search import Budget, can_shrink, shrink
+from judge.judging.stored_solutions import StoredSolution, store_all, store_found
+from judge.judging.time_limit import with_time_limit
+from judge.judging.trials.faults import BAD_MEMORY_ACCESS
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB, find_ignoring_case
-from judge.model.jobs import Job
+from judge.model.jobs import SanitizeJob, SanitizerReport
 from judge.model.limits import Limits
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Expectation, Group, Problem
-from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import Entrant, enter, with_time_limit
 from judge.workflows.options import RunOptions
-from judge.workflows.selection import select
+from judge.workflows.selection import select_groups
 
-_SHRINKS, _SHRINK_BUDGET = 3, Budget(runs=150, seconds=2)
+_MAX_SHRINKS = 3
+_SHRINK_BUDGET = Budget(runs=150, seconds=2)
 
 
 @dataclass(frozen=True)
 class Run:
     results: list[SolutionResult]
-    status: int
+    has_bad_input: bool  # a problem or a solution was left out for a mistake in its files
+    has_broken_problem: bool  # one was left out for a fault in its code
 
 
 @dataclass(frozen=True)
 class _Plan:
-    """One solution on one problem, with a task for each group."""
+    """One solution on the chosen groups of one problem."""
 
     problem: Problem
-    entrant: Entrant
-    tasks: list[Task]
+    groups: list[Group]
+    stored: StoredSolution
+    limits: Limits
     expect: Expectation
     partial: bool
 
-    def result(self) -> SolutionResult:
-        groups = with_needs([task.result() for task in self.tasks])
-        return SolutionResult(self.problem, self.entrant.solution, groups, self.expect, self.partial)
+
+class _LoadedProblems(NamedTuple):
+    problems: list[Problem]
+    errors: list[InputError | JudgeError]  # of those that were left out
 
 
-def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, progress: Progress) -> Run:
-    """Named solutions are held to AC. With none named, each that is found is held to its expected verdict."""
-    problems, status = _problems(context, wanted, options.seed)
-    chosen = select(context, problems, options.groups, options.cases)
-    context.check_options(problems, options)
+def run(context: Context, wanted: str | None, names: tuple[str, ...], options: RunOptions, as_listed: bool) -> Run:
+    """With no `names`, every solution that is found is judged.
+
+    If `as_listed`, each is held to the verdict that the spec expects of it, and otherwise to AC.
+    """
+    problems, errors = _load_problems(context, wanted, options.seed)
+    has_bad_input = any(isinstance(error, InputError) for error in errors)
+    selections = select_groups(context, problems, options.groups, options.cases)
+    check_overrides_apply(context, problems, options.limits)
     context.warn_if_unconfined()
-    plans: list[_Plan] = []
-    with context.pool(options.jobs) as pool:
-        for problem, groups in zip(problems, chosen, strict=True):
-            if groups:
-                entrants, trouble = enter(context, problem, names, options.language)
-                status = max(status, trouble)
-                timed = with_time_limit(context, problem, pool, options.time_limit)
-                plans += [_plan(timed, groups, entrant, bool(names), options) for entrant in entrants]
-        tasks = [task for plan in plans for task in plan.tasks]
-        with progress(sum(len(task.group.cases) for task in tasks)) as advance:
-            run_tasks(tasks, pool, advance)
-        _sanitize(context, pool, plans)
-        results = _with_shrunk(context, pool, plans)
-    statuses = [3 if result.verdict == "JE" else int(bool(result.surprises)) for result in results]
-    return Run(results, max([status, *statuses]))
-
-
-def _plan(problem: Problem, groups: list[Group], entrant: Entrant, named: bool, options: RunOptions) -> _Plan:
-    expect = "AC" if named else entrant.solution.expect
-    limits = problem.limits(options.time_limit, options.memory_limit, options.move_limit, entrant.language)
-    tasks = tasks_for(problem.digest, entrant.digest, limits, groups, expect)
-    return _Plan(problem, entrant, tasks, expect, bool(options.groups or options.cases))
-
-
-def _sanitize(context: Context, pool: Pool, plans: list[_Plan]) -> None:
-    """Run each failure that will be shown once more with sanitizers, and add the line that they point at."""
-    jobs = []
-    for plan in plans:
-        language = context.extensions.languages.get(plan.entrant.language)
-        if not (language and language.sanitize and (result := plan.result()).surprises):
+    plans = []
+    for problem, groups in zip(problems, selections, strict=True):
+        if not groups:
             continue
-        if (failure := result.failure) and failure.verdict in ("WA", "RTE"):
-            task = next(task for task in plan.tasks if task.group.name == failure.group)
-            index = next(index for index, case in enumerate(task.group.cases) if case.name == failure.name)
-            roomy = Limits(10 * task.limits.time + 2, 4 * task.limits.memory + 512 * MB, task.limits.output)
-            job = Job(task.problem, task.solution, [task.group.cases[index]], roomy, sanitize=True)
-            jobs.append(((task, index), job))
-    for (task, index), [again] in pool.map(jobs):
-        failure = task.results[index]
-        finding = again.details.traceback if again.details else ""
-        # Sanitizers make each call take more stack, so their overflow counts only if the program had one too.
-        if failure.details and finding and (OVERFLOW not in finding or "SIGSEGV" in failure.message):
-            details = structs.replace(failure.details, traceback=finding)
-            task.results[index] = structs.replace(failure, details=details)
+        if as_listed and names:
+            lineup = store_found(context, problem, names)
+        else:
+            lineup = store_all(context, problem, names, options.language)
+        has_bad_input = has_bad_input or lineup.has_unreadable
+        problem = with_time_limit(context, problem, options.limits)
+        for stored in lineup.solutions:
+            limits = problem.limits(stored.language, options.limits)
+            expect = stored.solution.expect if as_listed else "AC"
+            plans.append(_Plan(problem, groups, stored, limits, expect, bool(options.groups or options.cases)))
+    with context.progress(sum(len(group.cases) for plan in plans for group in plan.groups)) as advance:
+        results = context.run_side_by_side(_judge(context, plan, advance) for plan in plans)
+    results = _with_shrunk_inputs(context, plans, results)
+    return Run(results, has_bad_input, has_broken_problem=any(isinstance(error, JudgeError) for error in errors))
 
 
-def _with_shrunk(context: Context, pool: Pool, plans: list[_Plan]) -> list[SolutionResult]:
-    """Offer a smaller input for the first few failures. Without a validator it might not be a fair one."""
-    results, offers = [plan.result() for plan in plans], 0
-    for index, (plan, result) in enumerate(zip(plans, results, strict=True)):
-        failure, definition, task = result.failure, plan.problem.definition, plan.tasks[0]
-        if not (result.surprises and failure and can_shrink(failure)) or offers == _SHRINKS:
-            continue
-        hooks = context.worker.open(task.problem)
-        if definition.reference and definition.signature.function and hooks.has_validator and not definition.move:
-            job, offers = Job(task.problem, task.solution, [], task.limits), offers + 1
-            shrunk = run_one(pool, shrink(hooks, job, failure, _SHRINK_BUDGET, pool.size)).result
-            if shrunk.details and failure.details and shrunk.details.size < failure.details.size:
-                results[index] = replace(result, shrunk=shrunk)
-    return results
+def _judge(context: Context, plan: _Plan, advance: Advance) -> Steps[SolutionResult]:
+    tolerated = tolerated_by(plan.expect)
+    scorecard = yield from judge_groups(
+        plan.problem, plan.stored.digest, plan.limits, plan.groups, tolerated=tolerated, advance=advance
+    )
+    result = SolutionResult(scorecard.groups, plan.problem, plan.stored.solution, plan.expect, plan.partial)
+    language = context.extensions.languages.get(plan.stored.language)
+    if language and language.sanitize and result.surprises:
+        return (yield from _with_sanitizer_report(plan, result))
+    return result
 
 
-def _problems(context: Context, wanted: str | None, seed: int) -> tuple[list[Problem], int]:
-    """The named problem, or every installed one that loads; and the exit status so far."""
-    problems, status = [], 0
-    for name in [wanted] if wanted is not None else installed_problems(context.extensions):
-        try:
-            problem = context.load(name, seed)
-            if _code_loads(context, problem):
-                context.vet(problem)
-            problems.append(problem)
-            for note in problem.notes:
-                context.notify(note)
-        except (InputError, JudgeError) as error:
-            if wanted is not None:
-                raise
-            context.notify(f"{name} is left out: {error}")
-            status = max(status, 2 if isinstance(error, InputError) else 3)
-    if wanted is None and find_ignoring_case(Path("problem.yaml")):
-        context.notify("judging the installed problems; for the one in this folder, name it with a dot: run .")
-    return problems, status
+def _with_sanitizer_report(plan: _Plan, result: SolutionResult) -> Steps[SolutionResult]:
+    """Runs the failure that will be shown once more with sanitizers, and adds the line that they point at."""
+    failure = result.failure
+    if not (failure and failure.details and failure.verdict in ("WA", "RTE")):
+        return result
+    case = next(case for group in plan.groups for case in group.cases if case.name == failure.name)
+    roomy = Limits(10 * plan.limits.time + 2, 4 * plan.limits.memory + 512 * MB, plan.limits.output)
+    [report] = yield from run_job(SanitizeJob(plan.problem.target(plan.stored.digest, roomy), [case]))
+    if not (isinstance(report, SanitizerReport) and report.traceback):
+        return result
+    # Sanitizers make each call take more stack, so their overflow counts only if the program had one too.
+    if report.is_stack_overflow and failure.error != BAD_MEMORY_ACCESS:
+        return result
+    explained = structs.replace(failure, details=structs.replace(failure.details, traceback=report.traceback))
+    return replace(result, groups=result.with_results({failure.name: explained}, tolerated_by(plan.expect)).groups)
 
 
-def _code_loads(context: Context, problem: Problem) -> bool:
-    """Code that does not is left to fail in the workers, where each solution gets its JE."""
-    try:
-        context.worker.open(problem.digest)
-    except JudgeError:
+def _with_shrunk_inputs(context: Context, plans: list[_Plan], results: list[SolutionResult]) -> list[SolutionResult]:
+    """The first few failures get a smaller input."""
+    shrinkable = [index for index, result in enumerate(results) if _is_worth_shrinking(context, result)]
+    return [
+        _with_shrunk_input(context, plans[index], result) if index in shrinkable[:_MAX_SHRINKS] else result
+        for index, result in enumerate(results)
+    ]
+
+
+def _is_worth_shrinking(context: Context, result: SolutionResult) -> bool:
+    """Without types and a validator, a smaller input might not be a fair one."""
+    problem = result.problem
+    if not (result.surprises and result.failure and can_shrink(result.failure) and problem.definition.reference):
         return False
-    return True
+    return kind_of(problem).is_typed and context.code(problem).outline.has_validator
+
+
+def _with_shrunk_input(context: Context, plan: _Plan, result: SolutionResult) -> SolutionResult:
+    failure = result.failure
+    assert failure and failure.details
+    problem = plan.problem
+    target = problem.target(plan.stored.digest, plan.limits)
+    shrunk = context.run(shrink(problem, context.code(problem), target, failure, _SHRINK_BUDGET, context.pool.size))
+    if shrunk and shrunk.result.details and shrunk.result.details.size < failure.details.size:
+        return replace(result, shrunk=shrunk.result)
+    return result
+
+
+def _load_problems(context: Context, wanted: str | None, seed: int) -> _LoadedProblems:
+    """The named problem, or every installed one that loads."""
+    if wanted is not None:
+        return _LoadedProblems([_load_checked(context, wanted, seed)], errors=[])
+    problems = []
+    errors = []
+    for name in installed_problems(context.extensions):
+        try:
+            problems.append(_load_checked(context, name, seed))
+        except (InputError, JudgeError) as error:
+            context.notify(f"{name} is left out: {error}")
+            errors.append(error)
+    if find_ignoring_case(Path("problem.yaml")):
+        context.notify("judging the installed problems; for the one in this folder, name it with a dot: run .")
+    return _LoadedProblems(problems, errors)
+
+
+def _load_checked(context: Context, name: str, seed: int) -> Problem:
+    problem = context.load(name, seed)
+    if context.code(problem).loads():  # if not, each solution is to get its JE
+        check_problem(context, problem)
+    for note in problem.notes:
+        context.notify(note)
+    return problem

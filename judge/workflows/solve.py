@@ -1,36 +1,39 @@
 """`judge solve`: one input, and a solution's unjudged answer."""
 
+from judge.judging.context import Context
+from judge.judging.job_steps import run_job
+from judge.judging.kinds import kind_of
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.saved_inputs import read_typed_input
+from judge.judging.stored_solutions import put_in_store
 from judge.model.cases import Case
-from judge.model.definition import Source
 from judge.model.errors import InputError
-from judge.model.jobs import Job
+from judge.model.jobs import Answer, AnswerJob
 from judge.model.results import CaseResult
-from judge.specs.inputs import typed_input
-from judge.specs.problem import Problem, Solution
+from judge.model.signature import Arguments
+from judge.specs.problem import LimitOverrides, Problem, Solution
 from judge.specs.solutions import find
-from judge.specs.sources import store_solution
-from judge.workflows.context import Context
 
 
-def choose(context: Context, problem: Problem, name: str | None) -> Solution:
-    if problem.definition.move:
-        raise InputError(f"{problem.name} is a game, and has no single answer", hint="Use run or arena.")
-    if problem.interactive:
-        raise InputError(f"{problem.name} is interactive, and has no single answer", hint="Use run.")
-    solution = find(problem, name, context.extensions) if name is not None else problem.reference
+def choose_solution(context: Context, problem: Problem, name: str | None) -> Solution:
+    kind_of(problem).check_command("solve", problem)
+    solution = problem.reference if name is None else find(problem, name, context.extensions)
     if solution is None:
         raise InputError(f"{problem.name} has no reference", hint="Name a solution.")
     return solution
 
 
 def solve(
-    context: Context, problem: Problem, solution: Solution, text: str, seconds: float | None, megabytes: float | None
-) -> CaseResult:
-    case = Case("stdin", "", typed_input(context.worker.open(problem.digest), text, "stdin"))
+    context: Context, problem: Problem, solution: Solution, text: str, overrides: LimitOverrides
+) -> Answer | CaseResult:
+    """The answer, or how the solution failed to give one."""
+    arguments = context.code(problem).ask(_read_stdin, text)
     context.warn_if_unconfined()
-    source = store_solution(solution, context.store, context.extensions)
-    limits = problem.limits(seconds, megabytes, language=context.store.get(source, Source).language)
-    try:
-        return context.worker.run(Job(problem.digest, source, [case], limits, check=False))[0]
-    finally:
-        context.worker.close()
+    stored = put_in_store(context, solution)
+    target = problem.target(stored.digest, problem.limits(stored.language, overrides))
+    [result] = context.run(run_job(AnswerJob(target, [Case("stdin", "", arguments)])))
+    return result
+
+
+def _read_stdin(problem: LoadedProblem, text: str) -> Arguments:
+    return read_typed_input(problem.kind, problem.hooks, text, "stdin")

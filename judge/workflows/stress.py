@@ -1,47 +1,51 @@
 """`judge stress`: find an input on which a solution fails, and shrink it."""
 
 import time
+from collections import deque
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from msgspec import structs
-
-from judge.judging.errands import Errand, run_one
-from judge.judging.hunt import Effort, Found, Hunt, hunt
-from judge.judging.shrinking.search import Barred, Budget, Shrunk, can_shrink, evidence_of, shrink
-from judge.model import longtext
+from judge.judging.context import Context
+from judge.judging.failure_search import Effort, Found, SearchResult, families_of, search_for_failure
+from judge.judging.job_steps import Steps
+from judge.judging.kinds import kind_of, text
+from judge.judging.kinds.base import FoundFailure
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.problem_checks import check_overrides_apply, check_problem
+from judge.judging.shrinking.search import Budget, Restrictions, Shrunk, can_shrink, evidence_of, reads_back, shrink
+from judge.judging.stored_solutions import store_named
+from judge.judging.time_limit import with_time_limit
 from judge.model.cases import Call
 from judge.model.definition import Definition
 from judge.model.drawing import Drawing
-from judge.model.errors import InputError, JudgeError
+from judge.model.errors import InputError
 from judge.model.files import MB
-from judge.model.jobs import Job
+from judge.model.jobs import Target
 from judge.model.limits import Limits
-from judge.model.results import CaseResult
-from judge.model.signature import RAW_TEXT, Arguments
-from judge.specs.families import Family, families
-from judge.specs.hooks import Hooks
+from judge.model.results import CaseResult, Evidence
+from judge.model.signature import RAW_TEXT
+from judge.specs.families import Family
 from judge.specs.names import as_name
 from judge.specs.nodes import Node
-from judge.specs.problem import Problem
-from judge.workflows import replays, saved
-from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import enter_one, with_time_limit
+from judge.specs.problem import LimitOverrides, Problem
+from judge.workflows.drawings import draw_failure
 from judge.workflows.options import RunOptions
-from judge.workflows.selection import check_names
+from judge.workflows.selection import check_group_names
 
-SHRINK_BUDGET = Budget(runs=5000, seconds=30)
-PROGRAM_SIZE = 1000
-_SMALLER_CASES, _SMALLER_ROUNDS = 200, 3
+_SHRINK_BUDGET = Budget(runs=5000, seconds=30)
+_GENERATOR_PROGRAM_SIZE = 1000
+_SMALLER_CASES = 200
+_SMALLER_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Search:
+class SearchOptions:
     effort: Effort
-    cells: int | None = None
-    against: str | None = None
-    generator: str | None = None
-    folder: Path = Path("failures")
+    max_size: int | None
+    against: str | None
+    generator: str | None
+    folder: Path  # for the failing case
 
 
 @dataclass(frozen=True)
@@ -49,10 +53,10 @@ class Failure:
     found: Found
     result: CaseResult  # after shrinking
     shrunk: Shrunk | None
-    file: Path | None
-    unshrunk_file: Path | None  # kept where no validator vouches for the shrunk input
-    drawings: list[Drawing]
-    position: str  # in a game, the picture before the faulty move
+    file: Path | None = None
+    unshrunk_file: Path | None = None  # kept where no validator vouches for the shrunk input
+    drawings: tuple[Drawing, ...] = ()
+    position: str = ""  # in a game, the picture before the faulty move
 
 
 @dataclass(frozen=True)
@@ -60,9 +64,18 @@ class Stress:
     problem: Problem
     solution: str
     against: str
-    hunt: Hunt
+    search: SearchResult
     seconds: float
     failure: Failure | None
+
+    @property
+    def unit(self) -> str:
+        return kind_of(self.problem).unit
+
+
+class _Opposition(NamedTuple):
+    problem: Problem  # with the reference and the generator that are to be used
+    name: str  # of what the solution is held to
 
 
 def has_no_spec(context: Context, wanted: str) -> bool:
@@ -70,108 +83,130 @@ def has_no_spec(context: Context, wanted: str) -> bool:
     return folder.is_dir() and context.extensions.first("judge_load_spec", folder=folder) is None
 
 
-def without_spec(context: Context, solution: str) -> Problem:
+def problem_without_spec(context: Context, solution: str) -> Problem:
     """Programs that read a text and print one, compared token by token."""
     name = as_name(Path(solution).stem)
-    definition = Definition(name, RAW_TEXT, Call("tokens"), ["numpy"], None, {}, None, Limits(2, 512 * MB))
-    return Problem(definition, context.store.put(definition), name, Path.cwd(), [], [], Node("", name))
+    definition = Definition(
+        name=name,
+        kind=text.KIND.name,
+        signature=RAW_TEXT,
+        checker=Call("tokens"),
+        limits=Limits(time=2, memory=512 * MB),
+        imports=["numpy"],
+    )
+    digest = context.store.put(definition)
+    return Problem(definition=definition, digest=digest, title=name, folder=Path.cwd(), spec=Node("", name))
 
 
-def stress(
-    context: Context, problem: Problem, name: str, search: Search, options: RunOptions, progress: Progress
-) -> Stress:
+def stress(context: Context, problem: Problem, name: str, search: SearchOptions, options: RunOptions) -> Stress:
     started = time.monotonic()
-    context.vet(problem)
-    check_names("group", options.groups, [group.name for group in problem.groups])
-    entrant = enter_one(context, problem, name, options.language)
+    check_overrides_apply(context, [problem], options.limits)
+    check_problem(context, problem)
+    check_group_names(options.groups, [problem])
+    kind_of(problem).check_command("stress", problem)
+    stored = store_named(context, problem, name, options.language)
     context.warn_if_unconfined()
-    with context.pool(options.jobs) as pool:
-        seconds = options.time_limit
-        problem = with_time_limit(context, problem, pool, seconds)
-        limits = problem.limits(seconds, options.memory_limit, options.move_limit, entrant.language)
-        problem, against = _opposed(context, problem, search, seconds)
-        hooks, job = context.worker.open(problem.digest), Job(problem.digest, entrant.digest, [], limits)
-        if search.generator:
-            chosen = [Family(Call(Path(search.generator).name), "size", search.cells or PROGRAM_SIZE)]
-        else:
-            chosen = families(problem, hooks, options.groups, search.cells)
-        with progress(search.effort.cases) as advance:
-            done = run_one(pool, hunt(job, chosen, search.effort, pool.size, advance))
-        found, shrunk = done.found, None
-        if not done.tried:
-            hint = "Try more --cells." if search.cells else ""
-            raise InputError(f"no case could be tried: {done.ranges[0].trouble}", hint=hint)
-        if found and problem.definition.move:
-            found = run_one(pool, _smaller_case(job, chosen, found, search.effort, pool.size))
-        elif found and can_shrink(found.result):
-            context.notify(f"shrinking a case that gets {found.result.verdict}")
-            if not hooks.has_validator:
-                found = run_one(pool, _smaller_case(job, chosen, found, search.effort, pool.size))
-            barred = _unsavable(hooks, evidence_of(found.result).arguments)
-            shrunk = run_one(pool, shrink(hooks, job, found.result, SHRINK_BUDGET, pool.size, barred))
-    failure = _failure(context, job, entrant.solution.name, found, shrunk, search) if found else None
-    return Stress(problem, entrant.solution.name, against, done, time.monotonic() - started, failure)
+    problem = with_time_limit(context, problem, options.limits)
+    limits = problem.limits(stored.language, options.limits)
+    problem, against = _opposition(context, problem, search, options.limits.seconds)
+    target = problem.target(stored.digest, limits)
+    families = _families(context, problem, search, options.groups)
+    with context.progress(search.effort.cases) as advance:
+        result = context.run(search_for_failure(target, families, search.effort, context.pool.size, advance))
+    if not result.tried:
+        hint = "Try more --cells." if search.max_size else ""
+        raise InputError(f"no case could be tried: {result.coverage[0].trouble}", hint=hint)
+    failure = None
+    if result.found:
+        failure = _smallest_failure(context, problem, target, families, result.found, search.effort)
+        failure = _saved(context, problem, stored.name, failure, search)
+    return Stress(problem, stored.name, against, result, time.monotonic() - started, failure)
 
 
-def _opposed(context: Context, problem: Problem, search: Search, seconds: float | None) -> tuple[Problem, str]:
-    """The problem with the reference and the generator that are to be used, and that reference's name."""
-    if problem.interactive:
-        raise InputError(f"{problem.name} is interactive, so no solution can give its answers", hint="Use run.")
-    if problem.definition.move:
+def _opposition(context: Context, problem: Problem, search: SearchOptions, seconds: float | None) -> _Opposition:
+    if not kind_of(problem).has_answers:
         if search.against or search.generator:
             raise InputError("a game is judged by its referee", hint="Leave out --against and --generator.")
-        return problem, "the referee"
+        return _Opposition(problem, "the referee")
     if search.generator:
-        problem = problem.redefined(
-            context.store, generator_program=enter_one(context, problem, search.generator).digest
-        )
+        generator = store_named(context, problem, search.generator)
+        problem = problem.redefined(context.store, generator_program=generator.digest)
     if search.against:
-        other = enter_one(context, problem, search.against)
-        limits = problem.limits(seconds)
-        return problem.redefined(context.store, reference=other.digest, limits=limits), other.solution.name
+        reference = store_named(context, problem, search.against)
+        limits = problem.limits(overrides=LimitOverrides(seconds))
+        return _Opposition(problem.redefined(context.store, reference=reference.digest, limits=limits), reference.name)
     if not problem.reference:
         raise InputError(f"{problem.name} has no reference", hint="Name a solution that is right with --against.")
-    return problem, problem.reference.name
+    return _Opposition(problem, problem.reference.name)
 
 
-def _smaller_case(job: Job, chosen: list[Family], found: Found, effort: Effort, workers: int) -> Errand[Found]:
-    """Look harder among smaller sizes: for a game, which cannot be edited, and where no validator vouches for edits."""
+def _families(context: Context, problem: Problem, search: SearchOptions, groups: tuple[str, ...]) -> list[Family]:
+    if search.generator:
+        return [Family(Call(Path(search.generator).name), "size", search.max_size or _GENERATOR_PROGRAM_SIZE)]
+    return families_of(context, problem, groups, search.max_size)
+
+
+def _smallest_failure(
+    context: Context, problem: Problem, target: Target, families: list[Family], found: Found, effort: Effort
+) -> Failure:
+    workers = context.pool.size
+    if not kind_of(problem).has_answers:  # a game cannot be edited
+        found = context.run(_search_smaller_sizes(target, families, found, effort, workers))
+        return Failure(found, found.result, None)
+    if not can_shrink(found.result):
+        return Failure(found, found.result, None)
+    context.notify(f"shrinking a case that gets {found.result.verdict}")
+    code = context.code(problem)
+    if not code.outline.has_validator:  # nothing vouches for an edited input, so it had better start small
+        found = context.run(_search_smaller_sizes(target, families, found, effort, workers))
+    restrictions = Restrictions(must_read_back=code.ask(reads_back, evidence_of(found.result).arguments))
+    shrunk = context.run(shrink(problem, code, target, found.result, _SHRINK_BUDGET, workers, restrictions))
+    return Failure(found, shrunk.result if shrunk else found.result, shrunk)
+
+
+def _search_smaller_sizes(
+    target: Target, families: list[Family], found: Found, effort: Effort, workers: int
+) -> Steps[Found]:
     for _ in range(_SMALLER_ROUNDS):
         if found.size <= 1 or found.result.verdict not in ("WA", "RTE"):
             break
-        smaller = [replace(family, most=found.size - 1) for family in chosen if family.parameter]
-        again = Effort(_SMALLER_CASES, None, effort.seed + found.size)
-        other = (yield from hunt(job, smaller, again, workers)).found
+        smaller = [replace(family, max_size=found.size - 1) for family in families if family.size_parameter]
+        new_effort = Effort(_SMALLER_CASES, None, effort.seed + found.size)
+        other = (yield from search_for_failure(target, smaller, new_effort, workers)).found
         if not other or other.result.verdict != found.result.verdict or not other.result.evidence:
             break
         found = other
     return found
 
 
-def _unsavable(hooks: Hooks, original: Arguments) -> Barred:
-    """An input that reads back as another could not be replayed from its file."""
+def _saved(context: Context, problem: Problem, solution: str, failure: Failure, search: SearchOptions) -> Failure:
+    """The failure with its files and its pictures, unless it has nothing to do with its input."""
+    code = context.code(problem)
 
-    def changes(arguments: Arguments) -> bool:
-        try:
-            return hooks.read_input(longtext.whole(hooks.write_input(arguments))) != arguments
-        except (InputError, JudgeError):
-            return True
+    def save(result: CaseResult) -> Path | None:
+        if not result.evidence or result.verdict == "CE":
+            return None
+        found = FoundFailure(failure.found.case, result, result.evidence, solution, search.effort.seed)
+        return code.ask(_save_failure, found, search.folder / problem.name)
 
-    return (lambda arguments: False) if changes(original) else changes
+    file = save(failure.result)
+    if file is None:
+        return failure
+    is_unvouched = failure.result is not failure.found.result and not code.outline.has_validator
+    evidence = evidence_of(failure.result)
+    return replace(
+        failure,
+        file=file,
+        unshrunk_file=save(failure.found.result) if is_unvouched else None,
+        drawings=tuple(draw_failure(context, problem, failure.result)),
+        position=code.ask(_last_position, evidence) if evidence.record else "",
+    )
 
 
-def _failure(context: Context, job: Job, name: str, found: Found, shrunk: Shrunk | None, search: Search) -> Failure:
-    hooks = context.worker.open(job.problem)
-    result, problem = shrunk.result if shrunk else found.result, hooks.definition
-    folder, evidence = search.folder / problem.name, result.evidence
-    if not evidence or result.verdict == "CE" or "gets CE" in result.message or (problem.move and not result.played):
-        return Failure(found, result, shrunk, None, None, [], "")
-    drawings = context.drawings(job.problem, result)
-    if result.played:
-        case = structs.replace(found.case, arguments=evidence.arguments)
-        file = replays.save(folder, problem.name, Path(name).name, search.effort.seed, case, result)
-        frames = list(hooks.frames(evidence.arguments, result.played.record)) if result.played.record else []
-        return Failure(found, result, None, file, None, drawings, frames[-1].caption if frames else "")
-    doubtful = result is not found.result and not hooks.has_validator
-    unshrunk = saved.save(folder, hooks, found.result.evidence) if doubtful and found.result.evidence else None
-    return Failure(found, result, shrunk, saved.save(folder, hooks, evidence), unshrunk, drawings, "")
+def _save_failure(problem: LoadedProblem, failure: FoundFailure, folder: Path) -> Path | None:
+    return problem.kind.save_failure(problem.hooks, failure, folder)
+
+
+def _last_position(problem: LoadedProblem, evidence: Evidence) -> str:
+    last = deque(problem.hooks.draw_game(evidence.arguments, evidence.record, grids=False), maxlen=1)
+    return last[0].caption if last else ""

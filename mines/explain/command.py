@@ -87,7 +87,7 @@ def explain(
     arrangements: bool,
     exact: bool,
     as_json: bool,
-    html: Path | None,
+    html: str | None,
 ) -> None:
     """Explain a Minesweeper position, with reasons.
 

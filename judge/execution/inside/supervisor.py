@@ -150,7 +150,7 @@ def _reap_child(pid: int, streams: list[int], sandbox: portable.Sandbox) -> tupl
         for stream in streams:
             os.close(stream)
         _, status, usage = os.wait4(pid, 0)
-    except EOFError:
+    except (EOFError, KeyboardInterrupt):  # the worker has gone, or wants this process to end
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
         raise

@@ -15,8 +15,6 @@ from judge.model.sourcetext import imported_names, reads_input
 from judge.model.text import decode
 from judge.specs.sources import suffixes
 
-__all__ = ["Choice", "Finder", "SolutionCriteria"]
-
 _PYTHON_MAIN_PATTERN = r"\b(input|stdin|fileinput)\b|\bopen\(0"  # Python that reads input is a program
 _PYTHON_SHEBANG = re.compile(rb"#![^\n]*python")
 _PYPY_SHEBANG = re.compile(rb"#![^\n]*pypy")

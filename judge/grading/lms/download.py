@@ -1,19 +1,43 @@
 """Works out which LMS made a download, and asks that system whose each file is."""
 
+import contextlib
 import re
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from judge.grading.files.archives import Entry, is_clutter
+from judge.grading.files.archives import Entry, in_folder, in_zip, is_clutter
 from judge.grading.files.unpacking import FileFate
 from judge.grading.lms import plain
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.plain import PlacedFile
 from judge.grading.lms.student import Download, Student, sorted_by_name
 from judge.grading.lms.system import MatchedFile, System, all_systems
+from judge.model.errors import InputError
+from judge.model.files import display_path
 
 _README = re.compile(r"readme(\.md|\.txt)?")
 _MAX_ENCLOSING_FOLDERS = 2  # around a download that is found inside one submission
+
+
+@contextlib.contextmanager
+def open_download(path: Path, left_out: set[Path], gradebook: Gradebook | None) -> Iterator[Download]:
+    """A zip or a folder, without the files in `left_out`. The students' files can be read until the context ends."""
+    place = display_path(path)
+    with contextlib.ExitStack() as stack:
+        if path.is_dir():
+            download = recognise(in_folder(path.resolve(), left_out), is_zip=False, gradebook=gradebook)
+        else:
+            try:
+                archive = stack.enter_context(zipfile.ZipFile(path))
+                download = recognise(in_zip(archive), is_zip=True, gradebook=gradebook)
+            except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+                hint = "If its download was cut short, download it again."
+                raise InputError("is not a folder or a zip file that can be read", hint=hint, place=place) from None
+        if not download.students:
+            raise InputError("holds no submissions", place=place)
+        yield download
 
 
 def recognise(entries: Iterable[Entry], is_zip: bool, gradebook: Gradebook | None = None) -> Download:

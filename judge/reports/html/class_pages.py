@@ -1,51 +1,77 @@
 """The pages of `grade`: one for the instructor, and one for each student that holds no one else's data."""
 
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.grading.class_grades import ClassGrades
+from judge.grading.similarity import Overlap
 from judge.model.files import write_file
-from judge.reports import feedback, grades
+from judge.reports import feedback
+from judge.reports import grades as grades_report
 from judge.reports.html.page import render
-from judge.workflows.grading.copies import MAX_CHARACTERS, Work
-from judge.workflows.grading.grades import Graded
 
 _BINS = 10
 
 
-def write_pages(done: Graded, out: Path) -> None:
-    for grade in done.grades:
-        write_file(
-            out / "feedback" / f"{grade.stem}.html",
-            render("student.html", title=done.title, grade=grade, told=feedback),
-        )
-    pairs = [
-        (pair, [_highlighted(*each) for each in zip(pair.works, pair.spans, strict=True)]) for pair in done.pairs or ()
-    ]
-    values = {"histogram": _histogram(done), "rates": _pass_rates(done), "pairs": pairs}
-    write_file(out / "index.html", render("grade.html", done=done, told=grades, **values))
+class _Bin(NamedTuple):
+    lowest_score: float
+    students: int
 
 
-def _histogram(done: Graded) -> list[tuple[float, int]]:
-    """Each bin's lowest score, and its students. Full marks have a bin of their own."""
-    most = done.grades[0].max_score or 1
-    bins = [min(_BINS, int(round(_BINS * grade.score / most, 6))) for grade in done.grades if grade.score is not None]
-    return [(most * index / _BINS, bins.count(index)) for index in range(_BINS + 1)]
+class _PassRate(NamedTuple):
+    group: str
+    is_public: bool
+    share: float  # of the students, who earned all of the group's points
 
 
-def _pass_rates(done: Graded) -> list[tuple[str, bool, int]]:
-    """Each group's name, whether it is public, and how many students earned all of its points."""
-    rates, several = [], len(done.grades[0].marks) > 1
-    for marks in zip(*(grade.marks for grade in done.grades), strict=True):
-        for index, group in enumerate(marks[0].problem.groups):
-            results = (mark.groups[index] for mark in marks if mark.groups)
-            passed = sum(result.verdict == "AC" and result.score == group.points for result in results)
-            rates.append((f"{marks[0].problem.name}: " * several + group.name, group.public, passed))
+class _Piece(NamedTuple):
+    text: str
+    is_shared: bool
+
+
+def write_pages(grades: ClassGrades, out: Path) -> None:
+    for graded in grades.students:
+        page = render("student.html", title=grades.title, student=graded.student, grade=graded.grade, feedback=feedback)
+        write_file(out / "feedback" / f"{graded.file_stem}.html", page)
+    index = render(
+        "grade.html",
+        grades=grades,
+        report=grades_report,
+        histogram=_histogram(grades),
+        pass_rates=_pass_rates(grades),
+        pieces_of=_pieces,
+    )
+    write_file(out / "index.html", index)
+
+
+def _histogram(grades: ClassGrades) -> list[_Bin]:
+    """Full marks have a bin of their own."""
+    full_marks = grades.assignment.points or 1
+    scores = [graded.grade.score for graded in grades.students if graded.grade.score is not None]
+    indexes = [min(_BINS, int(round(_BINS * score / full_marks, 6))) for score in scores]
+    return [_Bin(full_marks * index / _BINS, indexes.count(index)) for index in range(_BINS + 1)]
+
+
+def _pass_rates(grades: ClassGrades) -> list[_PassRate]:
+    rates = []
+    for index, problem in enumerate(grades.problems):
+        prefix = f"{problem.name}: " if len(grades.problems) > 1 else ""
+        results = [result for graded in grades.students for result in graded.grade.problems[index].groups]
+        passed = [
+            result.group.name for result in results if result.verdict == "AC" and result.score == result.group.points
+        ]
+        for group in problem.groups:
+            rates.append(_PassRate(prefix + group.name, group.public, passed.count(group.name) / len(grades.students)))
     return rates
 
 
-def _highlighted(work: Work, spans: list[tuple[int, int]]) -> list[tuple[str, bool]]:
-    """The text in pieces, each with whether the other has it too."""
-    text, pieces, position = work.text[:MAX_CHARACTERS], [], 0
-    for start, end in sorted(spans):
-        pieces += [(text[position:start], False), (text[max(position, start) : end], True)]
+def _pieces(overlap: Overlap) -> list[_Piece]:
+    text = overlap.source.text
+    pieces = []
+    position = 0
+    for start, end in sorted(overlap.spans):
+        pieces.append(_Piece(text[position:start], is_shared=False))
+        pieces.append(_Piece(text[max(position, start) : end], is_shared=True))
         position = max(position, end)
-    return [*pieces, (text[position:], False)]
+    pieces.append(_Piece(text[position:], is_shared=False))
+    return pieces

@@ -17,16 +17,17 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 @functools.cache
-def _environment(extra: Path | None) -> jinja2.Environment:
+def _environment(other_templates: Path | None) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([TEMPLATES, *filter(None, [extra])]),
+        loader=jinja2.FileSystemLoader([TEMPLATES, other_templates] if other_templates else TEMPLATES),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=_shown,
+        finalize=_safe_to_show,
     )
-    style, script = ((TEMPLATES / name).read_text(encoding="utf-8") for name in ("page.css", "page.js"))
+    style = (TEMPLATES / "page.css").read_text(encoding="utf-8")
+    script = (TEMPLATES / "page.js").read_text(encoding="utf-8")
     checksum = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     environment.globals |= {"style": Markup(style), "script": Markup(script), "checksum": checksum}
     environment.globals |= {"MEANINGS": MEANINGS, "version": judge.__version__}
@@ -39,11 +40,11 @@ def _environment(extra: Path | None) -> jinja2.Environment:
     return environment
 
 
-def _shown(value: Any) -> Any:
+def _safe_to_show(value: Any) -> Any:
     return printable(value.expandtabs(4)) if type(value) is str else value
 
 
 def render(template: str | Path, **values: Any) -> bytes:
     """A path names a template from outside, which may extend `base.html`."""
-    folder, name = (template.parent, template.name) if isinstance(template, Path) else (None, template)
-    return _environment(folder).get_template(name).render(values).encode()
+    folder = template.parent if isinstance(template, Path) else None
+    return _environment(folder).get_template(Path(template).name).render(values).encode()

@@ -1,55 +1,77 @@
 """The pages of `run`, `stress`, `scale` and `arena`."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from judge.judging.scoring import SolutionResult
+from judge.judging.expectations import SolutionResult
 from judge.model.drawing import Drawing
 from judge.model.results import CaseResult
 from judge.reports import arena as arena_report
-from judge.reports import results, scale, stress
+from judge.reports import run as run_report
+from judge.reports import scale as scale_report
+from judge.reports import stress as stress_report
 from judge.reports.html import scenes
 from judge.reports.html.page import render
 from judge.reports.html.plot import log_log
+from judge.specs.problem import Problem
 from judge.workflows.arena import Match, Standing, ranked
 from judge.workflows.highlights import Highlight
 from judge.workflows.scale import Scale
 from judge.workflows.stress import Stress
 
-
-def run_page(judged: list[SolutionResult], draw: Callable[[str, CaseResult], list[Drawing]]) -> bytes:
-    """`draw` takes a problem's digest and a failure."""
-    problems: dict[str, list[tuple[int, SolutionResult]]] = {}
-    for index, result in enumerate(judged):
-        problems.setdefault(result.problem.digest, []).append((index, result))
-    failures = [
-        [
-            (case, scenes.of_failure(draw(each.problem.digest, case), case))
-            for case in (each.failure, each.shrunk)
-            if case
-        ]
-        for each in judged
-    ]
-    return render("run.html", problems=list(problems.values()), failures=failures, summary=results.summary(judged))
+DrawFailure = Callable[[Problem, CaseResult], list[Drawing]]
 
 
-def stress_page(done: Stress, commands: dict[str, str]) -> bytes:
-    failure = done.failure
-    digits = sorted({length for each in done.hunt.ranges for length in each.by_digits})
-    digits = sorted({*digits, failure.found.digits}) if failure else digits
-    scene = scenes.of_failure(failure.drawings, failure.result) if failure else None
-    told = {"headline": stress.headline(done), "story": stress.story(done)}
-    return render("stress.html", done=done, failure=failure, digits=digits, scene=scene, commands=commands, **told)
+class _DrawnFailure(NamedTuple):
+    case: CaseResult
+    scene: scenes.Scene | None
 
 
-def scale_page(done: Scale) -> bytes:
-    curves = done.ranked()
-    series = [
-        (curve.family.name, [(p.size, p.cpu_ms) for p in done.net(curve) if p.cpu_ms >= scale.LEAST_PLOTTED_MS])
-        for curve in curves
-    ]
-    rows = [scale.family_row(done, curve) for curve in curves]
-    told = {"conclusion": scale.conclusion(done), "caveats": scale.caveats(done)}
-    return render("scale.html", done=done, plot=log_log(series), headers=scale.HEADERS, rows=rows, **told)
+class _SolutionRow(NamedTuple):
+    number: int  # on the page
+    result: SolutionResult
+    failures: list[_DrawnFailure]
+
+
+def run_page(results: list[SolutionResult], draw: DrawFailure) -> bytes:
+    rows_by_problem: dict[str, list[_SolutionRow]] = {}
+    for number, result in enumerate(results):
+        cases = [case for case in (result.failure, result.shrunk) if case]
+        failures = [_DrawnFailure(case, scenes.of_failure(draw(result.problem, case), case)) for case in cases]
+        rows_by_problem.setdefault(result.problem.digest, []).append(_SolutionRow(number, result, failures))
+    return render("run.html", tables=list(rows_by_problem.values()), summary=run_report.summary(results))
+
+
+def stress_page(stress: Stress, commands: dict[str, str]) -> bytes:
+    failure = stress.failure
+    size_lengths = {digits for coverage in stress.search.coverage for digits in coverage.tried_by_digits}
+    return render(
+        "stress.html",
+        stress=stress,
+        failure=failure,
+        size_lengths=sorted(size_lengths),
+        scene=scenes.of_failure(failure.drawings, failure.result) if failure else None,
+        commands=commands,
+        headline=stress_report.headline(stress),
+        notes=stress_report.notes(stress),
+    )
+
+
+def scale_page(scale: Scale) -> bytes:
+    curves = scale.ranked()
+    series = []
+    for curve in curves:
+        points = [point for point in scale.net(curve) if point.cpu_ms >= scale_report.MIN_PLOTTED_MS]
+        series.append((curve.family.name, [(point.size, point.cpu_ms) for point in points]))
+    return render(
+        "scale.html",
+        scale=scale,
+        plot=log_log(series),
+        headers=scale_report.HEADERS,
+        rows=[scale_report.family_row(scale, curve) for curve in curves],
+        conclusion=scale_report.conclusion(scale),
+        caveats=scale_report.caveats(scale),
+    )
 
 
 def arena_page(

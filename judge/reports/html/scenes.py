@@ -27,7 +27,7 @@ class _Layers(NamedTuple):
         return list(zip(self.texts, self.marks, self.percents, strict=False))
 
 
-def of_failure(drawings: list[Drawing], result: CaseResult) -> Scene | None:
+def of_failure(drawings: Sequence[Drawing], result: CaseResult) -> Scene | None:
     """A game opens at its end."""
     if not drawings:
         return None

@@ -11,31 +11,46 @@ import judge
 from judge.model.errors import InputError
 from judge.model.files import Tree
 from judge.specs import builtin
-from judge.specs.hooks import Hooks
+from judge.specs.outline import Outline
+from judge.specs.problem import Problem
 
 NAME = f"plugjudge-{judge.__version__}-py3-none-any.whl"
 
 
 def core_wheel() -> bytes:
-    package, installed = Path(judge.__path__[0]), metadata.distribution("plugjudge")
+    installed = metadata.distribution("plugjudge")
+    info = f"plugjudge-{judge.__version__}.dist-info"
+    files = _package_files()
+    files[f"{info}/METADATA"] = _metadata(installed).encode()
+    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: plugjudge\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    files[f"{info}/entry_points.txt"] = _entry_points(installed).encode()
+    record = [f"{name},sha256={_checksum(data)},{len(data)}" for name, data in files.items()]
+    return zipped(files | {f"{info}/RECORD": "\n".join([*record, f"{info}/RECORD,,", ""]).encode()})
+
+
+def _package_files() -> Tree:
+    package = Path(judge.__path__[0])
     paths = (path for top in package.iterdir() if top.name != "bundled" for path in (top, *top.rglob("*")))
-    files = {
+    return {
         f"judge/{path.relative_to(package).as_posix()}": path.read_bytes()
         for path in sorted(paths)
         if path.is_file() and "__pycache__" not in path.parts
     }
-    header = ["Metadata-Version: 2.1", "Name: plugjudge", f"Version: {judge.__version__}", "Requires-Python: >=3.10"]
-    header += [f"Requires-Dist: {line}" for line in installed.requires or () if "extra ==" not in line]
-    groups: dict[str, str] = {}
+
+
+def _metadata(installed: metadata.Distribution) -> str:
+    lines = ["Metadata-Version: 2.1", "Name: plugjudge", f"Version: {judge.__version__}", "Requires-Python: >=3.10"]
+    lines += [f"Requires-Dist: {line}" for line in installed.requires or () if "extra ==" not in line]
+    return "\n".join([*lines, ""])
+
+
+def _entry_points(installed: metadata.Distribution) -> str:
+    sections: dict[str, str] = {}
     for point in installed.entry_points:
         if not point.value.startswith("judge.bundled"):
-            groups[point.group] = groups.get(point.group, f"[{point.group}]\n") + f"{point.name} = {point.value}\n"
-    info = f"plugjudge-{judge.__version__}.dist-info"
-    files[f"{info}/METADATA"] = "\n".join([*header, ""]).encode()
-    files[f"{info}/WHEEL"] = b"Wheel-Version: 1.0\nGenerator: plugjudge\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    files[f"{info}/entry_points.txt"] = "\n".join(groups.values()).encode()
-    record = [f"{name},sha256={_checksum(data)},{len(data)}" for name, data in files.items()]
-    return zipped(files | {f"{info}/RECORD": "\n".join([*record, f"{info}/RECORD,,", ""]).encode()})
+            sections.setdefault(point.group, f"[{point.group}]\n")
+            sections[point.group] += f"{point.name} = {point.value}\n"
+    return "\n".join(sections.values())
 
 
 def _checksum(data: bytes) -> str:
@@ -53,9 +68,9 @@ def zipped(files: Tree) -> bytes:
     return packed.getvalue()
 
 
-def check_self_contained(hooks: Hooks) -> None:
+def check_self_contained(problem: Problem, outline: Outline) -> None:
     """The wheel carries no extension."""
-    name = hooks.definition.checker.name
-    if name not in builtin.judge_checkers() and name not in hooks.own_checkers:
+    name = problem.definition.checker.name
+    if name not in builtin.judge_checkers() and name not in outline.own_checkers:
         cause = f"the checker '{name}' would be missing from the export"
         raise InputError(cause, hint="Return it from judge_checkers in kit.py, beside the spec.")

@@ -15,8 +15,11 @@ class Check:
     notes: list[str] = field(default_factory=list)
 
 
-def judged(name: str, faults: list[str], good: str, bad: str, status: Status = "failed") -> Check:
+def check_from_faults(name: str, faults: list[str], good: str, bad: str, status: Status = "failed") -> Check:
+    """`good` is its summary if there are no faults, and `bad` if there are."""
     if not faults:
         return Check(name, "ok", good)
-    more = [f"and {len(faults) - _NOTES_KEPT:,} more"] * (len(faults) > _NOTES_KEPT)
-    return Check(name, status, bad, faults[:_NOTES_KEPT] + more)
+    notes = faults[:_NOTES_KEPT]
+    if len(faults) > _NOTES_KEPT:
+        notes.append(f"and {len(faults) - _NOTES_KEPT:,} more")
+    return Check(name, status, bad, notes)

@@ -1,96 +1,139 @@
 """The checks of the cases themselves: valid, repeatable and varied."""
 
+import itertools
 import os
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
+from judge.execution.system import detect
 from judge.extensions import Extensions
-from judge.judging.cases import fingerprint
-from judge.judging.outcomes import as_text
+from judge.judging.context import Context
+from judge.judging.kinds import kind_of
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.worker import Query, Worker
 from judge.model import longtext
 from judge.model.cases import Case
-from judge.model.definition import Definition
 from judge.model.errors import InputError, JudgeError
+from judge.model.fingerprints import fingerprint
 from judge.model.store import Store
 from judge.model.text import clip, count_of
-from judge.specs.hooks import Hooks
-from judge.specs.problem import Problem
-from judge.workflows.context import Context
-from judge.workflows.verify.findings import Check, judged
+from judge.specs.problem import Group, Problem
+from judge.specs.textform import answer_text
+from judge.workflows.verify.findings import Check, check_from_faults
 
-_LEAST_GROUP = 3
+_MIN_GROUP_SIZE = 3
+
+
+class _Inputs(NamedTuple):
+    faults: list[str]  # of the cases that are not valid
+    fingerprints: list[str]  # of the generated ones
+
+
+class _CountedAnswer(NamedTuple):
+    fingerprint: str
+    preview: str
 
 
 def check_inputs(context: Context, problem: Problem) -> list[Check]:
-    """Each case is made here, and again in an interpreter whose sets and hashes are in another order."""
-    hooks, generated = context.worker.open(problem.digest), [case for case in problem.cases if case.generator]
-    environment = os.environ | {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
-    request = context.store.put(generated)
-    command = [sys.executable, "-m", __name__, str(context.store.root.parent), problem.digest, request]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment, cwd="/") as twin:
-        invalid, made = [], []
-        for case in problem.cases:
-            try:
-                arguments = context.worker.arguments(case)
-                if not case.generator:
-                    hooks.validate(arguments)
-            except (InputError, JudgeError) as error:
-                invalid.append(f"{case.name} ({case.place}): {getattr(error, 'cause', error)}")
-            else:
-                made += [fingerprint(arguments)] * bool(case.generator)
-        if invalid:
+    """Each case is made by a worker, and again by a twin whose sets and hashes are in another order."""
+    code = context.code(problem)
+    generated = [case for case in problem.cases if case.generator]
+    with _start_twin(context, problem, generated) as twin:
+        try:
+            inputs = code.ask(_make_inputs, problem.cases)
+            if inputs.faults:
+                bad = f"{count_of(len(inputs.faults), 'case')} not allowed"
+                return [check_from_faults("valid", inputs.faults, "", bad)]
+            twin_fingerprints = twin.communicate()[0].decode().split()
+        finally:
             twin.kill()
-            return [judged("valid", invalid, "", f"{count_of(len(invalid), 'case')} not allowed")]
-        again = twin.communicate()[0].decode().split()
-    if len(again) != len(made):
-        again += ["it could not be made again"] * len(made)
-    differing = [
-        f"{c.name}: {c.generator}" for c, one, other in zip(generated, made, again, strict=False) if one != other
-    ]
-    valid = Check("valid", "ok", f"all {count_of(len(problem.cases), 'case')} pass the validator")
-    if not hooks.has_validator:
+    if code.outline.has_validator:
+        valid = Check("valid", "ok", f"all {count_of(len(problem.cases), 'case')} pass the validator")
+    else:
         valid = Check("valid", "warning", "there is no validator: define judge_validate in problem.py")
+    if not generated:
+        return [valid]
+    differing = [
+        f"{case.name}: {case.generator}"
+        for case, first, second in itertools.zip_longest(generated, inputs.fingerprints, twin_fingerprints)
+        if first != second
+    ]
+    good = f"{count_of(len(generated), 'generated case')} came out the same twice"
     bad = "a seed gives different cases: take all randomness from `random`, and sort sets before use"
-    repeats = judged("repeatable", differing, f"{count_of(len(made), 'generated case')} came out the same twice", bad)
-    return [valid, *([repeats] if generated else [])]
+    return [valid, check_from_faults("repeatable", differing, good, bad)]
+
+
+def _make_inputs(problem: LoadedProblem, cases: list[Case]) -> _Inputs:
+    faults = []
+    fingerprints = []
+    for case in cases:
+        try:
+            arguments = problem.arguments(case)
+            if case.generator:
+                fingerprints.append(fingerprint(arguments))
+            else:
+                problem.hooks.validate(arguments)
+        except InputError as error:
+            faults.append(f"{case.name} ({case.place}): {error.cause}")
+        except JudgeError as error:
+            faults.append(f"{case.name} ({case.place}): {error}")
+    return _Inputs(faults, fingerprints)
+
+
+def _start_twin(context: Context, problem: Problem, cases: list[Case]) -> "subprocess.Popen[bytes]":
+    """A worker in a new interpreter, since a fork would have the same hash seed. It prints each fingerprint."""
+    other_hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    environment = os.environ | {"PYTHONHASHSEED": other_hash_seed}
+    command = [sys.executable, "-m", __name__, str(context.store.root.parent), problem.digest, context.store.put(cases)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment, cwd="/")
+
+
+def _twin(cache: str, problem: str, cases: str) -> None:
+    store = Store(Path(cache))
+    worker = Worker(store, detect(store), Extensions())
+    with open(os.dup(1), "w") as report:
+        os.dup2(2, 1)  # what the problem's code prints is no fingerprint
+        for case in store.get(cases, list[Case]):
+            print(worker.answer(Query(problem, _fresh_fingerprint, (case,))), file=report)
+
+
+def _fresh_fingerprint(problem: LoadedProblem, case: Case) -> str:
+    assert case.generator
+    return fingerprint(problem.kind.generate(problem.hooks, case.generator, case.seed))
 
 
 def check_variety(context: Context, problem: Problem) -> Check:
-    weak, worker = [], context.worker
-    worker.open(problem.digest)
-    try:
-        for group in problem.groups:
-            answers, inputs = Counter[tuple[str, str]](), Counter[str]()
-            for case in group.cases:
-                arguments = worker.arguments(case)
-                answer = as_text(worker.answer(case, arguments))
-                answers[fingerprint(answer), clip(longtext.preview(answer).replace("\n", " "), 30)] += 1
-                inputs[fingerprint([arguments, case.args])] += 1
-            [((_, common), passes)], total = answers.most_common(1), len(group.cases)
-            # Of two possible answers one is always the more common.
-            if (
-                total >= _LEAST_GROUP
-                and passes > total * (0.8 if len(answers) == 2 else 0.5)
-                and not problem.interactive
-            ):
-                weak.append(f"{group.name}: the constant answer {common} passes {passes:,} of {total:,} cases")
-            if len(inputs) < total:
-                weak.append(f"{group.name}: {total - len(inputs):,} of {total:,} cases repeat an input")
-    finally:
-        worker.close()
+    answers_matter = not kind_of(problem).is_dialogue
+    weaknesses = [
+        weakness
+        for group in problem.groups
+        for weakness in context.code(problem).ask(_weaknesses, group, answers_matter)
+    ]
     good = "no group repeats an input, or gives most of its cases to a constant answer"
-    return judged("varied", weak, good, "some groups are weak", "warning")
+    return check_from_faults("varied", weaknesses, good, "some groups are weak", "warning")
 
 
-def _print_digests(cache: str, problem: str, request: str) -> None:
-    store = Store(Path(cache))
-    hooks = Hooks(store.get(problem, Definition), store, Extensions())
-    for case in store.get(request, list[Case]):
-        assert case.generator
-        print(fingerprint(hooks.generate(case.generator, case.seed)))
+def _weaknesses(problem: LoadedProblem, group: Group, answers_matter: bool) -> list[str]:
+    answers: Counter[_CountedAnswer] = Counter()
+    inputs = set()
+    for case in group.cases:
+        arguments = problem.arguments(case)
+        answer = answer_text(problem.answer(case, arguments))
+        answers[_CountedAnswer(fingerprint(answer), clip(longtext.preview(answer).replace("\n", " "), 30))] += 1
+        inputs.add(fingerprint([arguments, case.args]))
+    weaknesses = []
+    total = len(group.cases)
+    [(commonest, passes)] = answers.most_common(1)
+    allowed_share = 0.8 if len(answers) == 2 else 0.5  # of two possible answers, one is always the more common
+    if answers_matter and total >= _MIN_GROUP_SIZE and passes > total * allowed_share:
+        weaknesses.append(f"{group.name}: the constant answer {commonest.preview} passes {passes:,} of {total:,} cases")
+    if len(inputs) < total:
+        weaknesses.append(f"{group.name}: {total - len(inputs):,} of {total:,} cases repeat an input")
+    return weaknesses
 
 
 if __name__ == "__main__":
-    _print_digests(*sys.argv[1:])
+    _twin(*sys.argv[1:])

@@ -2,24 +2,26 @@
 
 from dataclasses import dataclass, field, replace
 
-from judge.judging.pool import Pool
-from judge.judging.scoring import SolutionResult
-from judge.model.jobs import Job
+from judge.judging.context import Context
+from judge.judging.expectations import SolutionResult
+from judge.judging.kinds import kind_of
+from judge.judging.problem_checks import check_against_code
+from judge.judging.stored_solutions import store_all
+from judge.judging.time_limit import with_time_limit
 from judge.specs.problem import Problem
-from judge.specs.spec_checks import vet_calls
-from judge.workflows.context import Context, Progress
-from judge.workflows.entrants import enter, with_time_limit
 from judge.workflows.options import RunOptions
 from judge.workflows.verify.checker import check_checker
-from judge.workflows.verify.findings import Check, judged
+from judge.workflows.verify.findings import Check
+from judge.workflows.verify.games import check_games
 from judge.workflows.verify.inputs import check_inputs, check_variety
-from judge.workflows.verify.solutions import Trial, check_time_limits, check_verdicts, try_solutions
+from judge.workflows.verify.solutions import TimedSolution, check_verdicts, try_solutions
 from judge.workflows.verify.survivors import Survivor, check_mutants, mutable_reference
+from judge.workflows.verify.time_limits import check_time_limits
 
-GAMES = 10
+_GAMES_PER_GROUP = 10
 
 
-@dataclass
+@dataclass(frozen=True)
 class Verification:
     problem: Problem
     checks: list[Check]
@@ -29,68 +31,53 @@ class Verification:
 
     @property
     def failed(self) -> bool:
-        return any(check.status == "failed" for check in self.checks)
+        return _any_failed(self.checks)
 
 
-def verify(context: Context, problem: Problem, mutate: bool, options: RunOptions, progress: Progress) -> Verification:
-    vet_calls(problem, context.worker.open(problem.digest))
+def verify(context: Context, problem: Problem, mutate: bool, options: RunOptions) -> Verification:
+    check_against_code(context, problem)
     if mutate:
         mutable_reference(context, problem)
     context.warn_if_unconfined()
-    done = Verification(problem, check_inputs(context, problem))
-    if done.checks[0].status == "failed":
-        return done
-    if problem.definition.move:
-        context.notify(f"each bot plays the first {GAMES} games of each group; 'judge run' plays them all")
-        problem = replace(problem, groups=[replace(group, cases=group.cases[:GAMES]) for group in problem.groups])
-    with context.pool(options.jobs) as pool:
-        seconds = options.time_limit
-        problem = with_time_limit(context, problem, pool, seconds)
-        entrants, trouble = enter(context, problem, ())
-        trials = try_solutions(problem, entrants, seconds, pool, progress)
-        done.results = [trial.result for trial in trials]
-        done.checks += check_verdicts(problem, trials)
-        if trouble:
-            done.checks.append(Check("readable", "failed", "a solution could not be read; the cause is on stderr"))
-        timing, done.suggested = check_time_limits(problem, trials, pool)
-        done.checks += timing
-        if problem.definition.move:
-            done.checks += _check_games(problem, trials, pool)
-        elif not any(result.verdict == "JE" for result in done.results):
-            done.checks += [check_checker(context, problem, pool), check_variety(context, problem)]
-        if mutate and done.failed:
-            done.checks.append(Check("mutants", "skipped", "mend what failed first"))
-        elif mutate:
-            check, done.survivors = check_mutants(context, problem, seconds, options.seed, pool, progress)
-            done.checks.append(check)
-    return done
+    checks = check_inputs(context, problem)
+    if checks[0].status == "failed":
+        return Verification(problem, checks)
+    problem = with_time_limit(context, _with_fewer_games(context, problem), options.limits)
+    lineup = store_all(context, problem, names=())
+    solutions = try_solutions(context, problem, lineup.solutions, options.limits)
+    results = [timed.result for timed in solutions]
+    checks += check_verdicts(problem, results)
+    if lineup.has_unreadable:
+        checks.append(Check("readable", "failed", "a solution could not be read; the cause is on stderr"))
+    suggested: dict[str, float] = {}
+    for limit_check in check_time_limits(context, problem, solutions):
+        checks.append(limit_check.check)
+        suggested |= limit_check.suggested
+    checks += _check_judging(context, problem, solutions)
+    survivors: list[Survivor] = []
+    if mutate and _any_failed(checks):
+        checks.append(Check("mutants", "skipped", "mend what failed first"))
+    elif mutate:
+        mutation_check, survivors = check_mutants(context, problem, options)
+        checks.append(mutation_check)
+    return Verification(problem, checks, results, suggested, survivors)
 
 
-def _check_games(problem: Problem, trials: list[Trial], pool: Pool) -> list[Check]:
-    """The same bot on the same seed must play the same game."""
-    sound = [trial for trial in trials if trial.result.verdict == "AC"]
-    if not sound:
+def _with_fewer_games(context: Context, problem: Problem) -> Problem:
+    if kind_of(problem).has_answers:
+        return problem
+    context.notify(f"each bot plays the first {_GAMES_PER_GROUP} games of each group; 'judge run' plays them all")
+    return replace(problem, groups=[replace(group, cases=group.cases[:_GAMES_PER_GROUP]) for group in problem.groups])
+
+
+def _check_judging(context: Context, problem: Problem, solutions: list[TimedSolution]) -> list[Check]:
+    """Of the referee, or of the checker and the answers."""
+    if not kind_of(problem).has_answers:
+        return check_games(context, problem, solutions)
+    if any(timed.result.verdict == "JE" for timed in solutions):
         return []
-    trial, cases = sound[0], [case for group in problem.groups for case in group.cases[:2]]
-    job = Job(problem.digest, trial.entrant.digest, cases, trial.limits, keep_records=True)
-    first, second = (
-        [(result.score, result.played and result.played.record) for result in results]
-        for _, results in pool.map([(1, job), (2, job)])
-    )
-    differing = [case.name for case, one, other in zip(cases, first, second, strict=True) if one != other]
-    name = trial.result.solution.name
-    checks = [
-        judged("repeatable", differing, f"{name} played {len(cases)} games alike twice", "a seed gives different games")
-    ]
-    if limit := problem.definition.limits.move:
-        moves = [
-            (case.played.slowest_move_ms / 1000, each.result.solution.name)
-            for each in sound
-            for case in each.result.cases
-            if case.played
-        ]
-        slowest, bot = max(moves)
-        clear = 2 * slowest <= limit
-        summary = f"{limit:g} s for a move is " + ("well clear" if clear else "too close to a bot")
-        checks.append(Check("time limit", "ok" if clear else "failed", summary, [f"slowest: {bot}, {slowest:.3f} s"]))
-    return checks
+    return [check_checker(context, problem), check_variety(context, problem)]
+
+
+def _any_failed(checks: list[Check]) -> bool:
+    return any(check.status == "failed" for check in checks)

@@ -1,0 +1,1 @@
+"""What each request does, in the process that it is made in. A command calls these directly."""

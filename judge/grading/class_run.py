@@ -1,0 +1,181 @@
+"""Grades a class: reads it, grades each submission, and compares them."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+
+from judge.grading import class_warnings, output_folder, result_store
+from judge.grading.assignment import Assignment
+from judge.grading.class_grades import ClassGrades, FileRecord, StudentGrade
+from judge.grading.class_reading import ClassFiles, SubmittedClass, open_class
+from judge.grading.grades import Grade
+from judge.grading.intake import take_in
+from judge.grading.lms import plain
+from judge.grading.lms.gradebook import Gradebook
+from judge.grading.lms.student import Student
+from judge.grading.loaded_assignment import LoadedAssignment, load_problems, with_time_limits
+from judge.grading.result_store import GradeRow
+from judge.grading.session import GradingSession
+from judge.grading.similarity import SimilarPair, SourceText, read_source, require_copydetect, similar_pairs
+from judge.grading.submission import grade_submission
+from judge.judging.context import Advance, Context
+from judge.judging.job_steps import Steps
+from judge.judging.problem_checks import check_overrides_apply
+from judge.judging.starters import starters
+from judge.model.files import display_path
+from judge.model.text import count_of
+from judge.specs.problem import NO_OVERRIDES, LimitOverrides
+from judge.specs.sources import suffixes
+
+_SEVERAL = "this may be the work of several students, graded as one; SUBMISSIONS must hold each student directly"
+
+
+@dataclass(frozen=True)
+class ClassOptions:
+    seed: int | None = None  # the stored one by default, or else a new secret
+    limits: LimitOverrides = NO_OVERRIDES
+    column: str | None = None  # of the gradebook
+    similarity: bool = False
+    unconfined: bool = False
+
+
+def new_seed() -> int:
+    return secrets.randbits(62)
+
+
+def grade_class(context: Context, assignment: Assignment, paths: ClassFiles, options: ClassOptions) -> ClassGrades:
+    """All that the instructor gave is checked before anything is judged or written."""
+    context.require_confinement(options.unconfined)
+    if options.similarity:
+        require_copydetect()
+    output_folder.check_nothing_is_lost(paths.out, paths.gradebook)
+    stored_seed = result_store.stored_seed(paths.out)
+    seed = next(seed for seed in (options.seed, stored_seed, new_seed()) if seed is not None)
+    loaded = load_problems(context, assignment, seed, options.limits)
+    problems = [assigned.problem for assigned in loaded.problems]
+    check_overrides_apply(context, problems, options.limits)
+    gradebook = _read_gradebook(loaded, paths.gradebook, options.column)
+    with open_class(assignment, loaded.points, paths, gradebook) as submitted:
+        _check_chosen_files(context, loaded, submitted)
+        context.notify(f"{count_of(len(submitted.students), 'student')} in the {submitted.layout.capitalize()} layout")
+        warnings = [warning for problem in problems for warning in problem.warnings] + submitted.warnings
+        if stored_seed is None and output_folder.was_used(paths.out):
+            warnings.append(class_warnings.lost_seed(paths.out, is_replaced=options.seed is not None))
+            context.notify(warnings[-1])
+        with result_store.open_store(paths.out) as store:
+            store.keep_seed(seed)
+            session = GradingSession(context, store)
+            try:
+                warnings += class_warnings.doubtful_answers(context, problems)
+                loaded = with_time_limits(context, loaded)
+                students = _grade_everyone(session, loaded, submitted)
+            except KeyboardInterrupt:
+                context.notify("what was judged is kept: the same command resumes")
+                raise
+            old_stems = store.replace_grades(map(_as_row, students))
+    if store.damaged_results:
+        place = display_path(paths.out / result_store.FILE_NAME)
+        warnings.append(f"{place} had damaged results, which were judged again")
+    warnings += class_warnings.above_the_maximum(students)
+    warnings += class_warnings.outdated_gradebook(paths)
+    scores = {graded.student.id: graded.grade.score for graded in students}
+    return ClassGrades(
+        assignment=loaded,
+        layout=submitted.layout,
+        students=students,
+        files=_file_records(submitted, students),
+        warnings=warnings,
+        cases_judged=session.cases_judged,
+        similar=_similar_pairs(context, loaded, students) if options.similarity else None,
+        gradebook=gradebook.fill(submitted.students, scores, loaded.points) if gradebook else None,
+        stale_file_stems=sorted(set(old_stems) - {graded.file_stem for graded in students}),
+    )
+
+
+def _read_gradebook(assignment: LoadedAssignment, path: Path | None, column: str | None) -> Gradebook | None:
+    if path is None:
+        return None
+    titles = [assignment.title]
+    if len(assignment.problems) == 1:
+        titles.append(assignment.problems[0].problem.name)
+    return Gradebook(path, column, titles)
+
+
+def _check_chosen_files(context: Context, assignment: LoadedAssignment, submitted: SubmittedClass) -> None:
+    """A file that an override names, and that is not there, must not stop the run half way."""
+    for student in submitted.students:
+        adjustments = submitted.adjustments[student.id]
+        if adjustments.override and adjustments.override.files:
+            take_in(context, assignment, student.files, adjustments, owner=student.name)
+
+
+def _grade_everyone(
+    session: GradingSession, assignment: LoadedAssignment, submitted: SubmittedClass
+) -> list[StudentGrade]:
+    stems = output_folder.feedback_stems(submitted.students)
+
+    def grade_student(student: Student, advance: Advance) -> Steps[StudentGrade]:
+        grade = yield from grade_submission(assignment, student.files, session, submitted.adjustments[student.id])
+        advance(1)
+        return StudentGrade(student, grade, stems[student.id], _doubts(student, grade, submitted.layout))
+
+    with session.context.progress(len(submitted.students), "submission") as advance:
+        return session.context.run_side_by_side(grade_student(student, advance) for student in submitted.students)
+
+
+def _doubts(student: Student, grade: Grade, class_layout: str) -> list[str]:
+    doubts = []
+    if grade.may_be_of_several and student.layout == plain.SYSTEM.name:
+        doubts.append(_SEVERAL)
+    if student.doubt:
+        doubts.append(f"no grade is entered for it: {student.doubt}")
+    if student.layout != class_layout and not student.row:
+        doubts.append(f"its name does not fit the {class_layout.capitalize()} layout, so it stands alone")
+    return doubts
+
+
+def _as_row(graded: StudentGrade) -> GradeRow:
+    grade = graded.grade
+    return GradeRow(
+        id=graded.student.id,
+        name=graded.student.name,
+        late=grade.adjustments.late,
+        verdict=grade.verdict,
+        score=grade.score,
+        max_score=grade.max_score,
+        file=graded.file_stem,
+    )
+
+
+def _file_records(submitted: SubmittedClass, students: list[StudentGrade]) -> list[FileRecord]:
+    records = [FileRecord(origin, "", fate) for origin, fate in submitted.unowned]
+    for graded in students:
+        records += [FileRecord(origin, graded.student.id, fate) for origin, fate in graded.grade.fates]
+    return records
+
+
+def _similar_pairs(context: Context, assignment: LoadedAssignment, students: list[StudentGrade]) -> list[SimilarPair]:
+    language_by_suffix = suffixes(context.extensions)
+    pairs = []
+    for index, assigned in enumerate(assignment.problems):
+        sources = _students_sources(context, students, index) + [own.source for own in assigned.own_solutions]
+        given = [
+            SourceText("", name, language_by_suffix.get(Path(name).suffix, ""), text)
+            for name, text in starters(assigned.problem).items()
+        ]
+        pairs += similar_pairs(assigned.problem.name, sources, given)
+    return pairs
+
+
+def _students_sources(context: Context, students: list[StudentGrade], problem_index: int) -> list[SourceText]:
+    """The members of a group share one submission, which takes part once."""
+    sources = []
+    teams_seen = set()
+    for graded in students:
+        student = graded.student
+        solution = graded.grade.problems[problem_index].solution
+        if solution and student.team not in teams_seen:
+            sources.append(read_source(context.store, solution.digest, student.id, student.name))
+            if student.team:
+                teams_seen.add(student.team)
+    return sources

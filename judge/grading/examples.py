@@ -1,0 +1,156 @@
+"""A failing input that a student may see. None is ever derived from a hidden case."""
+
+import functools
+from types import UnionType
+
+from msgspec import UNSET, structs
+
+from judge.grading.resumable_run import ResumableRun, store_key
+from judge.judging.context import Context
+from judge.judging.failure_search import Effort, search_for_failure, small_families_of
+from judge.judging.job_steps import Steps, run_job
+from judge.judging.kinds import kind_of
+from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.scoring import Scorecard
+from judge.judging.shrinking.search import Budget, Restrictions, can_shrink, shrink
+from judge.model.cases import Case
+from judge.model.errors import JudgeError
+from judge.model.fingerprints import fingerprint
+from judge.model.jobs import AnswerJob, JudgeJob, Target
+from judge.model.results import FAILURES, CaseResult, Details, smallest_failure
+from judge.model.signature import python_type
+from judge.model.store import cache_key, seed_from
+from judge.specs.problem import Problem
+
+_FRESH_CASES = 100
+_MAX_FRESH_SIZE = 2000
+_SHRINK_BUDGET = Budget(runs=150, seconds=5)
+_VERDICTS_WITH_EXAMPLES = ("WA", "RTE", "CE")  # a small input teaches nothing about a limit
+
+
+class ExampleFinder:
+    """For all the solutions to one problem."""
+
+    def __init__(self, context: Context, problem: Problem, seed: int) -> None:
+        self.context = context
+        self.problem = problem
+        self.kind = kind_of(problem)
+        self.code = context.code(problem)
+        self.effort = Effort(_FRESH_CASES, None, seed_from("examples", seed))
+
+    def find(self, run: ResumableRun, scorecard: Scorecard) -> Steps[CaseResult | None]:
+        failures = [case for case in scorecard.cases if case.verdict in FAILURES]
+        if not failures or scorecard.verdict == "JE":
+            return None
+        first = failures[0]
+        has_never_run = first.verdict == "CE" and not first.memory_kb
+        if has_never_run:
+            return _without_its_case(first)
+        target = self.problem.target(run.solution, run.limits)
+        public = _smallest_public_failure(scorecard)
+        if not public and first.verdict == "CE" and (loading_error := (yield from self._loading_error(target))):
+            return loading_error
+        verdicts = [public.verdict] if public else [failure.verdict for failure in failures]
+        worth_a_search = ("WA", "RTE") if public else _VERDICTS_WITH_EXAMPLES
+        if not (any(verdict in worth_a_search for verdict in verdicts) and self._can_search):
+            return public
+        return (yield from self._search_once(run, target, public)) or public
+
+    @functools.cached_property
+    def _can_search(self) -> bool:
+        if self.kind.is_dialogue or not self.problem.definition.reference:
+            return False
+        try:
+            return self._hidden_inputs is not None
+        except JudgeError:  # a generator is broken, so a hidden input could be shown by mistake
+            return False
+
+    @functools.cached_property
+    def _hidden_inputs(self) -> frozenset[str]:
+        """Their fingerprints. An input that is also in a public group is not hidden."""
+        public = [case for group in self.problem.groups if group.public for case in group.cases]
+        hidden = [case for group in self.problem.groups if not group.public for case in group.cases]
+        return self.code.ask(_fingerprints, hidden) - self.code.ask(_fingerprints, public)
+
+    @functools.cached_property
+    def _search_key(self) -> str:
+        return cache_key(self.effort, sorted(self._hidden_inputs))
+
+    @property
+    def _can_shrink(self) -> bool:
+        return self.kind.is_typed and self.code.outline.has_validator
+
+    def _loading_error(self, target: Target) -> Steps[CaseResult | None]:
+        """What goes wrong as the solution is loaded, on a blank input, so that it can tell nothing of a case."""
+        if self.kind.is_dialogue:
+            return None
+        arguments = self.problem.definition.signature.arguments
+        blank = {name: _blank_value(written_type) for name, written_type in arguments.items()}
+        [result] = yield from run_job(AnswerJob(target, [Case("", "", blank)]))
+        return _without_its_case(result) if isinstance(result, CaseResult) and result.verdict == "CE" else None
+
+    def _search_once(self, run: ResumableRun, target: Target, public: CaseResult | None) -> Steps[CaseResult | None]:
+        """The outcome is kept with the run's results, also if nothing was found."""
+        item = store_key("example", public and public.details, self._search_key)
+        if item in run.stored:
+            return run.stored[item].result
+        found = yield from self._search(target, public)
+        run.keep({item: found})
+        return found.without_evidence() if found else None
+
+    def _search(self, target: Target, public: CaseResult | None) -> Steps[CaseResult | None]:
+        if public:
+            found = yield from self._with_evidence(target, public)
+        else:
+            found = yield from self._fresh_failure(target)
+        if not found or found.verdict not in _VERDICTS_WITH_EXAMPLES:
+            return None
+        if self._can_shrink and can_shrink(found):
+            restrictions = Restrictions(hidden=self._hidden_inputs)
+            shrunk = yield from shrink(self.problem, self.code, target, found, _SHRINK_BUDGET, 1, restrictions)
+            if shrunk and shrunk.result is not found:
+                found = _without_its_name(shrunk.result)
+        is_hidden = found.evidence and fingerprint(found.evidence.arguments) in self._hidden_inputs
+        return None if is_hidden else found
+
+    def _with_evidence(self, target: Target, public: CaseResult) -> Steps[CaseResult | None]:
+        """A public failure once more, to be shrunk. The reference gives its answer, as it will for smaller inputs."""
+        if not self._can_shrink:
+            return None
+        case = next(case for case in self.problem.cases if case.name == public.name)
+        [result] = yield from run_job(JudgeJob(target, [structs.replace(case, answer=UNSET)]))
+        return result
+
+    def _fresh_failure(self, target: Target) -> Steps[CaseResult | None]:
+        families = small_families_of(self.context, self.problem, _MAX_FRESH_SIZE)
+        if not families:
+            return None
+        search = yield from search_for_failure(target, families, self.effort, workers=1)
+        return _without_its_name(search.found.result) if search.found else None
+
+
+def _fingerprints(problem: LoadedProblem, cases: list[Case]) -> frozenset[str]:
+    return frozenset(fingerprint(problem.arguments(case)) for case in cases)
+
+
+def _blank_value(written_type: str) -> object:
+    """Zero, an empty text or list, or None."""
+    value_type = python_type(written_type)
+    return None if isinstance(value_type, UnionType) else value_type()
+
+
+def _without_its_name(result: CaseResult) -> CaseResult:
+    """For an input that is none of the problem's cases."""
+    return structs.replace(result, name="", group="")
+
+
+def _without_its_case(result: CaseResult) -> CaseResult:
+    """Only what the compiler or the interpreter said."""
+    details = result.details and Details(traceback=result.details.traceback, hint=result.details.hint)
+    return structs.replace(result, details=details)
+
+
+def _smallest_public_failure(scorecard: Scorecard) -> CaseResult | None:
+    public_cases = [case for result in scorecard.groups if result.group.public for case in result.cases]
+    failures = [case for case in public_cases if case.verdict in FAILURES]
+    return smallest_failure(failures) or next(iter(failures), None)

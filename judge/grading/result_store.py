@@ -1,0 +1,182 @@
+"""results.sqlite: every judged case, written as it comes, so that nothing is judged twice."""
+
+import contextlib
+import re
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from judge.model.errors import InputError
+from judge.model.files import display_path
+from judge.model.results import CaseResult, Verdict
+
+FORMAT = 1
+FILE_NAME = "results.sqlite"
+_APPLICATION_ID = int.from_bytes(b"pjdg", "big")
+_IF_DAMAGED = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
+_CHECKSUM_FIELD = ',"checksum":'
+_NOTHING = "null"
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE results (
+    run TEXT, item TEXT, settled INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)
+) WITHOUT ROWID;
+CREATE TABLE grades (id TEXT PRIMARY KEY, name TEXT, late INTEGER, verdict TEXT, score REAL, max_score REAL, file TEXT);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class StoredResult(NamedTuple):
+    result: CaseResult | None  # None for a search that found no failure
+    settled: bool  # its time needs no more tries
+
+
+class GradeRow(NamedTuple):
+    id: str
+    name: str
+    late: bool
+    verdict: Verdict
+    score: float | None
+    max_score: float
+    file: str  # the stem of the student's feedback files
+
+
+class ResultStore:
+    """A `run` is the key of a solution with all that its verdicts depend on; an `item`, of a case or a search."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+        self.damaged_results = 0  # which count as not judged yet
+
+    def seed(self) -> int | None:
+        """None if there is none, or it is damaged. The first release kept no checksum."""
+        settings = dict(self.connection.execute("SELECT name, value FROM settings"))
+        seed = str(settings.get("seed"))
+        is_whole = settings.get("seed checksum", _checksum(seed)) == _checksum(seed)
+        return int(seed) if is_whole and re.fullmatch(r"-?\d{1,20}", seed) else None
+
+    def keep_seed(self, seed: int) -> None:
+        rows = [("seed", str(seed)), ("seed checksum", _checksum(str(seed)))]
+        with self.connection:
+            self.connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)
+
+    def recall(self, run: str) -> dict[str, StoredResult]:
+        """By item."""
+        query = "SELECT item, settled, CAST(result AS BLOB) FROM results WHERE run = ?"
+        stored = {}
+        for item, settled, encoded in self.connection.execute(query, (run,)):
+            try:
+                stored[item] = StoredResult(_decode(encoded), bool(settled))
+            except (ValueError, AttributeError, msgspec.DecodeError):
+                self.damaged_results += 1
+        return stored
+
+    def remember(self, run: str, results: Mapping[str, CaseResult | None], settled: bool) -> None:
+        """A JE is never kept."""
+        rows = [
+            (run, item, settled, _encode(result))
+            for item, result in results.items()
+            if result is None or result.verdict != "JE"
+        ]
+        with self.connection:
+            self.connection.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
+
+    def replace_grades(self, rows: Iterable[GradeRow]) -> list[str]:
+        """Returns the stems of the feedback files that the old rows named."""
+        with self.connection:
+            old_stems = [stem for (stem,) in self.connection.execute("SELECT file FROM grades")]
+            self.connection.execute("DELETE FROM grades")
+            self.connection.executemany("INSERT INTO grades VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        return old_stems
+
+
+def stored_seed(folder: Path) -> int | None:
+    """Makes no store where there is none."""
+    if not (folder / FILE_NAME).exists():
+        return None
+    with open_store(folder) as store:
+        return store.seed()
+
+
+@contextlib.contextmanager
+def open_store(folder: Path) -> Iterator[ResultStore]:
+    path = folder / FILE_NAME
+    place = display_path(path)
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot be made a folder: {error.strerror}", place=display_path(folder)) from None
+    try:
+        with contextlib.closing(sqlite3.connect(path, timeout=1)) as connection:
+            _prepare(connection, path)
+            yield ResultStore(connection)
+    except sqlite3.DatabaseError as error:
+        if "locked" in str(error):
+            raise InputError("is in use by another run", hint="Wait for that to end.", place=place) from None
+        raise InputError(f"cannot be used: {error}", hint=_IF_DAMAGED, place=place) from None
+
+
+def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    # One run at a time. An exclusive log also needs no shared memory, which network drives lack.
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+    is_new = not connection.execute("SELECT * FROM sqlite_master").fetchone()
+    if not is_new:
+        _check_format(connection, path)
+        _check_whole(connection, path)
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+    if is_new:
+        connection.executescript(_SCHEMA)
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+    [(application_id,)] = connection.execute("PRAGMA application_id")
+    if application_id != _APPLICATION_ID:
+        raise InputError("is not a result store", hint="Choose another --out.", place=display_path(path))
+    [(version,)] = connection.execute("PRAGMA user_version")
+    if version != FORMAT:
+        raise InputError(f"has format {version}, not {FORMAT}", hint="Upgrade plugjudge.", place=display_path(path))
+
+
+def _check_whole(connection: sqlite3.Connection, path: Path) -> None:
+    """SQLite reads what is missing from a file's last page as zeros, so the size is checked too."""
+    [(page_size,)] = connection.execute("PRAGMA page_size")
+    try:
+        is_whole = connection.execute("PRAGMA quick_check").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError:
+        is_whole = False
+    if is_whole and path.stat().st_size % page_size == 0:
+        return
+    hint = _IF_DAMAGED
+    with contextlib.suppress(sqlite3.DatabaseError):
+        if (seed := ResultStore(connection).seed()) is not None:
+            hint = f"Move it away, and run again with --seed {seed} to judge everyone on the same cases."
+    raise InputError("is damaged", hint=hint, place=display_path(path))
+
+
+def _checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
+def _encode(result: CaseResult | None) -> str:
+    """JSON, with the checksum of all that comes before as its last field. SQLite keeps none."""
+    if result is None:
+        return _NOTHING
+    fields = msgspec.json.encode(result.without_evidence()).decode().removesuffix("}")
+    return f'{fields}{_CHECKSUM_FIELD}"{_checksum(fields)}"}}'
+
+
+def _decode(encoded: bytes) -> CaseResult | None:
+    text = encoded.decode()
+    if text == _NOTHING:
+        return None
+    fields, has_checksum, checksum = text.rpartition(_CHECKSUM_FIELD)
+    if has_checksum and checksum != f'"{_checksum(fields)}"}}':
+        raise ValueError("the checksum differs")
+    return msgspec.json.decode(encoded, type=CaseResult)

@@ -1,0 +1,84 @@
+"""Judges one solution on a problem's groups. `run`, `verify` and `grade` all do it here."""
+
+import functools
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from judge.judging.job_steps import Batch, Order, Steps
+from judge.judging.scoring import HOPELESS_GAMES, GroupTally, Scorecard, score_groups
+from judge.model.jobs import JudgeJob, Target
+from judge.model.limits import Limits
+from judge.model.results import CaseResult
+from judge.specs.problem import Group, Problem
+
+_MAX_CASES_PER_JOB = 50
+_JOBS_PER_WORKER = 4  # so that the workers which share a solution finish at about the same time
+
+
+def judge_groups(
+    problem: Problem,
+    solution: str,
+    limits: Limits,
+    groups: list[Group] | None = None,
+    *,
+    tolerated: frozenset[str] = frozenset(),
+    known: Mapping[str, CaseResult] | None = None,
+    on_results: Callable[[list[CaseResult]], None] = lambda results: None,
+    advance: Callable[[int], object] = lambda cases: None,
+) -> Steps[Scorecard]:
+    """All the groups, unless some are given. The `known` results, by case name, are not judged again.
+
+    `on_results` hears of each Job's results, and `advance` of how many more cases are done or skipped.
+    """
+    tallies = [GroupTally(group, tolerated) for group in (problem.groups if groups is None else groups)]
+    for tally in tallies:
+        tally.record_named(known or {})
+    yield _GroupBatch(problem.digest, solution, limits, tallies, on_results, advance)
+    return score_groups(tallies)
+
+
+@dataclass
+class _GroupBatch(Batch):
+    problem: str
+    solution: str
+    limits: Limits
+    tallies: list[GroupTally]
+    on_results: Callable[[list[CaseResult]], None]
+    advance: Callable[[int], object]
+
+    def __post_init__(self) -> None:
+        self.unsent = deque((tally, _unjudged_indexes(tally)) for tally in self.tallies)
+        self.total = sum(len(indexes) for _, indexes in self.unsent)
+
+    def next_order(self, workers: int) -> Order | None:
+        while self.unsent:
+            tally, indexes = self.unsent[0]
+            chunk: list[int] = []
+            size = self._job_size(tally.group, workers)
+            while indexes and indexes[0] < tally.cases_that_count and len(chunk) < size:
+                chunk.append(indexes.popleft())
+            if chunk:
+                return self._order(tally, chunk)
+            self.advance(len(indexes))
+            self.unsent.popleft()
+        return None
+
+    def _job_size(self, group: Group, workers: int) -> int:
+        most = HOPELESS_GAMES // 2 if group.is_scored_by_wins else _MAX_CASES_PER_JOB
+        return max(1, min(most, self.total // (_JOBS_PER_WORKER * workers)))
+
+    def _order(self, tally: GroupTally, indexes: list[int]) -> Order:
+        target = Target(self.problem, tally.group.kind, self.solution, self.limits)
+        job = JudgeJob(target, [tally.group.cases[index] for index in indexes], tally.stop_at)
+        return Order(job, functools.partial(self._receive, tally, indexes))
+
+    def _receive(self, tally: GroupTally, indexes: list[int], results: list[CaseResult]) -> None:
+        for index, result in zip(indexes, results, strict=False):  # a Job may stop early
+            tally.record(index, result)
+        self.on_results(results)
+        self.advance(len(indexes))
+
+
+def _unjudged_indexes(tally: GroupTally) -> deque[int]:
+    return deque(index for index in range(len(tally.group.cases)) if index not in tally.results)

@@ -1,0 +1,1 @@
+"""What maps Jobs onto workers: local processes, or a Dask cluster."""

@@ -1,0 +1,107 @@
+"""The one scheduler. It drives many `Steps` at once, and decides which Job a free worker gets."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from judge.judging.job_steps import Batch, Order, Steps, T, Wait
+from judge.judging.pools.pool import Pool
+from judge.model.jobs import Job
+
+
+def run_side_by_side(pool: Pool, tasks: Iterable[Steps[T]]) -> list[T]:
+    """What each of the tasks returns, in their order."""
+    queue = _JobQueue(pool, tasks)
+    for (running, order), results in pool.map(queue):
+        running.jobs_in_flight -= 1
+        order.receive(results)
+    return [value for _, value in sorted(queue.returned.items())]
+
+
+@dataclass(frozen=True)
+class _Task:
+    number: int
+    steps: Steps[Any]
+
+
+@dataclass(eq=False)
+class _RunningBatch:
+    task: _Task
+    batch: Batch
+    is_first_on_its_problem: bool
+    jobs_in_flight: int = 0
+
+
+_Tag = tuple[_RunningBatch, Order]
+
+
+class _JobQueue(Iterator[tuple[_Tag, Job[Any]]]):
+    """An iterator that may run dry for a time, and then have more. A free worker gets the first of these:
+
+    1. The next Job of a batch that has none in flight. It has probably just run the last, and has the solution warm.
+    2. A Job of the first batch on a problem. That makes the inputs and answers which the rest will find cached.
+    3. The first Job of another task.
+    4. Any Job of a batch that another worker is on.
+    5. A batch that must run alone, if nothing else is left.
+    """
+
+    def __init__(self, pool: Pool, tasks: Iterable[Steps[Any]]) -> None:
+        self.pool = pool
+        self.unstarted = deque(_Task(number, steps) for number, steps in enumerate(tasks))
+        self.running: list[_RunningBatch] = []
+        self.waiting: dict[_Task, Wait] = {}
+        self.to_run_alone: list[_RunningBatch] = []
+        self.problems_seen: set[str] = set()
+        self.returned: dict[int, Any] = {}
+
+    def __next__(self) -> tuple[_Tag, Job[Any]]:
+        while True:
+            if idle := next((running for running in self.running if not running.jobs_in_flight), None):
+                if tagged_job := self._draw([idle]):
+                    return tagged_job
+                self.running.remove(idle)
+                self._advance(idle.task)
+            elif any(running.batch.runs_alone for running in self.running):
+                raise StopIteration
+            elif tagged_job := self._draw(running for running in self.running if running.is_first_on_its_problem):
+                return tagged_job
+            elif task := self._next_task():
+                self._advance(task)
+            elif tagged_job := self._draw(self.running):
+                return tagged_job
+            elif self.to_run_alone and not self.running:
+                self.running.append(self.to_run_alone.pop())
+            else:
+                raise StopIteration
+
+    def _draw(self, candidates: Iterable[_RunningBatch]) -> tuple[_Tag, Job[Any]] | None:
+        for running in candidates:
+            will_be_shared = running.is_first_on_its_problem or len(self.unstarted) < self.pool.size
+            if order := running.batch.next_order(self.pool.size if will_be_shared else 1):
+                running.jobs_in_flight += 1
+                return (running, order), order.job
+        return None
+
+    def _next_task(self) -> _Task | None:
+        for task, wait in self.waiting.items():
+            if wait.is_over():
+                del self.waiting[task]
+                return task
+        return self.unstarted.popleft() if self.unstarted else None
+
+    def _advance(self, task: _Task) -> None:
+        try:
+            step = next(task.steps)
+        except StopIteration as ending:
+            self.returned[task.number] = ending.value
+            return
+        if isinstance(step, Wait):
+            self.waiting[task] = step
+            return
+        running = _RunningBatch(task, step, is_first_on_its_problem=step.problem not in self.problems_seen)
+        self.problems_seen.add(step.problem)
+        if step.runs_alone:
+            self.to_run_alone.append(running)
+        else:
+            self.running.append(running)

@@ -1,0 +1,34 @@
+"""The words for a Python solution that lacks the function that is wanted, or has it in another form."""
+
+from judge.execution.messages import Survey
+from judge.judging.trials.attempt import Fault
+from judge.model.errors import closest_name
+from judge.model.signature import Interface
+
+
+def misfit(cause: str, survey: Survey, interface: Interface) -> Fault:
+    wanted = str(interface.signature)
+    if interface.move:
+        wanted += f", whose result has {interface.move.as_method()}"
+    hint = misspelling(survey, interface) or _placement_hint(survey, interface.signature.function)
+    return Fault("CE", f"{cause}. Wanted: {wanted}", hint)
+
+
+def misspelling(survey: Survey, interface: Interface) -> str:
+    """A question, if the solution defines a name that is close to one that it lacks."""
+    wanted_names = [name for entry_point in interface.entry_points for name in entry_point.split(".")]
+    if interface.move:
+        wanted_names.append(interface.move.function)
+    other_names = [name for name in survey.defined if name not in wanted_names]
+    for wanted in wanted_names:
+        if wanted not in survey.defined and (match := closest_name(wanted, other_names, cutoff=0.7)):
+            return f"Is {match} meant to be {wanted}?"
+    return ""
+
+
+def _placement_hint(survey: Survey, function: str) -> str:
+    if function in survey.defined and not survey.plugin:
+        return f"{function} must be at the top level of the file, not inside a class or a function."
+    if survey.plugin and survey.reads_input:
+        return "To have the file run as a program on stdin instead, give that function or class another name."
+    return ""

@@ -1,0 +1,154 @@
+"""One solution on one case, from the first run to a checked answer or a fault with its cause."""
+
+import contextlib
+import re
+import signal
+from typing import Any
+
+from msgspec import UNSET, Struct, structs
+
+from judge.execution.runners import Mode, Runner
+from judge.judging.kinds.base import Kind
+from judge.judging.trials import causes
+from judge.judging.trials.attempt import Attempt, CaseRun, Fault
+from judge.judging.trials.faults import compile_error, has_overflowed
+from judge.judging.trials.forms import Forms
+from judge.judging.trials.warm import WarmRunners
+from judge.model.cases import Case
+from judge.model.definition import Definition, LanguageSetup, Source
+from judge.model.errors import JudgeError
+from judge.model.files import Tree
+from judge.model.limits import Limits
+from judge.model.longtext import Text
+from judge.model.results import FULL_MARKS, Judgement
+from judge.model.signature import Arguments
+from judge.model.store import Store
+from judge.model.text import decode
+from judge.specs.hooks import Hooks
+from judge.specs.textform import answer_text
+
+_OVERFLOWING_KB = 24 * 1024  # the least that a program holds by the time that its stack is full
+_CATCHES_ALL = re.compile(
+    r"\bexcept\s*(:|.*\b(Exception|BaseException|RuntimeError|RecursionError)\b)|\bcatch\s*\(\s*Throwable"
+)
+
+
+class SolutionOnTrial:
+    """What a worker remembers of a solution from case to case."""
+
+    def __init__(self, digest: str, store: Store, problem: Definition) -> None:
+        self.digest = digest
+        self.store = store
+        self.source = store.get(digest, Source)
+        setup = problem.languages.get(self.source.language, LanguageSetup())
+        driver = next(iter(setup.driver.values()), None)
+        self.forms = None if driver is None else Forms(self.text(), driver)
+
+    def text(self) -> str:
+        """All of its files, one after another."""
+        return "\n".join(map(decode, self.store.get(self.source.files, Tree).values()))
+
+
+class Trial(Struct, frozen=True):
+    kind: Kind
+    runners: WarmRunners
+    hooks: Hooks
+    solution: SolutionOnTrial
+    case: Case
+    arguments: Arguments
+    expected: Any  # UNSET leaves the answer unchecked
+    limits: Limits
+    sanitized: bool = False
+
+    def run(self) -> Attempt:
+        if self.solution.forms is None:
+            return self._in_one_form(driven=False)
+        is_checked = self.expected is not UNSET or not self.kind.has_answers
+        return self.solution.forms.try_both(self._in_one_form, is_checked)
+
+    def _in_one_form(self, driven: bool) -> Attempt:
+        mode = Mode(driven=driven, sanitized=self.sanitized)
+        attempt = self._once(mode, self.limits)
+        if self.sanitized or not attempt.fault:
+            return attempt
+        if not self.limits.deep and self._may_need_more_stack(attempt):
+            attempt = self._with_deep_stack(mode, attempt, attempt.fault)
+        if attempt.fault and attempt.outcome:
+            return structs.replace(attempt, fault=self._with_cause(attempt.fault, attempt, mode))
+        return attempt
+
+    def _may_need_more_stack(self, attempt: Attempt) -> bool:
+        if not attempt.fails_with("RTE", "WA", "CE") or attempt.outcome is None:
+            return False
+        if has_overflowed(attempt.outcome):
+            return True
+        # It may have caught its own overflow, as by `except: break` at the end of its input.
+        is_large = attempt.fails_with("WA") and attempt.outcome.memory_kb > _OVERFLOWING_KB
+        return is_large and bool(_CATCHES_ALL.search(self.solution.text()))
+
+    def _with_deep_stack(self, mode: Mode, first: Attempt, first_fault: Fault) -> Attempt:
+        """The stack is small at first, so that endless recursion is a quick crash and not a slow TLE or MLE."""
+        second = self._once(mode, structs.replace(self.limits, deep=True))
+        if not second.fails_with("TLE", "MLE"):
+            return second
+        if not (first.outcome and has_overflowed(first.outcome)):
+            return first
+        lacking = "time" if second.fails_with("TLE") else "memory"
+        hint = f"Its recursion is too deep for the stack. With more, it runs out of {lacking}."
+        return structs.replace(first, fault=structs.replace(first_fault, hint=hint))
+
+    def _once(self, mode: Mode, limits: Limits) -> Attempt:
+        with self.runners.solution(self.solution.digest, mode) as runner:
+            attempt = self._run_unless_broken(runner, limits)
+        is_compiled = bool(runner.language and runner.language.main)
+        attempt = structs.replace(attempt, sources=runner.sources, is_compiled=is_compiled)
+        if attempt.fault or not self._checks_afterwards:
+            return attempt
+        difference, score = self._check(attempt.answer)
+        if difference:
+            return structs.replace(attempt, fault=Fault("WA", difference), output=answer_text(attempt.answer))
+        return structs.replace(attempt, score=score)
+
+    def _run_unless_broken(self, runner: Runner, limits: Limits) -> Attempt:
+        if fault := compile_error(runner):
+            return Attempt(fault=fault)
+        return self.kind.run(
+            CaseRun(runner, self.runners, self.hooks, self.case, self.arguments, self.expected, limits)
+        )
+
+    @property
+    def _checks_afterwards(self) -> bool:
+        """A dialogue is judged as it goes."""
+        return self.expected is not UNSET and not self.kind.is_dialogue
+
+    def _check(self, answer: Any) -> Judgement:
+        program = self.hooks.definition.checker_program
+        if not program:
+            return Judgement(self.hooks.check(self.arguments, self.expected, answer, self.case.checker_args), 1)
+        from judge.judging.trials import checker_programs  # few problems need it
+
+        check = checker_programs.by_testlib if program.protocol == "testlib" else checker_programs.by_kattis
+        stdin = self.kind.write_input(self.hooks, self.arguments)
+        with self.runners.helper(program.source, "checker") as checker:
+            return check(checker, self.case, stdin, answer_text(self.expected), answer_text(answer))
+
+    def _with_cause(self, fault: Fault, attempt: Attempt, mode: Mode) -> Fault:
+        source = self.solution.text()
+        fault = causes.with_cause(fault, attempt, source, self._is_right)
+        if fault.cause or fault.verdict not in ("WA", "RTE"):
+            return fault
+        if call := causes.deniable_call(source):
+            # A program seldom says that a call has failed. So it runs once more, and is ended if it makes one.
+            outcome = self._once(structs.replace(mode, fatal=True), self.limits).outcome
+            if outcome and outcome.status == -signal.SIGSYS:
+                return causes.with_denied_call(fault, call)
+        return fault
+
+    def _is_right(self, printed: Text) -> bool:
+        """Whether a program that printed this would be accepted."""
+        if not self._checks_afterwards:
+            return False
+        reply = self.kind.read_output(self.hooks.definition, printed)
+        with contextlib.suppress(JudgeError):  # a checker need not cope with what no accepted run printed
+            return not reply.fault and self._check(reply.value) == FULL_MARKS
+        return False

@@ -1,1 +1,0 @@
-"""`judge grade`: from a download of submissions to a grade for each student."""

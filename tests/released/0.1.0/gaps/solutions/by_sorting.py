@@ -1,0 +1,5 @@
+from itertools import pairwise
+
+
+def largest_gap(numbers: list[int]) -> int:
+    return max(high - low for low, high in pairwise(sorted(numbers)))

@@ -1,0 +1,2 @@
+numbers = [abs(int(word)) for word in input().split()]
+print(sum(numbers) / len(numbers))

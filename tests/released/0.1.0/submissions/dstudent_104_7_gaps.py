@@ -1,0 +1,2 @@
+def largest_gap(values):
+    return values[len(values)]
