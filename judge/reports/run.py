@@ -8,11 +8,13 @@ from judge.judging.expectations import SolutionResult
 from judge.judging.scoring import HOPELESS_GAMES, GroupResult
 from judge.model.results import CaseResult, Details
 from judge.model.text import printable
+from judge.reports import left_behind
 from judge.reports.failures import explain
 from judge.reports.terminal import heading, labelled, meanings_of, number, table, verdict
+from judge.specs.problem import Problem
 
-Rerun = Callable[[SolutionResult, CaseResult], str]
-"""Gives the command that runs one case again."""
+Rerun = Callable[[Problem, str, CaseResult], str]
+"""Gives the command that runs one case again, with the solution of that name."""
 
 _NUMERIC_COLUMNS = ("score", "passed", "won", "rate", "time", "memory")
 _CASE_FIELDS = ("name", "group", "verdict", "score", "cpu_ms", "wall_ms", "memory_kb", "message")
@@ -156,10 +158,23 @@ def _feedback(result: SolutionResult, rerun: Rerun) -> str:
     if failure := result.failure:
         lines.append(f"{name}: {verdict(failure.verdict)}{_where(result, failure)}")
         lines += explain(failure)
-        lines += labelled("rerun", rerun(result, failure))
+        lines += _what_to_type(result, failure, rerun)
     if result.shrunk:
         lines += ["", f"{name}: a smaller input that fails in the same way", *explain(result.shrunk)]
     return "\n".join(lines)
+
+
+def _what_to_type(result: SolutionResult, failure: CaseResult, rerun: Rerun) -> list[str]:
+    solution = result.solution
+    helpers = left_behind.files_left_behind(solution, failure)
+    if not helpers:
+        return labelled("rerun", rerun(result.problem, solution.name, failure))
+    folder = left_behind.free_folder_name(solution)
+    gather = left_behind.gathering_command([solution.path, *helpers], folder)
+    return [
+        f"  A file is judged alone. To judge it with {printable(helpers[0].name)}, put them in a folder of their own:",
+        *labelled("rerun", f"{gather} && {rerun(result.problem, folder, failure)}"),
+    ]
 
 
 def _where(result: SolutionResult, failure: CaseResult) -> str:

@@ -7,9 +7,11 @@ from .rays import silent_span
 def num_clear(layout: list[str]) -> int:
     rows = [silent_span(row) for row in layout]
     cols = [silent_span("".join(column)) for column in zip(*layout, strict=True)]
-    queue, seen = [(0, 0)], {(0, 0)}
+    queue = [(0, 0)]
+    seen = {(0, 0)}
     for row, col in queue:
-        (west, east), (north, south) = rows[row], cols[col]
+        west, east = rows[row]
+        north, south = cols[col]
         for allowed, cell in (
             (0 < col < west, (row, col - 1)),
             (east < col < len(cols) - 1, (row, col + 1)),

@@ -8,13 +8,13 @@ from typing import Any
 from judge.api.operations import base
 from judge.api.requests import RunRequest
 from judge.judging.context import Context
-from judge.judging.expectations import SolutionResult
 from judge.judging.kinds.base import SAVED_GROUP
 from judge.model.files import write_file
 from judge.model.report_files import check_report_path
 from judge.model.results import CaseResult
 from judge.reports import run as report
 from judge.reports.command_lines import rerun_line
+from judge.specs.problem import Problem
 from judge.workflows import run as workflow
 from judge.workflows.drawings import draw_failure
 from judge.workflows.options import RunOptions
@@ -50,10 +50,11 @@ class RunOutcome(base.Outcome):
         by_group = bool(self.request.solutions) or len(results) == 1
         return report.as_text(results, by_group, self._rerun_line) if results else ""
 
-    def _rerun_line(self, result: SolutionResult, case: CaseResult) -> str:
-        problem = self.request.problem or result.problem.name
+    def _rerun_line(self, problem: Problem, solution: str, case: CaseResult) -> str:
         name = case.name.removeprefix(f"{SAVED_GROUP}/")
-        return rerun_line(self.options, problem, result.solution.name, case=name, seed=self.request.seed)
+        return rerun_line(
+            self.options, self.request.problem or problem.name, solution, case=name, seed=self.request.seed
+        )
 
     def exit_status(self) -> int:
         results = self.run.results

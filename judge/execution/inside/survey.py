@@ -63,7 +63,7 @@ def survey(root: str, setup: dict[str, Any]) -> dict[str, Any]:
         return {"error": next(iter(files.errors.values()))}
     files.defer_errors()
 
-    entry = _choose_plugin(plugins, files.trees, hook_names) if plugins else _choose_program(candidates)
+    entry = _choose_plugin(plugins, files.trees, hook_names) if plugins else _choose_program(candidates, files.trees)
     if entry is None:
         choices = ", ".join(plugins or candidates)
         cause = f"any of these could be the solution: {choices}" if choices else "the folder has no .py file"
@@ -155,8 +155,14 @@ def _choose_plugin(plugins: list[str], trees: dict[str, ast.Module], hook_names:
     return _likeliest(defining or plugins)
 
 
-def _choose_program(names: list[str]) -> str | None:
-    return _likeliest([name for name in names if _stem(name) != "__init__"] or names)
+def _choose_program(names: list[str], trees: dict[str, ast.Module]) -> str | None:
+    """Where the files' names do not tell, a file that another imports is taken for a helper."""
+    programs = [name for name in names if _stem(name) != "__init__"] or names
+    if likeliest := _likeliest(programs):
+        return likeliest
+    modules = [module for tree in trees.values() for node in ast.walk(tree) for module in _imports(node)]
+    imported = {part.lower() for module in modules for part in module.split(".")}
+    return _likeliest([name for name in programs if _stem(name) not in imported])
 
 
 def _likeliest(names: list[str]) -> str | None:

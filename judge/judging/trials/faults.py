@@ -49,7 +49,7 @@ def compile_error(runner: Runner) -> Fault | None:
     cause, file, line = survey.error
     hint = ""
     if "No such file" in cause:
-        hint = "If it has files of its own beside it, name their folder as the solution."
+        hint = "A file of your own that it includes must be part of the solution."
     if not file:
         return Fault("CE", cause, hint, excerpt(survey.log, 25, 200), error=_COMPILER_PLACE.sub("", cause))
     frames = [(file, line, "")]

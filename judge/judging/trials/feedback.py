@@ -56,7 +56,7 @@ def traceback(
 def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
     if error.kind == "ModuleNotFoundError":
         allowed = " and ".join(["the standard library", *imports])
-        return f"A solution may import {allowed}. If it has modules of its own, name their folder as the solution."
+        return f"A solution may import {allowed}. A module of your own must be part of the solution."
     if error.kind == "RecursionError":
         return _recursion_hint(error)
     if error.kind == "NameError" and re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text):

@@ -6,8 +6,10 @@ from judge import hookimpl
 @hookimpl
 def judge_play(game):
     highest = int(game.options["highest"])
-    secret, hint = game.random.randint(1, highest), "start"
-    guesses = game.record["guesses"] = []
+    secret = game.random.randint(1, highest)
+    hint = "start"
+    guesses = []
+    game.record["guesses"] = guesses
     game.start(highest=highest)
     while len(guesses) < 7:
         guess = game.move(hint=hint)

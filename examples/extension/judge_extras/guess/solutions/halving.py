@@ -1,6 +1,8 @@
 class Player:
     def __init__(self, highest: int) -> None:
-        self.low, self.high, self.last = 1, highest, 0
+        self.low = 1
+        self.high = highest
+        self.last = 0
 
     def guess(self, hint: str) -> int:
         if hint == "higher":
