@@ -127,5 +127,25 @@ def test_a_kind_is_added_as_one_file():
     refused = judge(*words, command=[sys.executable], env={"PYTHONPATH": "copy"})
     assert (refused.returncode, "unknown key 'command_line'" in refused.stderr) == (2, True)
     write({"copy/judge/judging/kinds/command_line.py": kind})
-    accepted = judge(*words, command=[sys.executable], env={"PYTHONPATH": str(Path("copy").absolute())})
+
+    def in_copy(*arguments):
+        return judge(
+            "-m", "judge", *arguments, command=[sys.executable], env={"PYTHONPATH": str(Path("copy").absolute())}
+        )
+
+    accepted = in_copy("run", "./twice", "sum.py")
     assert (accepted.returncode, accepted.stderr) == (0, "")
+    assert "takes the input as its arguments" in in_copy("show", "./twice").stdout
+    write({"twice/problem.yaml": spec.replace("all: {", "all: {public: true, ")})
+    assert in_copy("export", "./twice", "kit").returncode == 0
+    assert in_copy("run", "./kit", "sum.py").returncode == 0
+    write({"twice/problem.yaml": spec.replace("line: true", "line: false")})
+    assert "expected '9', got '0'" in in_copy("run", "./twice", "sum.py").stdout
+
+
+def test_a_wait_that_nothing_can_end_is_an_error():
+    def waiting():
+        yield Wait(lambda: False)
+
+    with new_context() as context, pytest.raises(RuntimeError, match="no other task"):
+        context.run_side_by_side([waiting()])

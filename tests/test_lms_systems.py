@@ -18,11 +18,12 @@ from tests.conftest import write
 SLATE = r"""
     import re
 
-    from judge.grading.lms.system import System
+    from judge.grading.lms.system import LMS
 
-    class Slate(System):
+    class Slate(LMS):
         name = "slate"
-        file_pattern = re.compile(r"(?P<id>\d+)~(?P<name>[^~]+)~(?P<file>.+)")
+        file_pattern = re.compile(r"(?P<id>\d+)~(?P<name>[^~]+)~(?P<late>LATE~)?(?P<file>.+)")
+        marks_late_files = True
 
         def is_header(self, row, next_row):
             return row[0] == "Slate number"
@@ -47,13 +48,14 @@ def slate(monkeypatch):
 
 
 def test_a_new_system_is_one_file(slate):
-    write({"class/7~ann~main.py": "", "class/7~ann~util.py": "", "class/8~bo~main.py": ""})
+    write({"class/7~ann~main.py": "", "class/7~ann~util.py": "", "class/8~bo~LATE~main.py": ""})
     write({"book.csv": GRADEBOOK.format("", ""), "hw.yaml": "assignment: 1\nproblems: [landmines]\noverrides: {8: 5}"})
     gradebook = Gradebook(Path("book.csv"), None, ["homework"])
 
     download = recognise(archives.in_folder(Path("class"), set()), False, gradebook)
     assert download.layout == "slate"
     assert [student.label for student in download.students] == ["ann (7)", "bo (8)"]
+    assert [student.late for student in download.students] == [False, True]
     assert [file.name for file in download.students[0].files] == ["main.py", "util.py"]
 
     adjustments = adjustments_for(load_assignment("hw.yaml", Extensions()), download.students, 100, gradebook)

@@ -166,17 +166,17 @@ def _as_plain_value(value: object) -> object:
 def _checked_request(request_type: type[_RequestType], **fields: Any) -> _RequestType:
     plain_fields = {name: _as_plain_value(value) for name, value in fields.items()}
     for name, value in plain_fields.items():
-        path = f"{name}[]" if isinstance(value, list) else name
         if any(isinstance(text, str) and "\0" in text for text in _one_or_many(value)):
-            raise InputError("has a NUL character, which no name or path can", place=_keyword_of(path))
+            keyword = _keyword_of(name, is_list=isinstance(value, list))
+            raise InputError("has a NUL character, which no name or path can", place=keyword)
     try:
         return msgspec.convert(plain_fields, request_type)
     except msgspec.ValidationError as error:
-        cause, _, path = str(error).replace("`", "").partition(" - at $.")
-        raise InputError(cause.replace("null", "None"), place=_keyword_of(path)) from None
+        cause, _, path = str(error).replace("`", "").partition(" - at $.")  # such as "... - at $.groups[0]"
+        field, bracket, _ = path.partition("[")
+        raise InputError(cause.replace("null", "None"), place=_keyword_of(field, is_list=bool(bracket))) from None
 
 
-def _keyword_of(path: str) -> str:
-    """An item of `groups` was given as `group`."""
-    field, is_item, _ = path.partition("[")
-    return field.removesuffix("s") if is_item else field
+def _keyword_of(field: str, is_list: bool) -> str:
+    """A request's list `groups` is the caller's keyword `group`."""
+    return field.removesuffix("s") if is_list else field

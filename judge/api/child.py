@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import click
 import msgspec
 
-from judge.api.operations.base import Outcome
+from judge.api.operations.base import FinishedRequest
 from judge.api.requests import GradeRequest, Request, RunRequest, SolutionsRequest, StressRequest
 from judge.api.results import FoundSolution, GradeResult, RunResult, StressResult
 from judge.extensions import Extensions
@@ -90,7 +90,7 @@ def _solutions(context: Context, request: SolutionsRequest) -> list[FoundSolutio
     return [FoundSolution(solution.name, why_skipped(context, solution)) for solution in solutions]
 
 
-def _as_result(result_type: type[_Result], context: Context, outcome: Outcome, data: dict[str, Any]) -> _Result:
+def _as_result(result_type: type[_Result], context: Context, outcome: FinishedRequest, data: dict[str, Any]) -> _Result:
     outcome.write_reports()
     text = click.unstyle(outcome.as_text())
     return msgspec.convert(data | {"text": text, "notices": context.listener.notices}, result_type)

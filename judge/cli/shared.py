@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from judge.api.operations.base import Outcome
+from judge.api.operations.base import FinishedRequest
 from judge.api.requests import MAX_CELLS, MAX_SEED, MIN_SEED
 from judge.cli.progress import Display
 from judge.extensions import Extensions
@@ -123,7 +123,7 @@ def emit_json(**fields: Any) -> None:
     print(flush=True)
 
 
-def finish(outcome: Outcome, as_json: bool) -> int:
+def finish(outcome: FinishedRequest, as_json: bool) -> int:
     """Prints the outcome, writes its reports, and returns the exit status."""
     if as_json:
         emit_json(**outcome.as_data())

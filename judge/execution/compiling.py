@@ -87,9 +87,8 @@ def _sample_layout(language: Language) -> SourceLayout:
 
 
 def _cached_build(system: System, store: Store, toolchain: Toolchain, layout: SourceLayout, flags: str) -> Build:
-    command = toolchain.language.compile
     files = store.put(layout.files)
-    key = cache_key("build", judge.__version__, toolchain.identity, command, flags, files, layout.sources, layout.main)
+    key = cache_key("build", judge.__version__, toolchain.identity, flags, files, layout.sources, layout.main)
     with store.lock(key):
         if cached := store.recall(key):
             return msgspec.msgpack.decode(cached, type=Build)

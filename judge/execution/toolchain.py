@@ -28,10 +28,11 @@ class Toolchain:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """A value that changes when the toolchain is upgraded."""
+        """A value that changes when the toolchain is upgraded, or the language's commands are changed."""
         paths = [self.tool, f"{self.home}/bin/{self.language.tool}"]
         statuses = [os.stat(path) for path in paths if os.path.exists(path)]
-        return self.tool, self.home, [(status.st_size, status.st_mtime_ns) for status in statuses]
+        commands = (self.language.compile, self.language.run, self.language.flags)
+        return self.tool, self.home, commands, [(status.st_size, status.st_mtime_ns) for status in statuses]
 
     def command(self, template: str, flags: str, sources: Sequence[str], **values: object) -> list[str]:
         """Fill in one of the language's commands. `values` are for its other placeholders."""

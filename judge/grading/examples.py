@@ -43,34 +43,35 @@ class ExampleFinder:
         if not failures or scorecard.verdict == "JE":
             return None
         first = failures[0]
-        has_never_run = first.verdict == "CE" and not first.memory_kb
+        has_never_run = first.verdict == "CE" and not first.memory_kb  # any process that starts takes some
         if has_never_run:
             return _without_its_case(first)
         target = self.problem.target(run.solution, run.limits)
-        public = _smallest_public_failure(scorecard)
-        if not public and first.verdict == "CE" and (loading_error := (yield from self._loading_error(target))):
+        public_failure = _smallest_public_failure(scorecard)
+        if not public_failure and first.verdict == "CE" and (loading_error := (yield from self._loading_error(target))):
             return loading_error
-        verdicts = [public.verdict] if public else [failure.verdict for failure in failures]
-        worth_a_search = ("WA", "RTE") if public else _VERDICTS_WITH_EXAMPLES
+        verdicts = [public_failure.verdict] if public_failure else [failure.verdict for failure in failures]
+        worth_a_search = ("WA", "RTE") if public_failure else _VERDICTS_WITH_EXAMPLES
         if not (any(verdict in worth_a_search for verdict in verdicts) and self._can_search):
-            return public
-        return (yield from self._search_once(run, target, public)) or public
+            return public_failure
+        return (yield from self._search_once(run, target, public_failure)) or public_failure
 
     @functools.cached_property
     def _can_search(self) -> bool:
         if self.kind.is_dialogue or not self.problem.definition.reference:
             return False
         try:
-            return self._hidden_inputs is not None
+            self._hidden_inputs  # noqa: B018
         except JudgeError:  # a generator is broken, so a hidden input could be shown by mistake
             return False
+        return True
 
     @functools.cached_property
     def _hidden_inputs(self) -> frozenset[str]:
         """Their fingerprints. An input that is also in a public group is not hidden."""
-        public = [case for group in self.problem.groups if group.public for case in group.cases]
-        hidden = [case for group in self.problem.groups if not group.public for case in group.cases]
-        return self.code.ask(_fingerprints, hidden) - self.code.ask(_fingerprints, public)
+        public_cases = [case for group in self.problem.groups if group.public for case in group.cases]
+        hidden_cases = [case for group in self.problem.groups if not group.public for case in group.cases]
+        return self.code.ask(_fingerprints, hidden_cases) - self.code.ask(_fingerprints, public_cases)
 
     @functools.cached_property
     def _search_key(self) -> str:
@@ -89,18 +90,20 @@ class ExampleFinder:
         [result] = yield from run_job(AnswerJob(target, [Case("", "", blank)]))
         return _without_its_case(result) if isinstance(result, CaseResult) and result.verdict == "CE" else None
 
-    def _search_once(self, run: ResumableRun, target: Target, public: CaseResult | None) -> Steps[CaseResult | None]:
+    def _search_once(
+        self, run: ResumableRun, target: Target, public_failure: CaseResult | None
+    ) -> Steps[CaseResult | None]:
         """The outcome is kept with the run's results, also if nothing was found."""
-        item = store_key("example", public and public.details, self._search_key)
-        if item in run.stored:
-            return run.stored[item].result
-        found = yield from self._search(target, public)
-        run.keep({item: found})
+        item = store_key("example", public_failure and public_failure.details, self._search_key)
+        if item in run.saved_earlier:
+            return run.saved_earlier[item].result
+        found = yield from self._search(target, public_failure)
+        run.save({item: found})
         return found.without_evidence() if found else None
 
-    def _search(self, target: Target, public: CaseResult | None) -> Steps[CaseResult | None]:
-        if public:
-            found = yield from self._with_evidence(target, public)
+    def _search(self, target: Target, public_failure: CaseResult | None) -> Steps[CaseResult | None]:
+        if public_failure:
+            found = yield from self._with_evidence(target, public_failure)
         else:
             found = yield from self._fresh_failure(target)
         if not found or found.verdict not in _VERDICTS_WITH_EXAMPLES:
@@ -113,11 +116,11 @@ class ExampleFinder:
         is_hidden = found.evidence and fingerprint(found.evidence.arguments) in self._hidden_inputs
         return None if is_hidden else found
 
-    def _with_evidence(self, target: Target, public: CaseResult) -> Steps[CaseResult | None]:
+    def _with_evidence(self, target: Target, public_failure: CaseResult) -> Steps[CaseResult | None]:
         """A public failure once more, to be shrunk. The reference gives its answer, as it will for smaller inputs."""
         if not self._can_shrink:
             return None
-        case = next(case for case in self.problem.cases if case.name == public.name)
+        case = next(case for case in self.problem.cases if case.name == public_failure.name)
         [result] = yield from run_job(JudgeJob(target, [structs.replace(case, answer=UNSET)]))
         return result
 

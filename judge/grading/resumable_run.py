@@ -64,12 +64,16 @@ class ResumableRun:
         with contextlib.suppress(JudgeError):  # the worker then gives the JE
             toolchain = toolchain_of(context, solution.language)
         self.key = store_key(judge.__version__, problem.digest, solution.digest, limits, toolchain)
-        self.stored = store.recall(self.key) if store else {}
+        self.saved_earlier = store.recall(self.key) if store else {}
         self.cases_judged = 0
 
     def judge(self) -> Steps[TimedScorecard]:
         scorecard = yield from judge_groups(
-            self.problem, self.solution, self.roomy_limits, known=self._known_results(), on_results=self._keep_results
+            self.problem,
+            self.solution,
+            self.roomy_limits,
+            known=self._known_results(),
+            on_results=self._save_case_results,
         )
         results = {result.name: result.without_evidence() for result in scorecard.cases}
         for group_result in scorecard.groups:
@@ -79,20 +83,20 @@ class ResumableRun:
         held_to_limits = scorecard.with_results(results).held_to(self.limits)
         return TimedScorecard(held_to_limits, closest if closest >= _NEAR_SHARE else None)
 
-    def keep(self, items: dict[str, CaseResult | None], settled: bool = False) -> None:
+    def save(self, items: dict[str, CaseResult | None], settled: bool = False) -> None:
         if self.store:
             self.store.remember(self.key, items, settled)
 
     def _known_results(self) -> dict[str, CaseResult]:
         known = {}
         for case in self.problem.cases:
-            stored = self.stored.get(self.case_keys[case.name])
+            stored = self.saved_earlier.get(self.case_keys[case.name])
             if stored and stored.result:
                 known[case.name] = structs.replace(stored.result, name=case.name, group=case.group)
         return known
 
-    def _keep_results(self, results: list[CaseResult], settled: bool = False) -> None:
-        self.keep({self.case_keys[result.name]: result for result in results}, settled)
+    def _save_case_results(self, results: list[CaseResult], settled: bool = False) -> None:
+        self.save({self.case_keys[result.name]: result for result in results}, settled)
         self.cases_judged += len(results)
 
     def _retime(self, group_result: GroupResult) -> Steps[dict[str, CaseResult]]:
@@ -100,11 +104,11 @@ class ResumableRun:
         group = group_result.group
         retimed = {}
         for case, result in zip(group.cases, group_result.cases, strict=True):
-            if self._is_only_late(result) and not self._is_settled(case):
+            if self._is_right_but_slow(result) and not self._is_settled(case):
                 result = yield from self._fastest_try(group.kind, case, result)
-                self._keep_results([result], settled=True)
+                self._save_case_results([result], settled=True)
                 retimed[case.name] = result
-            if self._is_only_late(result) and group.scoring == "all":
+            if self._is_right_but_slow(result) and group.scoring == "all":
                 break
         return retimed
 
@@ -114,16 +118,16 @@ class ResumableRun:
             [result] = yield from run_job(job, alone=True)
             if result.verdict == "AC" and self._share(result) < self._share(fastest):
                 fastest = result
-            if not self._is_only_late(fastest):
+            if not self._is_right_but_slow(fastest):
                 break
         return fastest
 
     def _is_settled(self, case: Case) -> bool:
-        stored = self.stored.get(self.case_keys[case.name])
+        stored = self.saved_earlier.get(self.case_keys[case.name])
         return bool(stored and stored.settled)
 
     def _share(self, result: CaseResult) -> float:
         return share_of_limit(result, self.limits)
 
-    def _is_only_late(self, result: CaseResult) -> bool:
+    def _is_right_but_slow(self, result: CaseResult) -> bool:
         return result.verdict == "AC" and self._share(result) > 1

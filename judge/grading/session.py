@@ -14,7 +14,7 @@ from judge.judging.context import Context
 from judge.judging.job_steps import Steps, Wait
 
 
-class _Attempt(NamedTuple):
+class _SolutionKey(NamedTuple):
     problem: str  # its name, which no other problem of the assignment has
     solution: str  # its digest
 
@@ -34,20 +34,20 @@ class GradingSession:
         self.store = store
         self.cases_judged = 0
         self._prepared: dict[str, _PreparedProblem] = {}
-        self._started: set[_Attempt] = set()
-        self._finished: dict[_Attempt, JudgedSolution] = {}
+        self._started: set[_SolutionKey] = set()
+        self._finished: dict[_SolutionKey, JudgedSolution] = {}
 
     def judge(
         self, assignment: LoadedAssignment, assigned: AssignedProblem, solution: SubmittedSolution
     ) -> Steps[JudgedSolution]:
         """Equal solutions are judged once."""
-        attempt = _Attempt(assigned.problem.name, solution.digest)
-        if attempt in self._started:
-            yield Wait(lambda: attempt in self._finished)
+        key = _SolutionKey(assigned.problem.name, solution.digest)
+        if key in self._started:
+            yield Wait(lambda: key in self._finished)
         else:
-            self._started.add(attempt)
-            self._finished[attempt] = yield from self._judge_anew(assignment, assigned, solution)
-        return self._finished[attempt]
+            self._started.add(key)
+            self._finished[key] = yield from self._judge_anew(assignment, assigned, solution)
+        return self._finished[key]
 
     def _judge_anew(
         self, assignment: LoadedAssignment, assigned: AssignedProblem, solution: SubmittedSolution

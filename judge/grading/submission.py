@@ -17,9 +17,11 @@ def grade_submission(
     session: GradingSession,
     adjustments: Adjustments = NO_ADJUSTMENTS,
 ) -> Steps[Grade]:
-    """Give it to `Context.run`, or give many to `Context.run_side_by_side`.
+    """Finds each problem's solution among the files, judges it, and applies the adjustments.
 
-    grade = context.run(grade_submission(assignment, files, GradingSession(context)))
+    Give it to `Context.run`, or give many to `Context.run_side_by_side`:
+
+        grade = context.run(grade_submission(assignment, files, GradingSession(context)))
     """
     intake = take_in(session.context, assignment, files, adjustments)
     problem_grades = []
@@ -37,4 +39,10 @@ def grade_submission(
             override=adjustments.score_for(assigned.names),
         )
         problem_grades.append(problem_grade)
-    return Grade(problem_grades, adjustments, intake.fates, intake.troubles, intake.may_be_of_several)
+    return Grade(
+        problems=problem_grades,
+        adjustments=adjustments,
+        fates=intake.fates,
+        troubles=intake.troubles,
+        may_be_of_several=intake.may_be_of_several,
+    )

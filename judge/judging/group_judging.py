@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from judge.judging.job_steps import Batch, Order, Steps
+from judge.judging.job_steps import Batch, QueuedJob, Steps
 from judge.judging.scoring import HOPELESS_GAMES, GroupTally, Scorecard, score_groups
 from judge.model.jobs import JudgeJob, Target
 from judge.model.limits import Limits
@@ -51,7 +51,7 @@ class _GroupBatch(Batch):
         self.unsent = deque((tally, _unjudged_indexes(tally)) for tally in self.tallies)
         self.total = sum(len(indexes) for _, indexes in self.unsent)
 
-    def next_order(self, workers: int) -> Order | None:
+    def next_job(self, workers: int) -> QueuedJob | None:
         while self.unsent:
             tally, indexes = self.unsent[0]
             chunk: list[int] = []
@@ -59,7 +59,7 @@ class _GroupBatch(Batch):
             while indexes and indexes[0] < tally.cases_that_count and len(chunk) < size:
                 chunk.append(indexes.popleft())
             if chunk:
-                return self._order(tally, chunk)
+                return self._queued_job(tally, chunk)
             self.advance(len(indexes))
             self.unsent.popleft()
         return None
@@ -68,10 +68,10 @@ class _GroupBatch(Batch):
         most = HOPELESS_GAMES // 2 if group.is_scored_by_wins else _MAX_CASES_PER_JOB
         return max(1, min(most, self.total // (_JOBS_PER_WORKER * workers)))
 
-    def _order(self, tally: GroupTally, indexes: list[int]) -> Order:
+    def _queued_job(self, tally: GroupTally, indexes: list[int]) -> QueuedJob:
         target = Target(self.problem, tally.group.kind, self.solution, self.limits)
         job = JudgeJob(target, [tally.group.cases[index] for index in indexes], tally.stop_at)
-        return Order(job, functools.partial(self._receive, tally, indexes))
+        return QueuedJob(job, functools.partial(self._receive, tally, indexes))
 
     def _receive(self, tally: GroupTally, indexes: list[int], results: list[CaseResult]) -> None:
         for index, result in zip(indexes, results, strict=False):  # a Job may stop early

@@ -19,7 +19,7 @@ from judge.model.results import CaseResult
 T = TypeVar("T")
 
 
-class Order(NamedTuple):
+class QueuedJob(NamedTuple):
     job: Job[Any]
     receive: Callable[[list[Any]], None]  # is called with its results
 
@@ -31,7 +31,7 @@ class Batch(ABC):
     runs_alone = False  # nothing else may run meanwhile, since the time matters
 
     @abstractmethod
-    def next_order(self, workers: int) -> Order | None:
+    def next_job(self, workers: int) -> QueuedJob | None:
         """None when there are no more. `workers` is how many may come to share this batch."""
 
 
@@ -45,22 +45,22 @@ Steps = Generator[Batch | Wait, None, T]
 """It goes on when all the Jobs of the batch that it has yielded are done, and in the end returns a T."""
 
 
-class Orders(Batch):
-    def __init__(self, problem: str, orders: Iterable[Order], runs_alone: bool = False) -> None:
+class FixedBatch(Batch):
+    def __init__(self, problem: str, queued_jobs: Iterable[QueuedJob], runs_alone: bool = False) -> None:
         self.problem = problem
-        self.orders = iter(orders)
+        self.queued_jobs = iter(queued_jobs)
         self.runs_alone = runs_alone
 
-    def next_order(self, workers: int) -> Order | None:
-        return next(self.orders, None)
+    def next_job(self, workers: int) -> QueuedJob | None:
+        return next(self.queued_jobs, None)
 
 
 def run_jobs(jobs: Sequence[Job[Result]], alone: bool = False) -> Steps[list[list[Result | CaseResult]]]:
     """The results of each Job, in the same order."""
     results: dict[int, list[Result | CaseResult]] = {}
-    orders = [Order(job, functools.partial(results.__setitem__, index)) for index, job in enumerate(jobs)]
-    if orders:
-        yield Orders(jobs[0].target.problem, orders, alone)
+    queued_jobs = [QueuedJob(job, functools.partial(results.__setitem__, index)) for index, job in enumerate(jobs)]
+    if queued_jobs:
+        yield FixedBatch(jobs[0].target.problem, queued_jobs, alone)
     return [results[index] for index in range(len(jobs))]
 
 

@@ -130,7 +130,7 @@ class LoadedProblem:
             assert case.arguments is not None
             return {name: self._resolved(value) for name, value in case.arguments.items()}
         definition = self.definition
-        made_by = (definition.code, definition.libraries, definition.signature.arguments)
+        made_by = (definition.kind, definition.code, definition.libraries, definition.signature.arguments)
         key = cache_key("input", judge.__version__, made_by, case.generator, case.seed)
         if cached := self.store.recall(key):
             return dict(json.loads(cached))
@@ -166,8 +166,9 @@ class LoadedProblem:
 
     def _answer_key(self, case: Case, arguments: Arguments) -> str:
         definition = self.definition
-        made_by = (definition.reference, definition.signature, definition.code, definition.languages)
-        return cache_key("answer", judge.__version__, made_by, fingerprint(arguments), case.args)
+        made_by = (definition.reference, definition.code, definition.libraries)
+        how = (definition.kind, definition.kind_settings, definition.signature, definition.languages)
+        return cache_key("answer", judge.__version__, made_by, how, fingerprint(arguments), case.args)
 
     def _run_reference(self, case: Case, arguments: Arguments, seconds: float) -> bytes:
         """Its answer as JSON. A long one goes into the store, and the JSON names its file."""

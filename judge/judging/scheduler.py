@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from judge.judging.job_steps import Batch, Order, Steps, T, Wait
+from judge.judging.job_steps import Batch, QueuedJob, Steps, T, Wait
 from judge.judging.pools.pool import Pool
 from judge.model.jobs import Job
 
@@ -13,9 +13,11 @@ from judge.model.jobs import Job
 def run_side_by_side(pool: Pool, tasks: Iterable[Steps[T]]) -> list[T]:
     """What each of the tasks returns, in their order."""
     queue = _JobQueue(pool, tasks)
-    for (running, order), results in pool.map(queue):
+    for (running, queued), results in pool.map(queue):
         running.jobs_in_flight -= 1
-        order.receive(results)
+        queued.receive(results)
+    if queue.waiting:
+        raise RuntimeError("a task waits for something that no other task is working on")
     return [value for _, value in sorted(queue.returned.items())]
 
 
@@ -33,7 +35,7 @@ class _RunningBatch:
     jobs_in_flight: int = 0
 
 
-_Tag = tuple[_RunningBatch, Order]
+_Tag = tuple[_RunningBatch, QueuedJob]
 
 
 class _JobQueue(Iterator[tuple[_Tag, Job[Any]]]):
@@ -56,31 +58,33 @@ class _JobQueue(Iterator[tuple[_Tag, Job[Any]]]):
         self.returned: dict[int, Any] = {}
 
     def __next__(self) -> tuple[_Tag, Job[Any]]:
+        """The numbers are those of the list above."""
         while True:
             if idle := next((running for running in self.running if not running.jobs_in_flight), None):
-                if tagged_job := self._draw([idle]):
+                if tagged_job := self._draw([idle]):  # 1
                     return tagged_job
-                self.running.remove(idle)
+                self.running.remove(idle)  # all its Jobs are done
                 self._advance(idle.task)
             elif any(running.batch.runs_alone for running in self.running):
                 raise StopIteration
-            elif tagged_job := self._draw(running for running in self.running if running.is_first_on_its_problem):
+            elif tagged_job := self._draw(running for running in self.running if running.is_first_on_its_problem):  # 2
                 return tagged_job
-            elif task := self._next_task():
+            elif task := self._next_task():  # 3
                 self._advance(task)
-            elif tagged_job := self._draw(self.running):
+            elif tagged_job := self._draw(self.running):  # 4
                 return tagged_job
-            elif self.to_run_alone and not self.running:
+            elif self.to_run_alone and not self.running:  # 5
                 self.running.append(self.to_run_alone.pop())
             else:
                 raise StopIteration
 
     def _draw(self, candidates: Iterable[_RunningBatch]) -> tuple[_Tag, Job[Any]] | None:
+        """The next Job of the first batch that has one. A batch that other workers may join makes shorter Jobs."""
         for running in candidates:
-            will_be_shared = running.is_first_on_its_problem or len(self.unstarted) < self.pool.size
-            if order := running.batch.next_order(self.pool.size if will_be_shared else 1):
+            others_may_join = running.is_first_on_its_problem or len(self.unstarted) < self.pool.size
+            if queued := running.batch.next_job(self.pool.size if others_may_join else 1):
                 running.jobs_in_flight += 1
-                return (running, order), order.job
+                return (running, queued), queued.job
         return None
 
     def _next_task(self) -> _Task | None:

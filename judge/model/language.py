@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
-    """Commands are split at spaces, and run in the folder of the sources. In them:
+    """Commands are split at spaces. `compile` runs in the folder of the sources, and `run` in an empty one. In them:
 
     {tool} is the path of `tool`, and {home} the folder above its `bin`; {flags} are the flags;
     {sources} are the files with one of the `suffixes`, and {main} is the entry;
     {out} is the folder for what is compiled; {memory} is the memory limit in MB, and {stack} the stack's in KB.
+
+    An interpreter's `run` names its script as {out}/{main}. The sources are then kept in {out}.
     """
 
     name: str

@@ -52,10 +52,7 @@ def _what_to_write(problem: dict[str, Any]) -> list[str]:
     lines = labelled("define", problem["signature"])
     lines += labelled("or", ", ".join(problem["aliases"]))
     lines += labelled("with", problem["move"])
-    if problem["move"]:
-        program = "a program that plays line by line"
-    else:
-        program = "a program that reads stdin and prints the answer"
+    program = f"a program that {problem['program']}"
     return lines + labelled("or" if problem["signature"] else "write", program)
 
 

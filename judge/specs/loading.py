@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -60,15 +61,25 @@ def _find_folder(wanted: str, extensions: Extensions) -> Path:
     return path.parent if path.stem.lower() == "problem" else path
 
 
-def _read_spec(root: Node, kinds: Sequence[KindRules]) -> tuple[Spec, KindRules]:
-    """A kind's own key chooses it, and is left for it to read. Otherwise the first kind that fits is chosen."""
+class _KindedSpec(NamedTuple):
+    spec: Spec
+    kind: KindRules
+    kind_settings: dict[str, Any]
+
+
+def _read_spec(root: Node, kinds: Sequence[KindRules]) -> _KindedSpec:
+    """A kind's own key chooses it, unless its value is false. Otherwise the first kind that fits is chosen."""
+    own_keys = {key for kind in kinds for key in kind.own_keys}
     entries = root.value if isinstance(root.value, dict) else {}
-    for kind in kinds:
-        common_entries = {key: node for key, node in entries.items() if key.lower() not in kind.own_keys}
-        if len(common_entries) < len(entries):
-            return typed.read(replace(root, value=common_entries), Spec, "the spec"), kind
+    settings = {key.lower(): typed.guess(node) for key, node in entries.items() if key.lower() in own_keys}
+    if settings:
+        root = replace(root, value={key: node for key, node in entries.items() if key.lower() not in own_keys})
     spec = typed.read(root, Spec, "the spec")
-    return spec, next(kind for kind in kinds if not kind.own_keys and kind.fits(spec))
+    for kind in kinds:
+        own_settings = {key: value for key, value in settings.items() if key in kind.own_keys}
+        if any(value is not False for value in own_settings.values()):
+            return _KindedSpec(spec, kind, own_settings)
+    return _KindedSpec(spec, next(kind for kind in kinds if not kind.own_keys and kind.fits(spec)), {})
 
 
 class _SpecReader:
@@ -78,7 +89,7 @@ class _SpecReader:
         version = root.find("judge")
         if version is not root and version.value != "1":
             raise version.error("this judge reads only specs with 'judge: 1'", "Correct it, or upgrade plugjudge.")
-        self.spec, self.kind = _read_spec(root, kinds)
+        self.spec, self.kind, self.kind_settings = _read_spec(root, kinds)
         self.root = root
         self.folder = folder
         self.store = store
@@ -152,6 +163,7 @@ class _SpecReader:
             checker_program=self._checker_program(),
             move=spec.game.move if spec.game else None,
             options={name: option.default for name, option in options.items()},
+            kind_settings=self.kind_settings,
         )
 
     def _code(self) -> str | None:

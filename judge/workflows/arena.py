@@ -11,7 +11,7 @@ import msgspec
 
 import judge
 from judge.judging.context import Advance, Context
-from judge.judging.job_steps import Order, Orders, Steps
+from judge.judging.job_steps import FixedBatch, QueuedJob, Steps
 from judge.judging.kinds import game, kind_of
 from judge.judging.loaded_problem import LoadedProblem
 from judge.judging.stored_solutions import StoredSolution, store_all, toolchain_of
@@ -153,9 +153,9 @@ class _Series:
         self.toolchain = toolchain_of(self.context, self.bot.language)
 
     def play(self) -> Steps[None]:
-        yield Orders(self.match.problem.digest, self._unplayed())
+        yield FixedBatch(self.match.problem.digest, self._unplayed())
 
-    def _unplayed(self) -> Iterator[Order]:
+    def _unplayed(self) -> Iterator[QueuedJob]:
         total = len(self.match.numbers)
         job_size = _GAMES_PER_JOB if total >= 5 * _GAMES_PER_JOB else 1
         job_type = RecordJob if self.save else JudgeJob
@@ -168,7 +168,7 @@ class _Series:
                 self.games_reused += len(job.cases)
                 self._count(start, msgspec.msgpack.decode(cached, type=result_type))
             else:
-                yield Order(job, functools.partial(self._receive, start, key))
+                yield QueuedJob(job, functools.partial(self._receive, start, key))
 
     def _receive(self, start: int, key: str, games: list[RecordedGame | CaseResult]) -> None:
         for played in games:

@@ -58,6 +58,7 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
         "statement": statement_of(problem),
         "signature": str(interface.signature) if interface else "",
         "move": interface.move.as_method() if interface and interface.move else "",
+        "program": kind.program_task,
         "aliases": problem.definition.signature.aliases,
         "imports": problem.definition.imports,
         "limits": {

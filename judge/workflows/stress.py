@@ -78,7 +78,7 @@ class _Opposition(NamedTuple):
     name: str  # of what the solution is held to
 
 
-def has_no_spec(context: Context, wanted: str) -> bool:
+def is_folder_without_spec(context: Context, wanted: str) -> bool:
     folder = Path(wanted)
     return folder.is_dir() and context.extensions.first("judge_load_spec", folder=folder) is None
 

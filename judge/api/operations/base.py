@@ -15,7 +15,7 @@ BAD_INPUT = 2
 JUDGE_ERROR = 3
 
 
-class Outcome(ABC):
+class FinishedRequest(ABC):
     """A finished request, in each form that may be wanted of it."""
 
     @abstractmethod

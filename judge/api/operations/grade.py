@@ -17,7 +17,7 @@ from judge.reports import grades as report
 from judge.reports.grade_files import write_files
 
 
-def perform(context: Context, request: GradeRequest) -> "GradeOutcome":
+def perform(context: Context, request: GradeRequest) -> "FinishedGrade":
     if request.column and not request.gradebook:
         raise InputError("--column needs --gradebook.")
     gradebook = None
@@ -29,11 +29,11 @@ def perform(context: Context, request: GradeRequest) -> "GradeOutcome":
     )
     grades = grade_class(context, load_assignment(request.assignment, context.extensions), paths, options)
     write_files(grades, paths.out)
-    return GradeOutcome(context, grades, paths.out)
+    return FinishedGrade(context, grades, paths.out)
 
 
 @dataclass(frozen=True)
-class GradeOutcome(base.Outcome):
+class FinishedGrade(base.FinishedRequest):
     context: Context
     grades: ClassGrades
     out: Path

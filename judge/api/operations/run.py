@@ -20,7 +20,7 @@ from judge.workflows.drawings import draw_failure
 from judge.workflows.options import RunOptions
 
 
-def perform(context: Context, request: RunRequest) -> "RunOutcome":
+def perform(context: Context, request: RunRequest) -> "FinishedRun":
     if request.html is not None:
         check_report_path(Path(request.html), "page")
     if request.junit is not None:
@@ -28,11 +28,11 @@ def perform(context: Context, request: RunRequest) -> "RunOutcome":
     options = RunOptions(request.seed, base.limits_of(request), request.language, request.groups, request.cases)
     as_listed = request.as_listed or not request.solutions
     run = workflow.run(context, request.problem, request.solutions, options, as_listed)
-    return RunOutcome(context, request, options, run)
+    return FinishedRun(context, request, options, run)
 
 
 @dataclass(frozen=True)
-class RunOutcome(base.Outcome):
+class FinishedRun(base.FinishedRequest):
     context: Context
     request: RunRequest
     options: RunOptions

@@ -15,15 +15,20 @@ from judge.workflows import stress as workflow
 from judge.workflows.options import RunOptions
 
 
-def perform(context: Context, request: StressRequest) -> "StressOutcome":
+def perform(context: Context, request: StressRequest) -> "FinishedStress":
     if request.html is not None:
         check_report_path(Path(request.html), "page")
-    needs_no_spec = bool(request.generator and request.against)
-    if request.solution is None and not needs_no_spec:
+    can_do_without_spec = bool(request.generator and request.against)
+    if request.solution is None and not can_do_without_spec:
         raise InputError("Give PROBLEM and SOLUTION, or a SOLUTION with --generator and --against.")
-    solution = request.problem if request.solution is None else request.solution
-    is_without_spec = needs_no_spec and (request.solution is None or workflow.has_no_spec(context, request.problem))
-    problem = workflow.problem_without_spec(context, solution) if is_without_spec else context.load(request.problem)
+    solution = request.solution
+    named_problem: str | None = request.problem
+    if solution is None:  # the only name that was given is the solution's
+        solution = request.problem
+        named_problem = None
+    elif can_do_without_spec and workflow.is_folder_without_spec(context, request.problem):
+        named_problem = None
+    problem = workflow.problem_without_spec(context, solution) if named_problem is None else context.load(named_problem)
     options = RunOptions(request.seed, base.limits_of(request), request.language, request.groups)
     search = workflow.SearchOptions(
         effort=_effort(request),
@@ -33,8 +38,8 @@ def perform(context: Context, request: StressRequest) -> "StressOutcome":
         folder=Path(request.save),
     )
     stress = workflow.stress(context, problem, solution, search, options)
-    commands = report.replay_commands(stress, options, None if is_without_spec else request.problem)
-    return StressOutcome(context, request, stress, commands)
+    commands = report.replay_commands(stress, options, named_problem)
+    return FinishedStress(context, request, stress, commands)
 
 
 def _effort(request: StressRequest) -> Effort:
@@ -44,7 +49,7 @@ def _effort(request: StressRequest) -> Effort:
 
 
 @dataclass(frozen=True)
-class StressOutcome(base.Outcome):
+class FinishedStress(base.FinishedRequest):
     context: Context
     request: StressRequest
     stress: workflow.Stress

@@ -11,7 +11,7 @@ from judge.grading.files.unpacking import FileFate, SubmittedFile
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.sheet import Sheet, titles_in
 from judge.grading.lms.student import Download, Student
-from judge.grading.lms.system import MatchedFile, System
+from judge.grading.lms.system import LMS, MatchedFile
 from judge.model.tables import Row
 from judge.model.text import decode
 
@@ -34,7 +34,7 @@ class _Person(NamedTuple):
     name: str
 
 
-class Blackboard(System):
+class Blackboard(LMS):
     name = "blackboard"
     file_pattern = _FILE_PATTERN
     download_precedence = 20

@@ -13,7 +13,7 @@ from judge.grading.files.unpacking import SubmittedFile
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.sheet import Sheet, first_number, titles_in
 from judge.grading.lms.student import Download, Student, with_distinct_ids
-from judge.grading.lms.system import MatchedFile, System
+from judge.grading.lms.system import LMS, MatchedFile
 from judge.grading.roster import Person, Roster, name_keys
 from judge.model.tables import Row
 
@@ -61,7 +61,7 @@ class _FileNames(NamedTuple):
     possible: str = ""
 
 
-class Canvas(System):
+class Canvas(LMS):
     name = "canvas"
     file_pattern = _FILE_PATTERN
     download_precedence = 30  # another system's names may fit its pattern too

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from judge.grading.lms.sheet import Sheet
-from judge.grading.lms.system import System
+from judge.grading.lms.system import LMS
 from judge.grading.roster import name_keys
 from judge.model.errors import InputError, unknown_name
 
@@ -15,7 +15,7 @@ class GradeColumn(NamedTuple):
     note: str = ""  # for the instructor, if it was a guess
 
 
-def choose_column(system: System, sheet: Sheet, requested: str | None, assignment_titles: list[str]) -> GradeColumn:
+def choose_column(system: LMS, sheet: Sheet, requested: str | None, assignment_titles: list[str]) -> GradeColumn:
     """`requested` is the value of --column. Without it, the column is found by one of the assignment's titles."""
     if requested:
         return _requested_column(system, sheet, requested)
@@ -35,7 +35,7 @@ def choose_column(system: System, sheet: Sheet, requested: str | None, assignmen
     raise _unclear_column_error(sheet, titled_columns or list(guesses or candidates))
 
 
-def _requested_column(system: System, sheet: Sheet, requested: str) -> GradeColumn:
+def _requested_column(system: LMS, sheet: Sheet, requested: str) -> GradeColumn:
     candidates = system.assignment_columns(sheet)
     exact_columns = [column for column, title in enumerate(sheet.titles) if title == requested.strip().casefold()]
     columns = exact_columns or _columns_titled([requested], candidates)
@@ -53,7 +53,7 @@ def _columns_titled(titles: list[str], candidates: dict[int, str]) -> list[int]:
     return [column for column, title in candidates.items() if name_keys(title) & title_keys]
 
 
-def _possible_guesses(system: System, sheet: Sheet, candidates: dict[int, str]) -> dict[int, str]:
+def _possible_guesses(system: LMS, sheet: Sheet, candidates: dict[int, str]) -> dict[int, str]:
     if system.marks_assignment_columns:
         return candidates
     return {column: title for column, title in candidates.items() if sheet.is_empty(column)}

@@ -13,7 +13,7 @@ from judge.grading.lms import plain
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.plain import PlacedFile
 from judge.grading.lms.student import Download, Student, sorted_by_name
-from judge.grading.lms.system import MatchedFile, System, all_systems
+from judge.grading.lms.system import LMS, MatchedFile, all_systems
 from judge.model.errors import InputError
 from judge.model.files import display_path
 
@@ -79,7 +79,7 @@ def _is_readme(file: PlacedFile) -> bool:
     return bool(_README.fullmatch(file.path.lower()))
 
 
-def _read(system: System, files: list[PlacedFile], gradebook: Gradebook | None) -> Download:
+def _read(system: LMS, files: list[PlacedFile], gradebook: Gradebook | None) -> Download:
     matched_files = []
     stray_files = []
     for file in files:
@@ -102,7 +102,7 @@ def _strays(files: list[PlacedFile], known_students: list[Student]) -> list[Stud
     ]
 
 
-def _system_that_made(files: list[PlacedFile]) -> System | None:
+def _system_that_made(files: list[PlacedFile]) -> LMS | None:
     """The system that explains the most files and folders at the top, if any does."""
     path_by_top = {}
     for file in files:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from judge.grading.lms.columns import choose_column
 from judge.grading.lms.sheet import Sheet, is_number
 from judge.grading.lms.student import Student
-from judge.grading.lms.system import System, all_systems, system_of
+from judge.grading.lms.system import LMS, all_systems, system_of
 from judge.grading.roster import Person, Roster
 from judge.model.errors import InputError
 from judge.model.tables import Row, Table, read_table
@@ -42,7 +42,7 @@ class FilledGradebook(NamedTuple):
 
 class _Header(NamedTuple):
     row: Row
-    system: System
+    system: LMS
 
 
 class _Placement(NamedTuple):

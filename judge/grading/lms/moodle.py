@@ -13,7 +13,7 @@ from judge.grading.files.unpacking import SubmittedFile
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.sheet import Sheet, first_number, is_number, titles_in
 from judge.grading.lms.student import Download, Student, with_distinct_ids
-from judge.grading.lms.system import MatchedFile, System
+from judge.grading.lms.system import LMS, MatchedFile
 from judge.grading.roster import id_key, name_keys, names_agree
 from judge.model.errors import InputError
 from judge.model.tables import Row
@@ -38,7 +38,7 @@ _Groups = dict[str, list[Row]]
 """The rows of each group's members, by the group's name."""
 
 
-class Moodle(System):
+class Moodle(LMS):
     name = "moodle"
     file_pattern = _FILE_PATTERN
     download_precedence = 10

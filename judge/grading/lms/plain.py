@@ -8,7 +8,7 @@ from judge.grading.files.archives import Entry, stem
 from judge.grading.files.unpacking import SubmittedFile
 from judge.grading.lms.sheet import NAME_TITLES, is_id_title, titles_in
 from judge.grading.lms.student import Student
-from judge.grading.lms.system import System
+from judge.grading.lms.system import LMS
 from judge.model.tables import Row
 
 
@@ -22,7 +22,7 @@ class PlacedFile(NamedTuple):
         return self.path.partition("/")[0]
 
 
-class Plain(System):
+class Plain(LMS):
     """It has no `file_pattern`, since it takes whatever no other system explains."""
 
     name = "plain"

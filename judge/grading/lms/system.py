@@ -1,7 +1,9 @@
 """What a learning management system supplies, and how the systems are found.
 
-To add one, write a file in this folder with a subclass of `System`, and end it with `SYSTEM = YourSystem()`.
-A simple system needs only `name`, `file_pattern` and `is_header`. All else has a default.
+To add one, write a file in this folder with a subclass of `LMS`, and end it with `SYSTEM = YourSystem()`.
+Its download needs `name` and `file_pattern`, and its gradebook `is_header`. The rest has defaults, which read titles
+such as "ID", "Name" and "Homework [Total Pts: 100]". For other titles, override `own_ids_in`, `name_in`,
+`assignment_title` and `possible_points`.
 """
 
 import functools
@@ -32,7 +34,7 @@ class MatchedFile(NamedTuple):
     entry: Entry
 
 
-class System:
+class LMS:
     """All that is particular to one LMS. The rest of the judge asks it, and never tests for its name."""
 
     name: str
@@ -47,7 +49,7 @@ class System:
     """If a download fits several systems equally well, the one with the lowest number is taken."""
 
     marks_late_files = False
-    """Whether the download says who was late, so that a flat penalty needs no due time."""
+    """Whether the download says who was late, so that a flat penalty needs no due time. See `read_download`."""
 
     numbers_groups_like_students = False
     """Whether a group may have the same number as a student who is not in it."""
@@ -60,14 +62,18 @@ class System:
         return sum(1 for path in paths if self.match(path))
 
     def read_download(self, files: list[MatchedFile], gradebook: "Gradebook | None") -> Download:
-        """Say whose each file is. The default reads the groups `id`, `name` and `file` of the pattern."""
-        files_by_student: dict[tuple[str, str], list[SubmittedFile]] = defaultdict(list)
-        for match, entry in files:
-            files_by_student[match["id"], match["name"]].append(SubmittedFile(match["file"], entry))
-        students = [
-            Student(student_id, name, self.name, files=submitted_files)
-            for (student_id, name), submitted_files in files_by_student.items()
-        ]
+        """Say whose each file is. The default reads the groups `id`, `name` and `file` of the pattern.
+
+        If the system `marks_late_files`, a student is late when the group `late` matches in any of their files.
+        """
+        files_by_student: dict[tuple[str, str], list[MatchedFile]] = defaultdict(list)
+        for file in files:
+            files_by_student[file.match["id"], file.match["name"]].append(file)
+        students = []
+        for (student_id, name), own_files in files_by_student.items():
+            is_late = self.marks_late_files and any(match["late"] for match, _ in own_files)
+            submitted_files = [SubmittedFile(match["file"], entry) for match, entry in own_files]
+            students.append(Student(student_id, name, self.name, late=is_late, files=submitted_files))
         return Download(self.name, with_distinct_ids(students))
 
     def with_owners(self, students: list[Student], gradebook: "Gradebook") -> list[Student]:
@@ -140,12 +146,12 @@ class System:
 
 
 @functools.cache
-def all_systems() -> tuple[System, ...]:
+def all_systems() -> tuple[LMS, ...]:
     """The `SYSTEM` of each module in this package that has one."""
     names = [module.name for module in pkgutil.iter_modules(lms.__path__)]
     modules = [importlib.import_module(f"{lms.__name__}.{name}") for name in names]
     return tuple(module.SYSTEM for module in modules if hasattr(module, "SYSTEM"))
 
 
-def system_of(student: Student) -> System:
+def system_of(student: Student) -> LMS:
     return next(system for system in all_systems() if system.name == student.layout)

@@ -74,9 +74,10 @@ class Kind(ABC):
     """
 
     name: str
-    own_keys: tuple[str, ...] = ()  # top-level keys that choose this kind, and that it reads from the spec's node
+    own_keys: tuple[str, ...] = ()  # top-level keys that choose this kind; their values are `Definition.kind_settings`
     precedence: ClassVar[int] = 0  # of the kinds that fit a spec, the highest is chosen
     unit: ClassVar[str] = "case"
+    program_task: ClassVar[str] = "reads stdin and prints the answer"  # as `judge show` describes a solution
     usual_size: ClassVar[int] = 100  # of a generated case, where the spec asks for none
 
     has_answers: ClassVar[bool] = True  # each case has an expected answer; if not, a referee scores it
@@ -158,11 +159,14 @@ class Kind(ABC):
     def python_starter(self, definition: Definition) -> str: ...
 
     def constant_solution(self, definition: Definition, answer: Any) -> str:
-        """Python code that gives this answer to every input. `judge verify` tries the checker with it."""
+        """Python code that gives this answer to every input. `judge verify` tries the checker with it.
+
+        A kind that takes the answer from elsewhere than stdout must override this, or that check proves nothing.
+        """
         return f"print(end={answer!r})\n"
 
     def kit_keys(self, problem: Problem) -> dict[str, Any]:
-        """The top-level keys that make a student kit's spec fit this kind."""
+        """The top-level keys, besides its `own_keys`, that make a student kit's spec fit this kind."""
         return {}
 
     @abstractmethod

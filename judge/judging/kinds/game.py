@@ -34,6 +34,7 @@ class GameKind(Kind):
     name = "game"
     precedence = 3
     unit = "game"
+    program_task = "plays line by line"
     usual_size = 480
     has_answers = False
     is_dialogue = True

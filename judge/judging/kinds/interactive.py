@@ -19,6 +19,7 @@ _TRANSCRIBING_SECONDS = 1
 class InteractiveKind(TextKind):
     name = "interactive"
     precedence = 1
+    program_task = "talks with the judge on stdin and stdout"
     is_dialogue = True
     refusals: ClassVar[Mapping[str, Refusal]] = {
         "solve": Refusal("is interactive, and has no single answer", "Use run."),

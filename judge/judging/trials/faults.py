@@ -51,7 +51,8 @@ def compile_error(runner: Runner) -> Fault | None:
     if "No such file" in cause:
         hint = "A file of your own that it includes must be part of the solution."
     if not file:
-        return Fault("CE", cause, hint, excerpt(survey.log, 25, 200), error=_COMPILER_PLACE.sub("", cause))
+        log = "" if survey.log.strip() == cause else excerpt(survey.log, 25, 200)
+        return Fault("CE", cause, hint, log, error=_COMPILER_PLACE.sub("", cause))
     frames = [(file, line, "")]
     place = feedback.place_of(frames)
     trace = feedback.traceback(runner.sources, frames)

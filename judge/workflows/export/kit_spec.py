@@ -43,6 +43,7 @@ class _SpecWriter:
                 "output": limits.output / MB,
                 "move": limits.move,
             },
+            **problem.definition.kind_settings,
             **self.kind.kit_keys(problem),
             **self._checker_keys(),
         }
