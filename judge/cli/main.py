@@ -95,7 +95,11 @@ def main() -> NoReturn:
     # An inherited SIG_IGN would make the kernel discard children's exit statuses.
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     try:
-        sys.exit(cli.main(prog_name="judge", standalone_mode=False))
+        status = cli.main(prog_name="judge", standalone_mode=False)
+        if sys.argv[1:2] == ["solve"]:
+            # Its workers have ended and its output is flushed. Taking the interpreter apart would add a tenth.
+            os._exit(status)
+        sys.exit(status)
     except click.ClickException as error:
         error.show()
         sys.exit(2)

@@ -13,6 +13,7 @@ from judge.model.results import CaseResult
 from judge.specs.problem import Group, Problem
 
 _MAX_CASES_PER_JOB = 50
+_MIN_CASES_PER_UNSHARED_JOB = 5
 _JOBS_PER_WORKER = 4  # so that the workers which share a solution finish at about the same time
 
 
@@ -66,7 +67,8 @@ class _GroupBatch(Batch):
 
     def _job_size(self, group: Group, workers: int) -> int:
         most = HOPELESS_GAMES // 2 if group.is_scored_by_wins else _MAX_CASES_PER_JOB
-        return max(1, min(most, self.total // (_JOBS_PER_WORKER * workers)))
+        least = _MIN_CASES_PER_UNSHARED_JOB if workers == 1 else 1
+        return max(least, min(most, self.total // (_JOBS_PER_WORKER * workers)))
 
     def _queued_job(self, tally: GroupTally, indexes: list[int]) -> QueuedJob:
         target = Target(self.problem, tally.group.kind, self.solution, self.limits)

@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any, NamedTuple, TypeGuard
 
 import cachetools
 from msgspec import UNSET
@@ -48,6 +48,11 @@ class ReferenceFailure(JudgeError):
         return f"the reference gets {self.verdict}: {self.message}"
 
 
+class StreamPosition(NamedTuple):
+    stream: int
+    position: int
+
+
 class LoadedProblem:
     """Once it is made, its modules are the active ones, until `suspend`."""
 
@@ -64,7 +69,7 @@ class LoadedProblem:
         if definition.code:
             self.modules = ProblemModules(store, definition.code, definition.libraries.values())
         self.hooks = self._import_code(checkers, guard)
-        self.open_stream: Iterator[Any] = iter(())  # see ProblemCode.stream
+        self.open_streams: dict[StreamPosition, Iterator[Any]] = {}  # see ProblemCode.stream
         self._solutions = cachetools.LRUCache[str, SolutionOnTrial](_SOLUTIONS_REMEMBERED)
         # The answers to fresh cases would fill a disk, and only those of tiny ones come up again.
         self._fresh_answers = cachetools.LRUCache[str, bytes](

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from judge.judging.loaded_problem import LoadedProblem
+from judge.judging.loaded_problem import LoadedProblem, StreamPosition
 from judge.judging.pools.local import LocalPool
 from judge.judging.worker import Query
 from judge.model.cases import Case
@@ -16,6 +16,8 @@ from judge.specs.outline import Outline
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_MAX_ITEMS_AT_ONCE = 32
+_stream_numbers = itertools.count()
 
 
 class InvalidCase(NamedTuple):
@@ -30,18 +32,19 @@ class ProblemCode:
 
     def ask(self, function: Callable[Concatenate[LoadedProblem, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Calls a module-level function in a worker that has the problem loaded. Its errors are raised here."""
-        with self.workers.one_worker() as ask:
-            answer: T = ask(Query(self.digest, functools.partial(function, **kwargs), args))
-            return answer
+        answer: T = self.workers.ask(Query(self.digest, functools.partial(function, **kwargs), args))
+        return answer
 
     def stream(
         self, function: Callable[Concatenate[LoadedProblem, P], Iterable[T]], *args: P.args, **kwargs: P.kwargs
     ) -> Iterator[T]:
-        """Like `ask`, for a generator. Each item is made only when it is wanted."""
-        with self.workers.one_worker() as ask:
-            ask(Query(self.digest, _open_stream, (functools.partial(function, **kwargs), args)))
-            while items := ask(Query(self.digest, _next_of_stream, ())):
-                yield from items
+        """Like `ask`, for a generator. Items are made a few at a time, as they are wanted."""
+        number = next(_stream_numbers)
+        bound_function = functools.partial(function, **kwargs)
+        position = 0
+        while items := self.ask(_items_of_stream, StreamPosition(number, position), bound_function, args):
+            yield from items
+            position += len(items)
 
     @functools.cached_property
     def outline(self) -> Outline:
@@ -62,13 +65,21 @@ class ProblemCode:
         return self.ask(_draw, evidence)
 
 
-def _open_stream(problem: LoadedProblem, function: Callable[..., Iterable[Any]], args: tuple[Any, ...]) -> None:
-    problem.open_stream = iter(function(problem, *args))
-
-
-def _next_of_stream(problem: LoadedProblem) -> list[Any]:
-    """One item, or none at the end."""
-    return list(itertools.islice(problem.open_stream, 1))
+def _items_of_stream(
+    problem: LoadedProblem, start: StreamPosition, function: Callable[..., Iterable[Any]], args: tuple[Any, ...]
+) -> list[Any]:
+    """The next few, or none at the end. No worker is kept from Jobs for a stream, so another may have to catch up."""
+    stream = problem.open_streams.pop(start, None) or itertools.islice(function(problem, *args), start.position, None)
+    items = []
+    try:
+        for item in itertools.islice(stream, min(start.position + 1, _MAX_ITEMS_AT_ONCE)):
+            items.append(item)
+    except (InputError, JudgeError):
+        if not items:
+            raise
+        return items  # the next call starts the stream again, and meets the error first
+    problem.open_streams = {StreamPosition(start.stream, start.position + len(items)): stream}
+    return items
 
 
 def _outline(problem: LoadedProblem) -> Outline:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from msgspec import structs
 
@@ -53,11 +54,11 @@ class GroupResult:
     cases: list[CaseResult]
     barred: bool = False  # a group that it needs has failed
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         return overall_verdict(case.verdict for case in self.cases)
 
-    @property
+    @cached_property
     def score(self) -> float | None:
         if self.verdict == "JE":
             return None
@@ -96,11 +97,11 @@ class Scorecard:
     def cases(self) -> list[CaseResult]:
         return [case for group in self.groups for case in group.cases]
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
         return overall_verdict(group.verdict for group in self.groups)
 
-    @property
+    @cached_property
     def score(self) -> float | None:
         """None after a JE, which is never a zero."""
         return None if self.verdict == "JE" else round(sum(group.score or 0 for group in self.groups), 9)

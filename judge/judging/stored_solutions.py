@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from judge.execution.toolchain import find_toolchain
 from judge.judging.context import Context
 from judge.model.definition import Source
 from judge.model.errors import InputError, JudgeError, unknown_name
@@ -35,7 +34,11 @@ class Lineup(NamedTuple):
 
 def toolchain_of(context: Context, language: str) -> object:
     """Changes when what runs the language is upgraded. Raises JudgeError if that is missing."""
-    return sys.version if language == "python" else find_toolchain(context.extensions.languages[language]).identity
+    if language == "python":
+        return sys.version
+    from judge.execution.toolchain import find_toolchain  # a Python solution starts sooner without it
+
+    return find_toolchain(context.extensions.languages[language]).identity
 
 
 def put_in_store(context: Context, solution: Solution) -> StoredSolution:

@@ -1,6 +1,5 @@
 """Maps Jobs on worker processes of this machine, and puts queries to them."""
 
-import contextlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.connection import wait
@@ -56,19 +55,14 @@ class LocalPool(Pool):
             for process in running:  # after an error, no one waits for these jobs
                 process.dismiss()
 
-    @contextlib.contextmanager
-    def one_worker(self) -> Iterator[Callable[[Query], Any]]:
-        """Gives a function that puts queries to one and the same worker. Jobs go on meanwhile on the others."""
+    def ask(self, query: Query) -> Any:
+        """Jobs go on meanwhile, on the other workers."""
         process = self._take()
-
-        def ask(query: Query) -> Any:
+        try:
             process.send(query)
             while not process.connection.poll(_HEARTBEAT_SECONDS):
                 self.heartbeat()
             return process.receive()
-
-        try:
-            yield ask
         finally:
             self._give_back(process)
 
