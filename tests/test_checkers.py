@@ -1,12 +1,23 @@
+import functools
 import math
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge.model.signature import Signature, python_type
+from judge.model.signature import Signature
+from judge.model.types.compare import first_difference
+from judge.model.types.tree import list_of, parse_type
 from judge.specs import textform
 from judge.specs.checkers import exact, floats, tokens
+
+
+def type_of(value):
+    return list_of(type_of(value[0])) if isinstance(value, list) else parse_type(type(value).__name__)
+
+
+def difference(checker, expected, actual):
+    return first_difference(type_of(expected), expected, actual, functools.partial(checker, {}))
 
 
 @pytest.mark.parametrize(
@@ -20,7 +31,7 @@ from judge.specs.checkers import exact, floats, tokens
     ],
 )
 def test_accepted(checker, expected, actual):
-    assert checker({}, expected, actual) is None
+    assert difference(checker, expected, actual) is None
 
 
 @pytest.mark.parametrize(
@@ -44,7 +55,7 @@ def test_accepted(checker, expected, actual):
     ],
 )
 def test_rejected(checker, expected, actual, message):
-    assert checker({}, expected, actual) == message
+    assert difference(checker, expected, actual) == message
 
 
 def test_a_difference_far_from_the_start_is_the_part_shown():
@@ -70,4 +81,7 @@ def test_the_text_form_loses_nothing(kinds, data):
     arguments = {name: data.draw(VALUES[kind]) for name, kind in signature.arguments.items()}
     assert textform.read_input(signature, textform.write_input(signature, arguments)) == arguments
     for name, kind in signature.arguments.items():
-        assert textform.read_answer(python_type(kind), textform.write_answer(arguments[name])) == arguments[name]
+        assert (
+            textform.read_answer(parse_type(kind), textform.write_answer(parse_type(kind), arguments[name]))
+            == arguments[name]
+        )

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from judge.specs.problem import NO_OVERRIDES
-from judge.specs.textform import answer_line
+from judge.specs.textform import for_diff
 from judge.workflows.solve import solve
 from tests import course_files
 from tests.conftest import ROOT, judge, new_context, write
@@ -40,8 +40,8 @@ def test_the_reference_gives_every_answer(name):
     texts = [line.removeprefix("echo ").partition(" | ")[0].replace("'", "") for line, _ in own]
     with new_context() as context:
         problem = context.load(name)
-        found = [solve(context, problem, problem.reference, text, NO_OVERRIDES) for text in texts]
-    assert [answer_line(result.value, 6) for result in found] == [answer for _, answer in own] != []
+        found = [solve(context, problem, problem.reference, text, NO_OVERRIDES, 6) for text in texts]
+    assert [for_diff(result.value) for result in found] == [answer for _, answer in own] != []
 
 
 @pytest.mark.parametrize(

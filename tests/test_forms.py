@@ -118,7 +118,7 @@ def test_lists_cross_as_typed_data(source):
         ("from judge import hookimpl\n@hookimpl\ndef adds(a, b): return 5", "Is adds meant to be add?"),
         ("class Adder:\n    def summ(self, a, b): return 5", "Is summ meant to be sum?"),
         ("class Adder:\n    def __init__(self, n): pass\n    def sum(self, a, b): return 5", ""),
-        ("class Solution:\n    def add(self, a, b): return 5", "add must be at the top level"),
+        ("class Helper:\n    def add(self, a, b): return 5", "add must be at the top level"),
         ("def add(x): return 5", ""),
         ("def add(a, b, c): return 5", ""),
     ],

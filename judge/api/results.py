@@ -54,6 +54,7 @@ class FailedCase(_Frozen, frozen=True):
     arguments: str
     input: str
     call: str
+    drawing: str
     expected: str
     actual: str
     traceback: str

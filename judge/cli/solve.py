@@ -12,7 +12,7 @@ from judge.model.text import decode, printable
 from judge.reports.failures import explain
 from judge.reports.terminal import verdict
 from judge.specs.problem import LimitOverrides
-from judge.specs.textform import answer_line
+from judge.specs.textform import for_diff
 from judge.workflows import solve as workflow
 
 
@@ -48,12 +48,12 @@ def solve(
     if sys.stdin.isatty():
         shared.notify("type the input, then Ctrl-D")
     text = decode(read_stream(sys.stdin.buffer, "stdin"))
-    result = workflow.solve(context, loaded, chosen, text, LimitOverrides(time_limit, memory_limit))
+    result = workflow.solve(context, loaded, chosen, text, LimitOverrides(time_limit, memory_limit), decimals)
     if isinstance(result, CaseResult):
         return _report_failure(chosen.name, result, one_line)
     if result.printed:
         shared.emit(result.printed, err=True)
-    shared.emit(answer_line(result.value, decimals, one_line))
+    shared.emit(for_diff(result.value, one_line))
     return SUCCESS
 
 

@@ -23,7 +23,7 @@ _GRACE_SECONDS = 1  # for a child that is out of time to say where it was; a dee
 _PATIENCE_SECONDS = 60  # for the supervisor to start or to reap a child
 _KEPT_BYTES = 2**20  # of each stream, in memory
 _READ_BYTES = 2**16
-_MAX_UNREAD_MESSAGES = MAX_THREADS  # each thread may report a crash
+_MAX_UNREAD_MESSAGES = 4 * MAX_THREADS  # room for a crash of each thread, or for the first answers of a class
 _CLOSED = -1  # in place of a descriptor
 
 
@@ -84,6 +84,7 @@ class Process:
         if stdout is not None:
             self.buffers[stdout] = self.stdout
         self.printed = 0
+        self.bytes_received = 0  # on the channel
         self.cpu_at_last_print = 0.0
 
         # What goes to the child.
@@ -304,6 +305,7 @@ class Process:
         buffer = self.buffers[stream]
         if stream == self.channel:
             buffer += data
+            self.bytes_received += len(data)
             self._take_messages(buffer)
         else:
             self._keep_output(buffer, data)

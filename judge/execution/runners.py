@@ -1,6 +1,5 @@
-"""A solution made ready to run: Python loaded into a warm supervisor, or any other language compiled."""
+"""A solution made ready to run. See python_runner.py and command_runner.py."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -8,30 +7,12 @@ from pathlib import Path
 import msgspec
 
 from judge.execution import messages
-from judge.execution.packages import package_files
+from judge.execution.drivers.call_code import CallWriter
 from judge.execution.process import Process
-from judge.execution.supervisor import Input, Supervisor, stack_for
-from judge.execution.system import System
-from judge.model.definition import LanguageSetup, Source
-from judge.model.errors import JudgeError
-from judge.model.files import MB, Tree, file_suffix
+from judge.execution.supervisor import Input, Supervisor
+from judge.model.files import Tree
 from judge.model.language import Language
 from judge.model.limits import Limits
-from judge.model.signature import RAW_TEXT, Interface
-from judge.model.sourcetext import offers_to
-from judge.model.store import Store
-from judge.model.text import decode
-
-_PYTHON_DRIVER = "judge_driver.py"
-_MAX_RUNTIME_STACK = 1024 * MB  # the JVM takes no more
-_MIN_RUNTIME_HEAP_MB = 32
-_SURVEY_LIMITS = Limits(time=10, memory=1024 * MB, output=64 * MB)
-# Standard modules that do nothing but define things, and so may be imported ahead of time.
-_PRELOADABLE = frozenset(
-    """__future__ abc array asyncio bisect cmath collections concurrent contextlib copy dataclasses datetime
-    decimal enum fileinput fractions functools graphlib heapq io itertools logging math numbers operator
-    pathlib pprint queue random re statistics string struct tempfile textwrap threading typing""".split()  # noqa: SIM905
-)
 
 
 class Mode(msgspec.Struct, frozen=True):
@@ -50,6 +31,7 @@ class Runner:
     sources: Tree
     supervisor: Supervisor | None = None
     language: Language | None = None
+    call_writer: CallWriter | None = None  # if the judge calls its function or class
 
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         raise NotImplementedError
@@ -62,167 +44,3 @@ class Runner:
     def close(self) -> None:
         if self.supervisor:
             self.supervisor.close()
-
-
-class PythonRunner(Runner):
-    supervisor: Supervisor
-
-    def __init__(
-        self,
-        system: System,
-        store: Store,
-        source: Source,
-        interface: Interface | None,
-        imports: list[str],
-        setup: LanguageSetup,
-        mode: Mode,
-    ) -> None:
-        """Without an `interface`, the solution can only be a program."""
-        self.sources = store.get(source.files, Tree)
-        interface = interface or Interface(RAW_TEXT)
-        signature = interface.signature
-        move = interface.move
-        self.is_bot = bool(move)
-        self.driver_imports: dict[str, str] = {}  # the solution's file, by each name under which a driver imports it
-        entry = source.entry
-        if mode.driven:
-            self._add_driver(setup, source.entry)
-            entry = _PYTHON_DRIVER
-        self.supervisor = Supervisor(
-            system,
-            self.sources,
-            "python",
-            mode.fatal,
-            package=source.package,
-            entry=entry,
-            attribute=source.attribute,
-            function=signature.function,
-            arguments=list(signature.arguments),
-            aliases=signature.aliases,
-            seeded=mode.seeded,
-            optional=list(signature.optional),
-            move=(move.function, list(move.arguments)) if move else None,
-        )
-        with self.supervisor.closed_on_error():
-            self.survey = self._survey()
-            if not self.survey.error:
-                libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
-                self._load(imports, libraries)
-
-    def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
-        if not self.survey.plugin:
-            order = "program"
-        elif self.is_bot:
-            order = "bot"
-        else:
-            order = "plugin"
-        return self.supervisor.start(limits, stdin, order, args)
-
-    def _add_driver(self, setup: LanguageSetup, entry: str) -> None:
-        """The driver imports, as `solution`, the file that has most of what it needs."""
-        driver = next(iter(setup.driver.values()))
-        candidates = [name for name in self.sources if file_suffix(name) == ".py" or name == entry]
-        if candidates:
-            solution = max(candidates, key=lambda name: (offers_to(driver, decode(self.sources[name])), name == entry))
-            self.driver_imports["solution"] = solution
-            if included_name := setup.includes.removesuffix(".py"):
-                self.driver_imports[included_name] = solution
-        self.sources = self.sources | {_PYTHON_DRIVER: driver.encode()}
-
-    def _survey(self) -> messages.Survey:
-        with self.supervisor.start(_SURVEY_LIMITS, order="survey") as process:
-            reply = process.receive()
-            outcome = process.finish()
-        if isinstance(reply, messages.Value):
-            return msgspec.convert(reply.value, messages.Survey)
-        cause = f"it passed the {outcome.breach} limit" if outcome.breach else "it crashed the compiler"
-        return messages.Survey(error=messages.CompileError(f"the code could not be compiled: {cause}"))
-
-    def _load(self, allowed_imports: list[str], libraries: dict[str, str]) -> None:
-        """Hand the compiled solution to the supervisor. `libraries` are paths by import name."""
-        used_packages = {name.partition(".")[0] for name in self.survey.imports}
-        plan = {
-            "grants": _import_grants(used_packages, allowed_imports, libraries),
-            "preload": self._modules_to_preload(used_packages, _PRELOADABLE | {*allowed_imports, *libraries}),
-            "code": self.survey.code,
-            "entry": self.survey.entry,
-            "driver_imports": self.driver_imports,
-            "thread_pools": "multiprocessing" in used_packages,
-        }
-        self.supervisor.load(plan)
-
-    def _modules_to_preload(self, used_packages: set[str], safe_packages: frozenset[str]) -> list[str]:
-        modules = {*used_packages, *self.survey.imports}
-        if "numpy" in used_packages and self.survey.mentions_random:
-            modules.add("numpy.random")
-        return sorted(
-            name for name in modules if name.partition(".")[0] in safe_packages and not name.endswith("__main__")
-        )
-
-
-def _import_grants(used_packages: set[str], allowed_imports: list[str], libraries: dict[str, str]) -> dict[str, str]:
-    """The paths that the solution may import, by name."""
-    packages = set(allowed_imports) - sys.stdlib_module_names
-    # What a library imports is not surveyed, so with one, all that the problem allows is granted.
-    if not libraries:
-        packages &= used_packages
-    grants = dict(libraries)
-    for name in packages:
-        grants.update(package_files(name))
-    return grants
-
-
-class CommandRunner(Runner):
-    language: Language
-
-    def __init__(
-        self, system: System, store: Store, source: Source, language: Language, setup: LanguageSetup, mode: Mode
-    ) -> None:
-        from judge.execution import compiling, toolchain  # a Python solution starts sooner without them
-
-        self.language = language
-        self.toolchain = toolchain.find_toolchain(language)
-        flags = language.flags if setup.flags is None else setup.flags
-        if mode.sanitized:
-            extra_flags = language.sanitize
-        else:
-            extra_flags = compiling.quick_start_flags(system, store, self.toolchain)
-        self.flags = f"{flags} {extra_flags}"
-        self.commands: dict[Limits, list[str]] = {}
-        driver = setup if mode.driven else None
-        build = compiling.build(system, store, self.toolchain, source, driver, self.flags)
-        self.sources = build.sources
-        self.main = build.main
-        if build.error:
-            self.survey = messages.Survey(error=messages.CompileError(build.error), log=build.log)
-            return
-        self.survey = messages.Survey(log=build.log)
-        self.supervisor = Supervisor(
-            system,
-            build.files,
-            "command",
-            mode.fatal,
-            reads=self.toolchain.readable(compiling.private_paths(store), compiling=False),
-            # Runtimes and sanitizers look at their own /proc entry. Granting it costs a plain program time.
-            own_proc=mode.sanitized or not toolchain.runs_natively(language),
-            toolchain_home=self.toolchain.home,
-            sanitize=mode.sanitized,
-        )
-
-    def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
-        if self.supervisor is None:
-            raise JudgeError("a program that does not compile was started")
-        command = self.commands.get(limits)
-        if command is None:
-            command = self._run_command(limits, self.supervisor.root)
-            self.commands[limits] = command
-        if self.language.runtime_mb:
-            limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)
-        return self.supervisor.start(limits, stdin, command=[*command, *args])
-
-    def _run_command(self, limits: Limits, build_folder: str) -> list[str]:
-        heap_mb = max(limits.memory // MB, _MIN_RUNTIME_HEAP_MB)
-        stack_kb = min(stack_for(limits), _MAX_RUNTIME_STACK) // 1024
-        return self.toolchain.command(
-            self.language.run, self.flags, [], out=build_folder, main=self.main, memory=heap_mb, stack=stack_kb
-        )

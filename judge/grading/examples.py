@@ -1,7 +1,6 @@
 """A failing input that a student may see. None is ever derived from a hidden case."""
 
 import functools
-from types import UnionType
 
 from msgspec import UNSET, structs
 
@@ -18,8 +17,8 @@ from judge.model.errors import JudgeError
 from judge.model.fingerprints import fingerprint
 from judge.model.jobs import AnswerJob, JudgeJob, Target
 from judge.model.results import FAILURES, CaseResult, Details, smallest_failure
-from judge.model.signature import python_type
 from judge.model.store import cache_key, seed_from
+from judge.model.types.codec import blank_value
 from judge.specs.problem import Problem
 
 _FRESH_CASES = 100
@@ -85,8 +84,8 @@ class ExampleFinder:
         """What goes wrong as the solution is loaded, on a blank input, so that it can tell nothing of a case."""
         if self.kind.is_dialogue:
             return None
-        arguments = self.problem.definition.signature.arguments
-        blank = {name: _blank_value(written_type) for name, written_type in arguments.items()}
+        types = self.problem.definition.signature.input_types
+        blank = {name: blank_value(value_type) for name, value_type in types.items()}
         [result] = yield from run_job(AnswerJob(target, [Case("", "", blank)]))
         return _without_its_case(result) if isinstance(result, CaseResult) and result.verdict == "CE" else None
 
@@ -134,12 +133,6 @@ class ExampleFinder:
 
 def _fingerprints(problem: LoadedProblem, cases: list[Case]) -> frozenset[str]:
     return frozenset(fingerprint(problem.arguments(case)) for case in cases)
-
-
-def _blank_value(written_type: str) -> object:
-    """Zero, an empty text or list, or None."""
-    value_type = python_type(written_type)
-    return None if isinstance(value_type, UnionType) else value_type()
 
 
 def _without_its_name(result: CaseResult) -> CaseResult:

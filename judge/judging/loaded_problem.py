@@ -107,7 +107,7 @@ class LoadedProblem:
         sanitized: bool = False,
     ) -> Trial:
         if solution not in self._solutions:
-            self._solutions[solution] = SolutionOnTrial(solution, self.store, self.definition)
+            self._solutions[solution] = SolutionOnTrial(solution, self.store, self.definition, self.runners.interface)
         on_trial = self._solutions[solution]
         return Trial(
             all_kinds()[kind], self.runners, self.hooks, on_trial, case, arguments, expected, limits, sanitized
@@ -115,6 +115,9 @@ class LoadedProblem:
 
     def write_input(self, arguments: Arguments) -> Text:
         return self.kind.write_input(self.hooks, arguments)
+
+    def write_answer(self, arguments: Arguments, answer: Any, decimals: int | None = None) -> Text:
+        return self.kind.write_answer(self.definition.signature, arguments, answer, decimals)
 
     def read_input(self, text: str) -> Arguments:
         return self.kind.read_input(self.hooks, text)
@@ -135,7 +138,7 @@ class LoadedProblem:
             assert case.arguments is not None
             return {name: self._resolved(value) for name, value in case.arguments.items()}
         definition = self.definition
-        made_by = (definition.kind, definition.code, definition.libraries, definition.signature.arguments)
+        made_by = (definition.kind, definition.code, definition.libraries, definition.signature)
         key = cache_key("input", judge.__version__, made_by, case.generator, case.seed)
         if cached := self.store.recall(key):
             return dict(json.loads(cached))
@@ -157,7 +160,10 @@ class LoadedProblem:
             seconds = max(10, _REFERENCE_TIME_FACTOR * self.definition.limits.time)
             encoded = self._run_reference(case, arguments, seconds)
             self.store.remember(key, encoded)
-        return self._decoded(encoded)
+        answer = self._decoded(encoded)
+        for index, listed in case.some_answers.items():
+            answer[index] = listed
+        return answer
 
     def fresh_answer(self, case: Case, arguments: Arguments) -> Any:
         """For a case of a search. The reference has less time, and its answer is cached only in memory."""

@@ -10,9 +10,8 @@ from judge.model.cases import Case
 from judge.model.errors import InputError
 from judge.model.files import display_path, find_ignoring_case, read_text, write_file
 from judge.model.results import Evidence
-from judge.model.signature import Arguments, python_type
+from judge.model.signature import Arguments
 from judge.model.store import digest
-from judge.specs import textform
 from judge.specs.hooks import Hooks
 
 
@@ -51,8 +50,8 @@ def save_input(kind: Kind, hooks: Hooks, evidence: Evidence, folder: Path) -> Pa
     path = folder / f"{digest(data)[:8]}{suffix}"
     write_file(path, data)
     if has_answer:
-        answer = textform.write_answer(evidence.expected).rstrip("\n") + "\n"
-        write_file(path.with_suffix(".ans"), answer.encode(errors="surrogateescape"))
+        answer = longtext.whole(kind.write_answer(hooks.signature, evidence.arguments, evidence.expected))
+        write_file(path.with_suffix(".ans"), (answer.rstrip("\n") + "\n").encode(errors="surrogateescape"))
     return path
 
 
@@ -69,7 +68,7 @@ def read_saved_input(kind: Kind, hooks: Hooks, path: Path) -> Case:
         raise InputError(cause, hint=f"Add {path.stem}.ans.", place=place)
     answer_text = read_text(answer_file)
     try:
-        answer = textform.read_answer(python_type(hooks.signature.returns), answer_text)
+        answer = kind.read_answer(hooks.signature, arguments, answer_text)
     except InputError as error:
         raise error.at(f"{display_path(answer_file)}:{error.place}") from None
     return Case(name, SAVED_GROUP, arguments, answer)

@@ -41,3 +41,4 @@ class Case(Struct, frozen=True):
     worth: float = 0  # the most that a checker program may give it, if one may score it
     strict: bool = False  # in a game, a blunder is WA
     unscored: bool = False  # its group has no points, so a score from a checker program is ignored
+    some_answers: dict[int, Any] = {}  # of a class, by the call's index; the reference gives the rest

@@ -49,6 +49,7 @@ class Definition(Struct, frozen=True, kw_only=True):
     generator_program: str | None = None  # stands in for every generator
     move: Signature | None = None  # a game's; the signature then makes the bot
     options: dict[str, str] = {}  # a game's defaults
+    forbid: dict[str, list[str]] = {}  # names, by language
     kind_settings: dict[str, Any] = {}  # the spec's values for its kind's `own_keys`
 
     @property

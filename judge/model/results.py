@@ -45,14 +45,15 @@ class Details(Struct, frozen=True, omit_defaults=True):
     printed: str = ""
     hint: str = ""
     evidence: Evidence | None = None
-    call: str = ""  # of a Python function, as its author would write it
+    call: str = ""  # as code in the solution's language
+    drawing: str = ""  # of the trees in the input
 
     def labelled_input(self) -> dict[str, str]:
         """The ways to show the input, by their labels. A call says it all, but a grid is easier to read in rows."""
         if not self.call:
-            return {"args": self.arguments, "input": self.input}
+            return {"args": self.arguments, "input": self.input, "tree": self.drawing}
         is_grid = not self.arguments and "\n" in self.input
-        return {"call": self.call, "input": self.input if is_grid else ""}
+        return {"call": self.call, "input": self.input if is_grid else "", "tree": self.drawing}
 
 
 class Played(Struct, frozen=True):

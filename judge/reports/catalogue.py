@@ -39,7 +39,7 @@ def statement(problem: dict[str, Any]) -> str:
     blocks = [
         heading(printable(problem["title"])),
         printable(problem["statement"].expandtabs()).strip(),
-        "\n".join([heading("Your solution"), *_what_to_write(problem), *_limits(problem)]),
+        "\n".join([heading("Your solution"), *_what_to_write(problem), *_limits(problem), *_rules(problem)]),
         table(["group", "points", "cases", "access", "points for"], rows, right=["points", "cases"]),
     ]
     for example in problem["examples"]:
@@ -70,6 +70,11 @@ def _limits(problem: dict[str, Any]) -> list[str]:
         *labelled("but", ", ".join(exceptions)),
         *labelled("imports", " and ".join(["the standard library", *problem["imports"]])),
     ]
+
+
+def _rules(problem: dict[str, Any]) -> list[str]:
+    lines = [f"in {language}: {', '.join(names)}" for language, names in problem["forbid"].items()]
+    return ["  You may not use:", *(f"    {line}" for line in lines)] if lines else []
 
 
 def _group_row(group: dict[str, Any]) -> list[object]:

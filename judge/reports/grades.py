@@ -59,7 +59,7 @@ def _symptom(cluster: FailureCluster) -> str:
     if example.verdict != "WA":
         return f"{text}; {clip(example.error, 100)}"
     details = example.details
-    given = (details.call or details.input.replace("\n", " ")) if details else ""
+    given = " ".join((details.call or details.input).split("\n")) if details else ""
     if given:
         return f"{text}; on {clip(given, 50)} {clip(example.message, 100)}"
     return f"{text}; {clip(example.message, 100)}"

@@ -18,7 +18,7 @@ Rerun = Callable[[Problem, str, CaseResult], str]
 
 _NUMERIC_COLUMNS = ("score", "passed", "won", "rate", "time", "memory")
 _CASE_FIELDS = ("name", "group", "verdict", "score", "cpu_ms", "wall_ms", "memory_kb", "message")
-_DETAIL_FIELDS = ("arguments", "input", "expected", "actual", "traceback", "printed", "hint", "call")
+_DETAIL_FIELDS = ("arguments", "input", "expected", "actual", "traceback", "printed", "hint", "call", "drawing")
 
 
 def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:

@@ -1,6 +1,5 @@
 """The result of `judge stress`."""
 
-import math
 import textwrap
 from typing import Any
 
@@ -9,11 +8,13 @@ from msgspec import UNSET, structs
 from judge.judging.failure_search import FamilyCoverage
 from judge.judging.kinds import kind_of
 from judge.model.files import display_path
+from judge.model.results import Evidence
 from judge.model.text import count_of, printable
 from judge.reports.command_lines import command_line, rerun_line, shell_word
 from judge.reports.drawing import draw, panes
 from judge.reports.failures import explain
 from judge.reports.terminal import heading, labelled, table, verdict
+from judge.specs.problem import Problem
 from judge.workflows.options import RunOptions
 from judge.workflows.stress import Failure, Stress
 
@@ -147,19 +148,19 @@ def as_data(stress: Stress) -> dict[str, Any]:
         "cases_tried": stress.search.tried,
         "families": families,
         "notes": notes(stress),
-        "failure": stress.failure and _failure_data(stress.failure),
+        "failure": stress.failure and _failure_data(stress.problem, stress.failure),
     }
 
 
-def _failure_data(failure: Failure) -> dict[str, Any]:
+def _failure_data(problem: Problem, failure: Failure) -> dict[str, Any]:
     result = failure.result
-    evidence = result.evidence
+    evidence = result.evidence and json_evidence(problem, result.evidence)
     return {
         "verdict": result.verdict,
         "message": result.message,
-        "arguments": for_json(evidence and evidence.arguments),
-        "expected": for_json(evidence and evidence.expected),
-        "actual": for_json(evidence and evidence.actual),
+        "arguments": evidence and evidence.arguments,
+        "expected": evidence and evidence.expected,
+        "actual": evidence and evidence.actual,
         "family": failure.found.family.name,
         "size": failure.found.size,
         "shrunk": bool(failure.shrunk),
@@ -168,12 +169,8 @@ def _failure_data(failure: Failure) -> dict[str, Any]:
     }
 
 
-def for_json(value: Any) -> Any:
-    """JSON has no nan or infinity, so they become text."""
-    if isinstance(value, dict):
-        return {name: for_json(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [for_json(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    return None if value is UNSET else value
+def json_evidence(problem: Problem, evidence: Evidence) -> Evidence:
+    """An answer that there is none of becomes None."""
+    expected = None if evidence.expected is UNSET else evidence.expected
+    actual = None if evidence.actual is UNSET else evidence.actual
+    return kind_of(problem).as_json(problem.definition.signature, Evidence(evidence.arguments, expected, actual))

@@ -8,8 +8,9 @@ import click
 
 from judge.model.text import clip, count_of, printable
 from judge.reports import run
-from judge.reports.stress import for_json
+from judge.reports.stress import json_evidence
 from judge.reports.terminal import heading, table
+from judge.specs.problem import Problem
 from judge.workflows.verify.findings import Check
 from judge.workflows.verify.survivors import Survivor
 from judge.workflows.verify.workflow import Verification
@@ -25,7 +26,7 @@ def as_text(verification: Verification) -> str:
         rows += [["", "", f"- {printable(clip(note, 200))}"] for note in check.notes]
     blocks = [f"{heading(verification.problem.name)}\n{table(['check', 'result', ''], rows)}"]
     if verification.survivors:
-        lines = [_describe_survivor(survivor) for survivor in verification.survivors]
+        lines = [_describe_survivor(verification.problem, survivor) for survivor in verification.survivors]
         blocks.append("\n".join([heading("Mutants that pass every case"), *lines]))
     blocks.append(_summary(verification.checks))
     return "\n\n".join(blocks)
@@ -40,14 +41,17 @@ def _summary(checks: list[Check]) -> str:
     return f"{text}."
 
 
-def _killing_case(survivor: Survivor) -> dict[str, Any] | None:
+def _killing_case(problem: Problem, survivor: Survivor) -> dict[str, Any] | None:
     """As a spec would list it."""
     evidence = survivor.failure.evidence if survivor.failure else None
-    return dict(for_json(evidence.arguments | {"answer": evidence.expected})) if evidence else None
+    if evidence is None:
+        return None
+    evidence = json_evidence(problem, evidence)
+    return evidence.arguments | {"answer": evidence.expected}
 
 
-def _describe_survivor(survivor: Survivor) -> str:
-    case = _killing_case(survivor)
+def _describe_survivor(problem: Problem, survivor: Survivor) -> str:
+    case = _killing_case(problem, survivor)
     if not survivor.failure:
         outcome = f"no difference in {count_of(survivor.cases_tried, 'fresh case')}: it may be equivalent"
     elif case and len(json.dumps(case)) <= _MAX_CASE_CHARACTERS:
@@ -65,17 +69,17 @@ def as_data(verification: Verification) -> dict[str, Any]:
         "passed": not verification.failed,
         "checks": [asdict(check) for check in verification.checks],
         "suggested_time_limits": verification.suggested,
-        "survivors": [_survivor_data(survivor) for survivor in verification.survivors],
+        "survivors": [_survivor_data(verification.problem, survivor) for survivor in verification.survivors],
         "results": run.as_data(verification.results),
     }
 
 
-def _survivor_data(survivor: Survivor) -> dict[str, Any]:
+def _survivor_data(problem: Problem, survivor: Survivor) -> dict[str, Any]:
     return {
         "file": survivor.file,
         "line": survivor.mutant.line,
         "before": survivor.mutant.before,
         "after": survivor.mutant.after,
         "cases_tried": survivor.cases_tried,
-        "case": _killing_case(survivor),
+        "case": _killing_case(problem, survivor),
     }

@@ -1,5 +1,6 @@
 """The built-in checkers. Each returns None for a right answer, or names the first difference.
 
+They compare two texts or two scalars, and `types/compare.py` applies them to each part of a larger answer.
 They read texts piece by piece, so the memory that they need does not grow with the output.
 """
 
@@ -13,11 +14,9 @@ from typing import Any
 from judge.model import longtext
 from judge.model.longtext import CHUNK, Text
 from judge.model.signature import Arguments
-from judge.model.text import clip, count_of
+from judge.model.text import clip
+from judge.model.types.compare import Comparison
 from judge.specs.textform import FLOAT
-
-Comparison = Callable[[Any, Any], str | None]
-"""Takes what was expected and what came. Returns None if they agree, or else how they differ."""
 
 _CONTEXT_CHARACTERS = 15  # shown before the first difference in a long token or line
 _WHITESPACE = " \t\n\r\f\v"
@@ -34,18 +33,18 @@ def exact(arguments: Arguments, expected: Any, actual: Any) -> str | None:
     """Equal values. Texts may differ in line endings, trailing spaces and blank lines around them."""
     if _are_texts(expected, actual):
         return _compare_texts(expected, actual, _trimmed_lines, "line", _equal)
-    return _compare_values(expected, actual, _equal)
+    return _equal(expected, actual)
 
 
 def tokens(arguments: Arguments, expected: Any, actual: Any) -> str | None:
     """Like `exact`, but texts may differ in any whitespace."""
-    return _compare_values(expected, actual, _token_by_token(_equal))
+    return _token_by_token(_equal)(expected, actual)
 
 
 def floats(arguments: Arguments, expected: Any, actual: Any, tolerance: float = 1e-6) -> str | None:
     """Like `tokens`, but numbers may differ by an absolute or a relative `tolerance`."""
     compare_token = _within_tolerance(absolute=tolerance, relative=tolerance, otherwise=_equal)
-    return _compare_values(expected, actual, _token_by_token(compare_token))
+    return _token_by_token(compare_token)(expected, actual)
 
 
 def kattis(arguments: Arguments, expected: Any, actual: Any, flags: Sequence[str] = ()) -> str | None:
@@ -80,26 +79,6 @@ def kattis_settings(flags: Sequence[str]) -> dict[str, float]:
 
 STREAMING = (exact, tokens, floats, kattis)
 """These take a long text as a path. Any other checker gets it as a string."""
-
-
-def _compare_values(expected: Any, actual: Any, compare_item: Comparison, path: str = "") -> str | None:
-    """Go through nested lists. `path` holds the indexes so far, such as [2][0]."""
-    if expected == actual:
-        return None
-    if isinstance(expected, list) and isinstance(actual, list):
-        for index, (expected_item, actual_item) in enumerate(zip(expected, actual, strict=False)):
-            if expected_item == actual_item:
-                continue
-            if difference := _compare_values(expected_item, actual_item, compare_item, f"{path}[{index}]"):
-                return difference
-        if len(expected) == len(actual):
-            return None
-        difference = f"expected {count_of(len(expected), 'item')}, got {len(actual):,}"
-    else:
-        difference = compare_item(expected, actual)
-    if difference and path:
-        return f"at {path}: {difference}"
-    return difference
 
 
 def _compare_texts(

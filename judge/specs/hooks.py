@@ -1,5 +1,6 @@
 """Calls into a problem's own code, with what comes back checked. Only a worker makes these calls."""
 
+import functools
 import itertools
 import marshal
 from collections.abc import Callable, Iterator, Mapping
@@ -18,12 +19,17 @@ from judge.model.drawing import Drawing
 from judge.model.errors import InputError
 from judge.model.randomness import Random
 from judge.model.results import Evidence
-from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, Signature, python_type
+from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, Signature
+from judge.model.types.codec import Mismatch, from_plain, plain_argument
+from judge.model.types.compare import Comparison, first_difference
+from judge.model.types.tree import Type
 from judge.specs import checkers, textform
 from judge.specs.guard import Guard
 from judge.specs.outline import Outline, parameters_of
 
 Functions = Mapping[str, Callable[..., Any]]
+_TEXT = Type("str")
+_WITHOUT_SHARING = 2  # the last version of marshal that keeps no references
 
 
 class Hooks:
@@ -34,6 +40,7 @@ class Hooks:
     ) -> None:
         self.definition = definition
         self.signature = definition.signature
+        self._input_types = definition.signature.input_types
         self._guard = guard
         manager = plugin_manager(ProblemHooks, SharedHooks)
         self._hook = manager.hook
@@ -57,8 +64,8 @@ class Hooks:
     def generate_arguments(self, generator: Call, seed: int) -> Arguments:
         with self._guard(f"the generator {generator}", refusals=(InputError,)):
             arguments = _typed_arguments(self._call_generator(generator, seed), self.signature)
-            for name, written_type in self.signature.arguments.items():
-                if "int" in written_type and _has_long_integer(arguments[name]):
+            for name, value_type in self._input_types.items():
+                if value_type.contains("int") and _has_long_integer(arguments[name]):
                     raise ValueError(f"it made {TOO_MANY_DIGITS}")
             return arguments
 
@@ -73,22 +80,40 @@ class Hooks:
         if "judge_validate" not in self._defined:
             return
         with self._guard("the validator", refusals=(InputError, ValueError, AssertionError)):
-            if self._hook.judge_validate(arguments=_copy_arguments(arguments)):
+            if self._hook.judge_validate(arguments=self._for_hook(arguments)):
                 raise TypeError("judge_validate must return nothing, and raise InputError to refuse an input")
+
+    def _for_hook(self, arguments: Arguments) -> Arguments:
+        """A copy, with real tuples, sets and dicts. A game's options have no types."""
+        types = self._input_types
+        return {name: from_plain(types.get(name, _TEXT), _copy(value)) for name, value in arguments.items()}
+
+    def _answer_for_hook(self, arguments: Arguments, answer: Any) -> Any:
+        return None if answer is UNSET else from_plain(self.signature.answer_type(arguments), _copy(answer))
+
+    @functools.cached_property
+    def built_in_comparison(self) -> Comparison | None:
+        """The problem's checker, if it is one of those that can compare any two parts of an answer."""
+        checker = self.definition.checker
+        check = self._checkers.get(checker.name)
+        return functools.partial(check, {}, **checker.parameters) if check and check in checkers.STREAMING else None
 
     def check(self, arguments: Arguments, expected: Any, actual: Any, flags: list[str]) -> str | None:
         """What is wrong with an answer, or None."""
         checker = self.definition.checker
-        is_built_in = self._checkers.get(checker.name) in checkers.STREAMING
-        if is_built_in and not flags and longtext.identical(expected, actual):
+        compare = self.built_in_comparison
+        if compare and not flags and longtext.identical(expected, actual):
             return None  # the usual case, without the cost of the guard
-        parameters = {**checker.parameters, "flags": flags} if flags else checker.parameters
+        extra = {"flags": flags} if flags else {}
         with self._guard(f"the checker '{checker.name}'"):
-            check = self._checkers[checker.name]
-            if is_built_in:
-                difference = check(arguments, expected, actual, **parameters)
-            else:
-                difference = check(_copy_arguments(arguments), _copy(expected), _copy(actual), **parameters)
+            if compare:
+                answer_type = self.signature.answer_type(arguments)
+                compare = functools.partial(compare, **extra)
+                if answer_type.is_scalar:  # the checker has the last word on a whole text, equal or not
+                    return compare(expected, actual)
+                return first_difference(answer_type, expected, actual, compare)
+            answers = [self._answer_for_hook(arguments, answer) for answer in (expected, actual)]
+            difference = self._checkers[checker.name](self._for_hook(arguments), *answers, **checker.parameters | extra)
             if difference is None or (isinstance(difference, str) and difference):
                 return difference
             raise TypeError(f"a checker must return None, or a text that says what is wrong; not {difference!r}")
@@ -98,7 +123,7 @@ class Hooks:
         if "judge_write_input" not in self._defined:
             return None
         with self._guard("judge_write_input"):
-            texts = self._hook.judge_write_input(arguments=_copy(arguments))
+            texts = self._hook.judge_write_input(arguments=self._for_hook(arguments))
             return msgspec.convert(texts[0], str) if texts else None
 
     def read_input(self, text: str) -> Arguments | None:
@@ -109,7 +134,7 @@ class Hooks:
 
     def smaller_inputs(self, arguments: Arguments) -> Iterator[Arguments]:
         with self._guard("judge_shrink"):
-            offers = itertools.chain(*self._hook.judge_shrink(arguments=_copy(arguments)))
+            offers = itertools.chain(*self._hook.judge_shrink(arguments=self._for_hook(arguments)))
         while True:
             with self._guard("judge_shrink"):
                 offer = next(offers, None)
@@ -119,10 +144,13 @@ class Hooks:
             yield candidate
 
     def draw_case(self, evidence: Evidence) -> Drawing | None:
-        expected = None if evidence.expected is UNSET else _copy(evidence.expected)
-        actual = None if evidence.actual is UNSET else _copy(evidence.actual)
+        if "judge_draw_case" not in self._defined:
+            return None
+        arguments = self._for_hook(evidence.arguments)
+        expected = self._answer_for_hook(evidence.arguments, evidence.expected)
+        actual = self._answer_for_hook(evidence.arguments, evidence.actual)
         with self._guard("judge_draw_case"):
-            drawn = self._hook.judge_draw_case(arguments=_copy(evidence.arguments), expected=expected, actual=actual)
+            drawn = self._hook.judge_draw_case(arguments=arguments, expected=expected, actual=actual)
             return _checked_drawing(drawn[0]) if drawn else None
 
     def play(self, game: Any, progress: Callable[[], int]) -> float:
@@ -158,14 +186,13 @@ class Hooks:
 
 
 def _typed_arguments(returned: Any, signature: Signature) -> Arguments:
-    types = signature.arguments
+    types = signature.input_types
     if not isinstance(returned, dict) or set(returned) != set(types):
         raise TypeError(f"it must return a dict with the keys {', '.join(types)}")
     try:
-        plain = msgspec.to_builtins(returned, enc_hook=lambda array: array.tolist())
-        return {name: msgspec.convert(plain[name], python_type(written)) for name, written in types.items()}
-    except (msgspec.ValidationError, AttributeError) as error:
-        raise TypeError(f"what it returned does not fit the signature: {error}") from None
+        return {name: _copy(plain_argument(value_type, returned[name], name)) for name, value_type in types.items()}
+    except Mismatch as mismatch:
+        raise TypeError(f"what it returned does not fit the signature: it has {mismatch}") from None
 
 
 def _checked_drawing(returned: Any) -> Drawing:
@@ -180,16 +207,12 @@ def _checked_drawing(returned: Any) -> Drawing:
 def _has_long_integer(value: Any) -> bool:
     if isinstance(value, list):
         return any(map(_has_long_integer, value))
-    return value is not None and value.bit_length() > 3 * MAX_DIGITS and abs(value) >= 10**MAX_DIGITS
+    return isinstance(value, int) and value.bit_length() > 3 * MAX_DIGITS and abs(value) >= 10**MAX_DIGITS
 
 
 def _copy(value: Any) -> Any:
-    """So that a hook that sorts its argument does not change the case."""
-    return longtext.whole(value) if isinstance(value, Path) else marshal.loads(marshal.dumps(value))
-
-
-def _copy_arguments(arguments: Arguments) -> Arguments:
-    return {name: _copy(value) for name, value in arguments.items()}
+    """So that a hook that sorts its argument does not change the case. Rows that were one list become several."""
+    return longtext.whole(value) if isinstance(value, Path) else marshal.loads(marshal.dumps(value, _WITHOUT_SHARING))
 
 
 def _merged(answers: list[Any]) -> Functions:

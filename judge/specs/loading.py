@@ -16,6 +16,7 @@ from judge.model.files import HEADERS, display_path, find_ignoring_case, read_te
 from judge.model.signature import RAW_TEXT
 from judge.model.store import Store
 from judge.specs import nodes, typed
+from judge.specs.forbid import read_forbid
 from judge.specs.groups import GroupReader, read_call
 from judge.specs.kind_rules import KindRules
 from judge.specs.limits import read_language_limits, read_limits
@@ -163,6 +164,7 @@ class _SpecReader:
             checker_program=self._checker_program(),
             move=spec.game.move if spec.game else None,
             options={name: option.default for name, option in options.items()},
+            forbid=read_forbid(spec.forbid, self.root.find("forbid")),
             kind_settings=self.kind_settings,
         )
 

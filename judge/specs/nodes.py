@@ -30,6 +30,7 @@ class Node:
     line: int = 0
     quoted: bool = False
     key_line: int = 0  # where a mapping names this value
+    key_quoted: bool = False
 
     @property
     def place(self) -> str:
@@ -212,5 +213,6 @@ def _as_mapping(keys_and_values: list[Node]) -> dict[str, Node]:
             merged.update(value.value)
         else:
             value.key_line = key.line
+            value.key_quoted = key.quoted
             written[key.value] = value
     return merged | written

@@ -109,6 +109,7 @@ class Spec(Strict):
     checker: str | Parameters | None = None
     checker_program: CheckerProgramSpec | None = None
     languages: dict[str, LanguageSpec] = {}
+    forbid: dict[str, list[str]] = {}
     notes: list[str] = []
     code: str = "."
     statement: str = "statement.md"

@@ -2,15 +2,16 @@
 
 import json
 import re
-import types
 from collections import deque
-from pathlib import Path
-from typing import Any, get_args, get_origin
+from collections.abc import Iterable
+from itertools import repeat
+from typing import Any
 
 from judge.model.errors import InputError
-from judge.model.longtext import Text
-from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, Signature, python_type
+from judge.model.signature import MAX_DIGITS, TOO_MANY_DIGITS, Arguments, Signature
 from judge.model.text import clip, printable
+from judge.model.types.codec import Mismatch, plain_answer, plain_argument
+from judge.model.types.tree import INT, SCALARS, Type, plain_shape
 
 # Narrower than int() and float(), which also take "1_0" and other scripts' digits.
 INTEGER = re.compile(rf"[+-]?[0-9]{{1,{MAX_DIGITS}}}")
@@ -18,99 +19,174 @@ LONG_INTEGER = re.compile(rf"[+-]?[0-9]{{{MAX_DIGITS + 1},}}")
 FLOAT = re.compile(r"[+-]?(([0-9]+(\.[0-9]*)?|\.[0-9]+)(e[+-]?[0-9]+)?|inf|infinity)", re.IGNORECASE)
 _TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"(?!\S)|\S+', re.ASCII)
 _BARE = re.compile(r'[^\s"]\S*')
+_TEXT = Type("str")
 
 
 def write_input(signature: Signature, arguments: Arguments) -> str:
     """Each argument in turn. A list follows its length, unless it is flat and comes last."""
-    value_types = [python_type(value_type) for value_type in signature.arguments.values()]
-    values = [arguments[name] for name in signature.arguments]
-    if value_types == [str]:
+    shapes = [plain_shape(value_type) for value_type in signature.input_types.values()]
+    values = [arguments[name] for name in signature.input_types]
+    if shapes == [_TEXT]:
         return str(values[0]).removesuffix("\n") + "\n"
     lines: list[str] = []
-    for index, (value_type, value) in enumerate(zip(value_types, values, strict=True)):
-        is_last = index == len(value_types) - 1
-        _write(value, lines, counted=not (is_last and _is_flat_list(value_type)))
+    for index, (shape, value) in enumerate(zip(shapes, values, strict=True)):
+        is_last = index == len(shapes) - 1
+        lines += _input_lines(shape, value, counted=not (is_last and _is_flat_list(shape)))
     return "".join(f"{line}\n" for line in lines)
 
 
-def _write(value: Any, lines: list[str], counted: bool) -> None:
+def _input_lines(shape: Type, value: Any, counted: bool = True) -> list[str]:
     if not isinstance(value, list):
-        lines.append(_token(value))
-        return
-    if counted:
-        lines.append(str(len(value)))
+        return [_token(value)]
+    if shape.without_none.name != "list":
+        return [" ".join(_words(shape, value))]
+    lines = [str(len(value))] if counted else []
     if any(isinstance(item, (list, str)) for item in value):
-        for item in value:
-            _write(item, lines, counted=True)
-    else:
-        lines.append(" ".join(map(_token, value)))
+        return lines + [line for item in value for line in _input_lines(shape.without_none.item, item)]
+    return [*lines, " ".join(map(_token, value))]
+
+
+def _words(shape: Type, value: Any, decimals: int | None = None, counted: bool = True) -> list[str]:
+    """The tokens of a value that is all on one line."""
+    if isinstance(value, float) and decimals is not None:
+        return [f"{round(value, decimals) + 0.0:.{decimals}f}"]  # adding 0.0 turns -0.0 into 0.0
+    if not isinstance(value, list):
+        return [_token(value)]
+    has_length = (counted and shape.without_none.name == "list") or _is_counted_tuple(shape)
+    words = [str(len(value))] if has_length else []
+    for part, item in zip(_item_shapes(shape.without_none, value), value, strict=False):
+        words += _words(part, item, decimals)
+    return words
+
+
+def _item_shapes(shape: Type, value: list[Any]) -> Iterable[Type]:
+    if shape.name == "call":
+        return _TEXT, *shape.arguments_of(value[0])
+    return shape.parts if shape.name == "tuple" else repeat(shape.item)
+
+
+def _is_counted_tuple(shape: Type) -> bool:
+    """Without a length, a first token `none` could stand for this tuple, or for its first item."""
+    if shape.name != "optional" or shape.item.name != "tuple":
+        return False
+    first = shape.item
+    while first.name == "tuple":
+        first = first.parts[0]
+    return first.name == "optional"
 
 
 def write_turn(arguments: Arguments, changes: dict[str, Any] | None) -> str:
     """One line for a bot: the arguments given, each list after its length, and then the changes likewise."""
-    lines: list[str] = []
-    for value in arguments.values():
-        _write(value, lines, counted=True)
-    for changed_cells in (changes or {}).values():
-        _write([list(change) for change in changed_cells], lines, counted=True)
-    return " ".join(lines) + "\n"
+    changed_cells = [[list(change) for change in cells] for cells in (changes or {}).values()]
+    return " ".join(map(_counted, [*arguments.values(), *changed_cells])) + "\n"
+
+
+def _counted(value: Any) -> str:
+    if not isinstance(value, list):
+        return _token(value)
+    return f"{len(value)} {' '.join(map(_counted, value))}"
 
 
 def read_input(signature: Signature, text: str) -> Arguments:
-    value_types = {name: python_type(value_type) for name, value_type in signature.arguments.items()}
-    if list(value_types.values()) == [str]:
+    value_types = signature.input_types
+    if list(value_types.values()) == [_TEXT]:
         return dict.fromkeys(value_types, text.removesuffix("\n"))
     tokens = _Tokens(text)
     last = next(reversed(value_types), None)
-    arguments = {name: tokens.read(value_type, name, name == last) for name, value_type in value_types.items()}
+    arguments = {}
+    for name, value_type in value_types.items():
+        shape = plain_shape(value_type)
+        value = tokens.read(shape, name, to_the_end=name == last and _is_flat_list(shape))
+        try:
+            arguments[name] = plain_argument(value_type, value)
+        except Mismatch as mismatch:
+            raise tokens.error(f"{name} has {mismatch}") from None
     tokens.expect_end()
     return arguments
 
 
-def write_answer(value: Any, decimals: int | None = None) -> str:
-    """A line per text or per inner list."""
-
-    def token(item: Any) -> str:
-        if isinstance(item, list):
-            return " ".join(map(token, item)) or "[]"
-        if isinstance(item, float) and decimals is not None:
-            return f"{round(item, decimals) + 0.0:.{decimals}f}"  # adding 0.0 turns -0.0 into 0.0
-        return _token(item)
-
-    if not isinstance(value, list):
-        return value if isinstance(value, str) else token(value)
-    separator = "\n" if any(isinstance(item, (str, list)) for item in value) else " "
-    return separator.join(map(token, value))
+def write_answer(value_type: Type, value: Any, decimals: int | None = None) -> str:
+    """One line; or a line for each item, if those are texts or have parts. The outermost lengths are left out."""
+    if isinstance(value, str):
+        return value
+    shape = plain_shape(value_type)
+    if not isinstance(value, list) or _is_flat_tuple(shape.without_none):
+        return write_line(shape, value, decimals)
+    separator = (
+        "\n" if _has_a_line_for_each(shape.without_none) or any(isinstance(item, str) for item in value) else " "
+    )
+    pairs = zip(_item_shapes(shape.without_none, value), value, strict=False)
+    return separator.join(write_line(part, item, decimals) for part, item in pairs)
 
 
-def answer_text(answer: Any) -> Text:
-    """A long answer is a file, and stays one."""
-    return answer if isinstance(answer, Path) else write_answer(answer)
+def write_line(shape: Type, value: Any, decimals: int | None = None) -> str:
+    """One line of an answer, which is never blank."""
+    return " ".join(_words(shape, value, decimals, counted=False)) or "[]"
 
 
-def answer_line(value: Any, decimals: int | None, one_line: bool = True) -> str:
-    """An answer that is safe to print, and that diff can compare."""
-    text = write_answer(value, decimals).replace("\t", " ").replace("\r\n", "\n").rstrip("\n")
-    return printable(text.replace("\n", " ") if one_line else text)
-
-
-def read_answer(value_type: Any, text: str) -> Any:
-    """Raises InputError if the text is not a value of this type."""
-    if value_type is str:
-        return text.replace("\r\n", "\n").strip("\n")
-    if isinstance(value_type, types.UnionType):
-        return None if text.strip().lower() == "none" else read_answer(get_args(value_type)[0], text)
-    if get_origin(value_type) is list and not _is_flat_list(value_type):
-        lines = filter(None, map(str.strip, text.split("\n")))
-        return [[] if line == "[]" else read_answer(get_args(value_type)[0], line) for line in lines]
-    tokens = _Tokens(text)
-    value = tokens.read(value_type, "the answer", to_the_end=True)
+def read_line(shape: Type, line: str, name: str) -> Any:
+    """Raises InputError."""
+    is_list = shape.without_none.name == "list"
+    if is_list and line == "[]":
+        return []
+    if shape.name == "optional" and line.lower() == "none":
+        return None
+    tokens = _Tokens(line)
+    value = tokens.read(shape.without_none if is_list else shape, name, to_the_end=True)
     tokens.expect_end()
     return value
 
 
-def _is_flat_list(value_type: Any) -> bool:
-    return get_origin(value_type) is list and "list" not in str(get_args(value_type)[0])
+def for_diff(text: str, one_line: bool = True) -> str:
+    """An answer's text in a form that is safe to print, and that diff can compare."""
+    text = text.replace("\t", " ").replace("\r\n", "\n").rstrip("\n")
+    return printable(text.replace("\n", " ") if one_line else text)
+
+
+def read_answer(value_type: Type, text: str) -> Any:
+    """Raises InputError if the text is not a value of this type."""
+    try:
+        return plain_answer(value_type, _read_answer(plain_shape(value_type), text))
+    except Mismatch as mismatch:
+        raise InputError(f"the answer has {mismatch}", place="1") from None
+
+
+def _read_answer(shape: Type, text: str) -> Any:
+    if shape.name == "optional" and text.strip().lower() == "none":
+        return None
+    if shape.without_none == _TEXT:
+        return text.replace("\r\n", "\n").strip("\n")
+    if not _has_a_line_for_each(shape.without_none):
+        tokens = _Tokens(text)
+        value = tokens.read(shape if _is_counted_tuple(shape) else shape.without_none, "the answer", to_the_end=True)
+        tokens.expect_end()
+        return value
+    shape = shape.without_none
+    lines = filled_lines(text)
+    if shape.name == "tuple" and len(lines) != len(shape.parts):
+        raise InputError(f"the answer must have {len(shape.parts)} lines, not {len(lines):,}", place="1")
+    parts = _item_shapes(shape, lines)
+    return [read_line(part, line, "the answer") for part, line in zip(parts, lines, strict=False)]
+
+
+def tokens_of(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def filled_lines(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, text.split("\n"))))
+
+
+def _is_flat_list(shape: Type) -> bool:
+    return shape.name == "list" and shape.item.without_none.is_scalar
+
+
+def _is_flat_tuple(shape: Type) -> bool:
+    return shape.name == "tuple" and all(part.without_none.is_scalar for part in shape.parts)
+
+
+def _has_a_line_for_each(shape: Type) -> bool:
+    return shape.name in ("list", "tuple") and not (_is_flat_list(shape) or _is_flat_tuple(shape))
 
 
 def _token(value: Any) -> str:
@@ -125,27 +201,41 @@ class _Tokens:
     def __init__(self, text: str) -> None:
         self.text = text
         self.taken = 0
-        self.left: deque[str] = deque(_TOKEN.findall(text))
+        self.left: deque[str] = deque(tokens_of(text))
 
-    def read(self, value_type: Any, name: str, to_the_end: bool = False) -> Any:
-        if isinstance(value_type, types.UnionType):
-            if self.left and self.left[0].lower() == "none":
+    def read(self, shape: Type, name: str, to_the_end: bool = False) -> Any:
+        """A list that goes `to_the_end` has no length before it."""
+        if shape.name == "optional":
+            spellings_of_none = ("none",) if shape.contains("str") else ("none", "null")
+            if self.left and self.left[0].lower() in spellings_of_none:
                 self.take(name)
                 return None
-            return self.read(get_args(value_type)[0], name)
-        if get_origin(value_type) is tuple:
-            return tuple(
-                self.read(item, f"item {index} of {name}") for index, item in enumerate(get_args(value_type), 1)
-            )
-        if get_origin(value_type) is not list:
-            return self.scalar(value_type, name)
-        whole_rest = to_the_end and _is_flat_list(value_type)
-        length = len(self.left) if whole_rest else self.scalar(int, f"the length of {name}")
+            if _is_counted_tuple(shape):
+                self.read(INT, f"the length of {name}")
+            return self.read(shape.item, name)
+        if shape.name == "tuple":
+            return [self.read(part, f"item {index} of {name}") for index, part in enumerate(shape.parts, 1)]
+        if shape.name == "call":
+            return self.call(shape)
+        if shape.name != "list":
+            return self.scalar(SCALARS[shape.name], name)
+        item_name = f"an item of {name}"
+        if to_the_end:
+            items = []
+            while self.left:
+                items.append(self.read(shape.item, item_name))
+            return items
+        length = self.scalar(int, f"the length of {name}")
         if length < 0:
             raise self.error(f"the length of {name} cannot be {length}")
-        item_type = get_args(value_type)[0]
-        item_name = f"an item of {name}"
-        return [self.read(item_type, item_name) for _ in range(length)]
+        return [self.read(shape.item, item_name) for _ in range(length)]
+
+    def call(self, shape: Type) -> list[Any]:
+        method = self.scalar(str, "a method's name")
+        if method not in shape.methods:
+            raise self.error(f"{clip(method, 40)!r} is none of the methods {', '.join(shape.methods)}")
+        parts = enumerate(shape.arguments_of(method), 1)
+        return [method, *(self.read(part, f"argument {index} of {method}") for index, part in parts)]
 
     def scalar(self, value_type: type, name: str) -> Any:
         token = self.take(name)

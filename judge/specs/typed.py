@@ -34,6 +34,10 @@ def read(node: Node, kind: Any, name: str) -> Any:
     return _read(node, _type_info(kind), name)
 
 
+def is_null(node: Node) -> bool:
+    return isinstance(node.value, str) and not node.quoted and node.value.lower() in _NULLS
+
+
 def guess(node: Node) -> Any:
     """A value whose type nobody declared, by the rules of JSON."""
     if isinstance(node.value, list):
@@ -104,7 +108,7 @@ def _read_struct(node: Node, kind: types.StructType, name: str) -> Any:
 
 
 def _read_scalar(node: Node, text: str, kind: types.Type, name: str) -> Any:
-    if isinstance(kind, types.NoneType) and not node.quoted and text.lower() in _NULLS:
+    if isinstance(kind, types.NoneType) and is_null(node):
         return None
     if not text and not node.quoted:
         raise node.error(f"{name} is empty", "Give a value, and quote one that starts with #, which begins a comment.")

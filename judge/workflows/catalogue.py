@@ -13,7 +13,6 @@ from judge.model.longtext import Text, preview
 from judge.specs.loading import installed_problems
 from judge.specs.problem import Group, Problem, Solution
 from judge.specs.solutions import discover
-from judge.specs.textform import answer_text
 
 _EXAMPLES_SHOWN = 10
 
@@ -61,6 +60,7 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
         "program": kind.program_task,
         "aliases": problem.definition.signature.aliases,
         "imports": problem.definition.imports,
+        "forbid": problem.definition.forbid,
         "limits": {
             "time": limits.time,
             "move": limits.move,
@@ -89,7 +89,7 @@ def _examples(problem: LoadedProblem, cases: list[Case]) -> list[dict[str, str]]
     examples = []
     for case in cases:
         arguments = problem.arguments(case)
-        answer = answer_text(problem.answer(case, arguments))
+        answer = problem.write_answer(arguments, problem.answer(case, arguments))
         stdin = problem.write_input(arguments)
         examples.append({"name": case.name, "input": _unless_too_long(stdin), "answer": _unless_too_long(answer)})
     return examples

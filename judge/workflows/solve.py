@@ -24,15 +24,18 @@ def choose_solution(context: Context, problem: Problem, name: str | None) -> Sol
 
 
 def solve(
-    context: Context, problem: Problem, solution: Solution, text: str, overrides: LimitOverrides
+    context: Context, problem: Problem, solution: Solution, text: str, overrides: LimitOverrides, decimals: int | None
 ) -> Answer | CaseResult:
-    """The answer, or how the solution failed to give one."""
+    """The answer in its text form, or how the solution failed to give one."""
     arguments = context.code(problem).ask(_read_stdin, text)
     context.warn_if_unconfined()
     stored = put_in_store(context, solution)
     target = problem.target(stored.digest, problem.limits(stored.language, overrides))
     [result] = context.run(run_job(AnswerJob(target, [Case("stdin", "", arguments)])))
-    return result
+    if isinstance(result, CaseResult):
+        return result
+    answer = kind_of(problem).write_answer(problem.definition.signature, arguments, result.value, decimals)
+    return Answer(answer, result.printed)
 
 
 def _read_stdin(problem: LoadedProblem, text: str) -> Arguments:

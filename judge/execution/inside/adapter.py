@@ -59,7 +59,7 @@ class Adapter:
         if attribute:
             for name in attribute.split("."):
                 holder = getattr(holder, name)
-        is_function = callable(holder) and not isinstance(holder, type)
+        is_function = callable(holder) and (not isinstance(holder, type) or holder.__name__ == self.function)
         function = holder if is_function else self._find_function(holder)
         self.target: Callable[..., Any] = _uncached(function)
         self.positions, self.keywords = _bind(self.target, self.required, self.optional)

@@ -116,16 +116,14 @@ class Loader:
         if seed and "numpy.random" in sys.modules:
             sys.modules["numpy.random"].seed(seed)
 
-    def load_plugin(self) -> Callable[[dict[str, Any]], Any]:
-        """Import the solution. Returns a function that calls it with a case's arguments."""
+    def import_solution(self) -> ModuleType:
         self._prepare_child()
         if self.setup["package"]:
-            module = importlib.import_module(self.entry_name)
-        else:
-            # The import system costs a tenth of a small case, and a lone file does not need it.
-            module = self._new_entry_module(self.entry_name)
-            exec(self.entry_code, vars(module))
-        return self.adapter.register(module, self.setup["attribute"])
+            return importlib.import_module(self.entry_name)
+        # The import system costs a tenth of a small case, and a lone file does not need it.
+        module = self._new_entry_module(self.entry_name)
+        exec(self.entry_code, vars(module))
+        return module
 
     def main_module(self) -> ModuleType:
         """The empty module in which a program is to run."""

@@ -13,6 +13,7 @@ from typing import Any
 
 from judge.execution.inside import allowances, recursion, survey, wire
 from judge.execution.inside.adapter import Unfit, move_function
+from judge.execution.inside.calls import Caller
 from judge.execution.inside.ending import end_program, flush_streams
 from judge.execution.inside.loader import Loader
 from judge.execution.inside.portable import Allowance, Sandbox
@@ -52,6 +53,7 @@ class PythonRole:
 
     def __init__(self, setup: dict[str, Any], sandbox: Sandbox) -> None:
         self.loader = Loader(setup, sandbox.grant)
+        self.caller = Caller(setup["types"]) if setup["types"] else None
         site.setquit()  # exit() and quit(), which starting without site-packages leaves out
         scratch = setup["scratch"]
         os.chdir(scratch)
@@ -81,6 +83,8 @@ class PythonRole:
         if adapter.function:
             call = adapter.register(adapter.stand_in(), "")
             result = call(arguments)
+        if self.caller and not (self.caller.to_convert or self.caller.methods):
+            self.caller.serve(adapter.stand_in(), call, arguments, _send_value)
         _send_value(result)
         flush_streams()
         os.close(read_end)
@@ -101,25 +105,27 @@ class PythonRole:
             sys.argv += arguments
             if order == "program":
                 return _run_program(loader)
-            return _serve_calls(loader, order == "bot")
+            return _serve_calls(loader, self.caller)
         finally:
             flush_streams()
 
 
-def _serve_calls(loader: Loader, is_bot: bool) -> int:
+def _serve_calls(loader: Loader, caller: Caller | None) -> int:
+    """A bot has no `caller`."""
     loading = True
     try:
-        call = loader.load_plugin()
+        solution = loader.import_solution()
+        call = loader.adapter.register(solution, loader.setup["attribute"])
         loading = False
         arguments = wire.receive(_channel)
         if arguments is None:
             pass  # a referee ended the game before it began
-        elif is_bot:
+        elif caller is None:
             bot = call(arguments)
             method, move_arguments = loader.setup["move"]
             _serve_moves(move_function(bot, method, move_arguments))
         else:
-            _send_value(call(arguments))
+            caller.serve(solution, call, arguments, _send_value)
     except Unfit as error:
         _send("Unfit", str(error))
     except BaseException as error:

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
+from msgspec import UNSET
+
 from judge.judging.shrinking.order import Rank
 from judge.judging.trials.attempt import Attempt, CaseRun, Reply
+from judge.model import longtext
 from judge.model.cases import Call, Case
 from judge.model.definition import Definition
 from judge.model.drawing import Drawing
@@ -14,6 +17,7 @@ from judge.model.errors import InputError
 from judge.model.longtext import Text
 from judge.model.results import CaseResult, Evidence
 from judge.model.signature import Arguments, Interface, Signature
+from judge.model.text import clip, printable
 from judge.specs.groups import GroupReader
 from judge.specs.hooks import Hooks
 from judge.specs.nodes import Node
@@ -21,7 +25,6 @@ from judge.specs.outline import Outline
 from judge.specs.problem import Group, Problem
 from judge.specs.schema import OptionSpec, Spec
 
-STARTER_BODY = 'raise NotImplementedError("write your solution here")'
 SAVED_GROUP = "saved-cases"
 
 
@@ -32,12 +35,17 @@ class Refusal(NamedTuple):
     hint: str = ""
 
 
-class InputDescription(NamedTuple):
-    """An input as feedback shows it."""
+class FailureDescription(NamedTuple):
+    """A failing case as feedback shows it. All but `text` are short, and safe to show."""
 
-    text: Text
+    text: Text  # the whole input
+    expected: str
+    actual: str
+    shown_text: str | None = None  # in place of the start of `text`
     call: str = ""  # as code that the student can paste
     by_name: str = ""  # such as `rows=2, text='ab'`, where the text form is hard to read
+    drawing: str = ""
+    hint: str = ""
 
 
 class Shrinking(NamedTuple):
@@ -46,6 +54,7 @@ class Shrinking(NamedTuple):
     removing: list[Callable[[Arguments], Iterator[Arguments]]]
     simplifying: list[Callable[[Arguments], Iterator[Arguments]]]
     rank: Callable[[Arguments], Rank]
+    has_grids: bool = False  # a list of equally long rows may be replaced by any other of its symbols
 
 
 class FoundFailure(NamedTuple):
@@ -118,9 +127,30 @@ class Kind(ABC):
     def run(self, run: CaseRun) -> Attempt:
         """Runs the solution once. Unless the kind is a dialogue, the answer is checked afterwards."""
 
-    def read_output(self, definition: Definition, printed: Text) -> Reply:
+    def read_output(self, signature: Signature, arguments: Arguments, printed: Text) -> Reply:
         """The answer that a program gives by printing this."""
         return Reply(printed)
+
+    # Answers.
+
+    def check(self, hooks: Hooks, case: Case, arguments: Arguments, expected: Any, actual: Any) -> str | None:
+        """What is wrong with an answer, or None. It is not asked where the problem has a checker program."""
+        return hooks.check(arguments, expected, actual, case.checker_args)
+
+    def write_answer(
+        self, signature: Signature, arguments: Arguments, answer: Any, decimals: int | None = None
+    ) -> Text:
+        """The text that a program prints. A long answer is a file, and stays one."""
+        text: Text = answer
+        return text
+
+    def read_answer(self, signature: Signature, arguments: Arguments, text: str) -> Any:
+        """From a saved file. Raises InputError, with a line number as its place."""
+        return text.strip("\n")
+
+    def as_json(self, signature: Signature, evidence: Evidence) -> Evidence:
+        """With values that JSON can hold, and that a spec may list."""
+        return evidence
 
     # Inputs.
 
@@ -135,8 +165,18 @@ class Kind(ABC):
     def read_input(self, hooks: Hooks, text: str) -> Arguments:
         """Raises InputError, with a line number as its place if one is known."""
 
-    def describe_input(self, hooks: Hooks, arguments: Arguments, attempt: Attempt) -> InputDescription:
-        return InputDescription(self.write_input(hooks, arguments))
+    def describe(self, hooks: Hooks, evidence: Evidence, attempt: Attempt) -> FailureDescription:
+        return FailureDescription(
+            text=self.write_input(hooks, evidence.arguments),
+            expected=self.preview_answer(hooks.signature, evidence.arguments, evidence.expected),
+            actual=self.preview_answer(hooks.signature, evidence.arguments, evidence.actual),
+        )
+
+    def preview_answer(self, signature: Signature, arguments: Arguments, answer: Any) -> str:
+        if answer is UNSET:
+            return ""
+        text = longtext.preview(self.write_answer(signature, arguments, answer))
+        return text if text.strip() else printable(clip(repr(answer), 40))
 
     def shrinking(self, signature: Signature, original: Arguments) -> Shrinking | None:
         """None if a failing input cannot be edited into a simpler one."""
@@ -158,12 +198,12 @@ class Kind(ABC):
     @abstractmethod
     def python_starter(self, definition: Definition) -> str: ...
 
-    def constant_solution(self, definition: Definition, answer: Any) -> str:
-        """Python code that gives this answer to every input. `judge verify` tries the checker with it.
+    def constant_solution(self, definition: Definition, answers: dict[str, Any]) -> str:
+        """Python code that gives `answers[""]` to every input. `judge verify` tries the checker with it.
 
         A kind that takes the answer from elsewhere than stdout must override this, or that check proves nothing.
         """
-        return f"print(end={answer!r})\n"
+        return f"print(end={answers['']!r})\n"
 
     def kit_keys(self, problem: Problem) -> dict[str, Any]:
         """The top-level keys, besides its `own_keys`, that make a student kit's spec fit this kind."""

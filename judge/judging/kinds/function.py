@@ -1,7 +1,6 @@
-"""Function: a Python function is called with typed arguments. A program reads the same in their text form."""
+"""Function: a function is called with typed arguments. A program reads the same in their text form."""
 
-import json
-import math
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,38 +8,34 @@ from typing import Any
 import msgspec
 from msgspec import UNSET, structs
 
-from judge.judging.kinds.base import (
-    STARTER_BODY,
-    FileWriter,
-    FoundFailure,
-    InputDescription,
-    Kind,
-    SavedCase,
-    Shrinking,
-)
+from judge.execution.drivers import python
+from judge.judging.kinds.base import FailureDescription, FileWriter, FoundFailure, Kind, SavedCase, Shrinking
 from judge.judging.saved_inputs import read_saved_input, save_input
-from judge.judging.shrinking.order import rank
 from judge.judging.trials.attempt import Attempt, CaseRun, Reply
-from judge.judging.trials.faults import diagnose
-from judge.judging.trials.misfits import misfit, misspelling
+from judge.judging.trials.calling import call_solution
+from judge.judging.trials.misfits import misfit, misspelling, wanted_in_python
 from judge.judging.trials.programs import run_program
-from judge.judging.trials.replies import read_printed, read_returned
+from judge.judging.trials.replies import read_printed, read_value
 from judge.model import longtext
 from judge.model.cases import Case
 from judge.model.definition import Definition
 from judge.model.longtext import Text
-from judge.model.signature import Arguments, Interface, Signature, python_type
-from judge.model.text import printable
+from judge.model.results import Evidence
+from judge.model.signature import Arguments, Interface, Signature
+from judge.model.types import display
+from judge.model.types.codec import for_json, plain_answer
+from judge.model.types.tree import Type
 from judge.specs import textform, typed
 from judge.specs.groups import GroupReader
 from judge.specs.hooks import Hooks
-from judge.specs.names import check_function_signature
 from judge.specs.nodes import Node
 from judge.specs.problem import Group, Problem
 from judge.specs.schema import OptionSpec, Spec
+from judge.specs.signatures import check_function
+from judge.specs.values import read_value as read_listed_value
 
 _MAX_NAMED_CHARACTERS = 100
-_MAX_CALL_CHARACTERS = 1000
+_MAX_ANSWER_CHARACTERS = 300
 
 
 class FunctionKind(Kind):
@@ -53,25 +48,64 @@ class FunctionKind(Kind):
 
     def check_spec(self, spec: Spec, root: Node) -> None:
         assert spec.signature
-        check_function_signature(spec.signature, root.find("signature"))
+        check_function(spec.signature, root.find("signature"))
 
     def default_checker(self, signature: Signature) -> str:
-        return "float" if "float" in signature.returns else "exact"
+        return "float" if any(answer_type.contains("float") for answer_type in signature.answer_types) else "exact"
 
     def read_group(self, reader: GroupReader, name: str) -> Group:
-        return reader.group_of_cases(name, self.name, _read_case)
+        return reader.group_of_cases(name, self.name, self.read_case)
+
+    def read_case(self, reader: GroupReader, name: str, group: str, node: Node) -> Case:
+        signature = reader.spec.signature
+        assert signature
+        keys = typed.fields(node, "the case", [*signature.arguments, "answer"], signature.arguments)
+        answer = read_listed_answer(keys["answer"], signature.function_answer_type) if "answer" in keys else UNSET
+        return Case(name, group, read_listed_arguments(keys, signature), answer, place=node.place)
 
     def interface(self, definition: Definition) -> Interface:
         return definition.interface
 
     def run(self, run: CaseRun) -> Attempt:
-        if run.runner.survey.plugin:
-            return _call_function(run)
+        if run.runner.call_writer:
+            return self.call(run)
         attempt = run_program(run, self.write_input(run.hooks, run.arguments), self.read_output)
         return attempt if run.runner.language else _of_python_program(run, attempt)
 
-    def read_output(self, definition: Definition, printed: Text) -> Reply:
-        return read_printed(longtext.whole(printed), definition.signature.returns)
+    def call(self, run: CaseRun) -> Attempt:
+        called = call_solution(run, max_values=1)
+        reply = Reply(fault=called.fault)
+        if not called.fault:
+            answer_type = run.definition.signature.function_answer_type
+            reply = read_value(called.values[0], answer_type, has_printed=bool(called.printed))
+        return Attempt(
+            fault=reply.fault,
+            answer=reply.value,
+            outcome=called.outcome,
+            output=reply.text,
+            printed=called.printed,
+            call_writer=run.runner.call_writer,
+        )
+
+    def read_output(self, signature: Signature, arguments: Arguments, printed: Text) -> Reply:
+        return read_printed(longtext.whole(printed), functools.partial(self.read_answer, signature, arguments))
+
+    def write_answer(self, signature: Signature, arguments: Arguments, answer: Any, decimals: int | None = None) -> str:
+        return textform.write_answer(signature.function_answer_type, answer, decimals)
+
+    def read_answer(self, signature: Signature, arguments: Arguments, text: str) -> Any:
+        return textform.read_answer(signature.function_answer_type, text)
+
+    def as_json(self, signature: Signature, evidence: Evidence) -> Evidence:
+        arguments = evidence.arguments
+        answer_type = signature.answer_type(arguments)
+        return Evidence(
+            arguments={
+                name: for_json(value_type, arguments[name]) for name, value_type in signature.input_types.items()
+            },
+            expected=for_json(answer_type, evidence.expected),
+            actual=for_json(answer_type, evidence.actual),
+        )
 
     def write_input(self, hooks: Hooks, arguments: Arguments) -> str:
         text = hooks.write_input(arguments)
@@ -81,18 +115,32 @@ class FunctionKind(Kind):
         arguments = hooks.read_input(text)
         return textform.read_input(hooks.signature, text) if arguments is None else arguments
 
-    def describe_input(self, hooks: Hooks, arguments: Arguments, attempt: Attempt) -> InputDescription:
+    def describe(self, hooks: Hooks, evidence: Evidence, attempt: Attempt) -> FailureDescription:
+        signature = hooks.signature
+        arguments = evidence.arguments
         text = self.write_input(hooks, arguments)
-        call = ""
-        if attempt.defined is not None:
-            call = _as_call(_called_name(hooks.definition.interface, set(attempt.defined)), arguments)
-        return InputDescription(text, call, _by_name(hooks.signature, arguments, text))
+        answer_type = signature.function_answer_type
+
+        def shown(answer: Any) -> str:
+            if answer is UNSET or answer_type.is_simple:
+                return self.preview_answer(signature, arguments, answer)
+            return shown_answer(answer_type, answer)
+
+        return FailureDescription(
+            text=text,
+            expected=shown(evidence.expected),
+            actual=shown(evidence.actual),
+            call=attempt.call_writer.call(arguments) if attempt.call_writer else "",
+            by_name=_by_name(signature, arguments, text),
+            drawing=_drawn_trees(signature, arguments),
+            hint=_unchanged_hint(signature, evidence) if attempt.call_writer else "",
+        )
 
     def shrinking(self, signature: Signature, original: Arguments) -> Shrinking:
-        from judge.judging.shrinking.passes import typed_passes  # only a failure needs them
+        from judge.judging.shrinking.by_type import shrinking_of  # only a failure needs it
 
-        removing, simplifying = typed_passes(signature)
-        return Shrinking(removing, simplifying, rank)
+        has_grids = all(value_type.is_simple for value_type in signature.input_types.values())
+        return Shrinking(*shrinking_of(signature), has_grids)
 
     def save_failure(self, hooks: Hooks, failure: FoundFailure, folder: Path) -> Path:
         return save_input(self, hooks, failure.evidence, folder)
@@ -101,97 +149,82 @@ class FunctionKind(Kind):
         return SavedCase(read_saved_input(self, hooks, path), notices=[])
 
     def python_starter(self, definition: Definition) -> str:
-        return f"from judge import hookimpl\n\n\n@hookimpl\n{definition.signature}:\n    {STARTER_BODY}"
+        return python.starter(definition.signature)
 
-    def constant_solution(self, definition: Definition, answer: Any) -> str:
-        return f"def {definition.signature.function}(*_, **__):\n    return {answer!r}\n"
+    def constant_solution(self, definition: Definition, answers: dict[str, Any]) -> str:
+        signature = definition.signature
+        answer = display.python_code(signature.function_answer_type, answers[""])
+        if not signature.changes:
+            return f"def {signature.function}(*_, **__):\n    return {answer}\n"
+        text = self.write_answer(signature, {}, answers[""])
+        return f"import sys\nsys.stdin.read()\nprint({text!r})\n"  # a program need not change anything in place
 
     def kit_keys(self, problem: Problem) -> dict[str, Any]:
-        return {"signature": msgspec.to_builtins(problem.definition.signature)}
+        signature = problem.definition.signature
+        return {"signature": {"arguments": {}} | msgspec.to_builtins(signature)}
 
     def kit_group_keys(self, group: Group, write_files: FileWriter) -> dict[str, Any]:
         cases = [{**(case.arguments or {}), "answer": case.answer} for case in group.cases]
         return {"scoring": group.scoring, "cases": cases}
 
 
-def _read_case(reader: GroupReader, name: str, group: str, node: Node) -> Case:
-    signature = reader.spec.signature
-    assert signature
-    keys = typed.fields(node, "the case", [*signature.arguments, "answer"], signature.arguments)
-    arguments = {
-        argument: typed.read(keys[argument], python_type(written_type), argument)
-        for argument, written_type in signature.arguments.items()
-    }
-    answer = typed.read(keys["answer"], python_type(signature.returns), "answer") if "answer" in keys else UNSET
-    return Case(name, group, arguments, answer, place=node.place)
+def read_listed_arguments(keys: dict[str, Node], signature: Signature) -> Arguments:
+    return {name: read_listed_value(keys[name], each, name) for name, each in signature.argument_types.items()}
 
 
-def _call_function(run: CaseRun) -> Attempt:
-    with run.runner.start(run.limits, None, run.case.args) as process:
-        process.send(run.arguments)
-        outcome = process.finish()
-    printed = outcome.stdout + outcome.stderr
-    if fault := diagnose(outcome, run.runner, run.definition, run.limits):
-        reply = Reply(fault=fault)
-    else:
-        reply = read_returned(outcome.unread, run.definition.signature.returns, has_printed=bool(printed))
-    return Attempt(
-        fault=reply.fault,
-        answer=reply.value,
-        outcome=outcome,
-        output=reply.text,
-        printed=printed,
-        defined=run.runner.survey.defined,
-    )
+def read_listed_answer(node: Node, answer_type: Type) -> Any:
+    answer = read_listed_value(node, answer_type, "answer")
+    return answer if answer_type.is_simple else plain_answer(answer_type, answer)
+
+
+def shown_answer(answer_type: Type, answer: Any) -> str:
+    text = display.brief(answer_type, answer, _MAX_ANSWER_CHARACTERS)
+    picture = display.tree_picture(answer) if answer_type.name == "TreeNode" else ""
+    return picture or text
 
 
 def _of_python_program(run: CaseRun, attempt: Attempt) -> Attempt:
     """A Python file without the function counts as a program, but one that reads nothing was not meant as one."""
     survey = run.runner.survey
     interface = run.definition.interface
+    signature = interface.signature
     question = misspelling(survey, interface)
     ended_well = attempt.fault is None or attempt.fails_with("WA")
     has_printed = attempt.outcome and attempt.outcome.stdout.strip()
     if ended_well and not survey.reads_input and (question or not has_printed):
-        cause = f"there is no function called {interface.signature.function}"
+        cause = f"there is no {'class' if signature.methods else 'function'} called {signature.name}"
         return structs.replace(attempt, fault=misfit(cause, survey, interface))
     how = "reads stdin" if survey.reads_input else "never reads its input"
-    note = f"{survey.entry} ran as a program that {how}, since it has no: {interface.signature}. {question}"
+    note = f"{survey.entry} ran as a program that {how}, since it has no: {wanted_in_python(signature)}. {question}"
     return structs.replace(attempt, note=note)
-
-
-def _called_name(interface: Interface, defined: set[str]) -> str:
-    """The signature's name or alias that the solution has, such as `LandMines().numClear`."""
-    methods_first = sorted(interface.entry_points, key=lambda name: "." not in name)
-    for name in methods_first:
-        if defined.issuperset(name.split(".")):
-            return name.replace(".", "().")
-    return interface.signature.function
-
-
-def _as_call(function: str, arguments: Arguments) -> str:
-    """Code that the student can paste; or nothing, if it would be too long to read."""
-    if len(json.dumps(arguments)) > 2 * _MAX_CALL_CHARACTERS:  # a quick test, for a large input
-        return ""
-    call = f"{function}({', '.join(map(_as_python, arguments.values()))})"
-    return call if len(call) <= _MAX_CALL_CHARACTERS else ""
-
-
-def _as_python(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_as_python, value))}]"
-    if isinstance(value, float) and not math.isfinite(value):
-        return f"float('{value}')"
-    return repr(value)
 
 
 def _by_name(signature: Signature, arguments: Arguments, text: str) -> str:
     """Short arguments as Python writes them, unless their text form is plain enough."""
-    types = list(signature.arguments.values())
-    is_plain = len(types) == 1 and types[0].count("list") < 2 and text.strip()
-    if is_plain or len(text) > _MAX_NAMED_CHARACTERS:
+    types = signature.argument_types
+    if len(text) > _MAX_NAMED_CHARACTERS and all(value_type.is_simple for value_type in types.values()):
         return ""
-    return printable(", ".join(f"{name}={value!r}" for name, value in arguments.items()))
+    if len(types) == 1 and text.strip():
+        [only] = types.values()
+        if only.is_simple and sum(part.name == "list" for part in only.walk()) < 2:
+            return ""
+    values = {name: display.brief(types[name], value, 2 * _MAX_NAMED_CHARACTERS) for name, value in arguments.items()}
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _drawn_trees(signature: Signature, arguments: Arguments) -> str:
+    trees = [name for name, value_type in signature.argument_types.items() if value_type.name == "TreeNode"]
+    pictures = {name: picture for name in trees if (picture := display.tree_picture(arguments[name]))}
+    if len(trees) == 1:
+        return "".join(pictures.values())
+    return "\n\n".join(f"{name}:\n{picture}" for name, picture in pictures.items())
+
+
+def _unchanged_hint(signature: Signature, evidence: Evidence) -> str:
+    name = signature.changes
+    if not name or evidence.actual != plain_answer(signature.function_answer_type, evidence.arguments[name]):
+        return ""
+    return f"{name} is as it was before the call. Change it in place: a new value, assigned or returned, is not seen."
 
 
 KIND = FunctionKind()

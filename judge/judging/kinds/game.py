@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec import structs
 
-from judge.judging.kinds.base import SAVED_GROUP, STARTER_BODY, FileWriter, FoundFailure, Kind, Refusal, SavedCase
+from judge.execution.drivers.python import STARTER_BODY
+from judge.judging.kinds.base import SAVED_GROUP, FileWriter, FoundFailure, Kind, Refusal, SavedCase
 from judge.judging.trials.attempt import Attempt, CaseRun
 from judge.judging.trials.misfits import misfit
 from judge.model.cases import Call, Case
@@ -18,21 +19,21 @@ from judge.model.files import display_path
 from judge.model.jobs import RecordedGame
 from judge.model.results import Evidence
 from judge.model.saved_game import SavedGame, file_stem, read_saved_game
-from judge.model.signature import Arguments, Interface, Signature
+from judge.model.signature import Arguments, Interface
 from judge.specs.games import choose_options, seeded_games
 from judge.specs.groups import GroupReader
 from judge.specs.hooks import Hooks
-from judge.specs.names import check_function_signature, check_python_name, check_signature_names, check_type
 from judge.specs.nodes import Node
 from judge.specs.outline import Outline
 from judge.specs.problem import Group, Problem
 from judge.specs.schema import OptionSpec, Spec
+from judge.specs.signatures import check_bot_maker, check_move
 from judge.specs.textform import FLOAT
 
 
 class GameKind(Kind):
     name = "game"
-    precedence = 3
+    precedence = 4
     unit = "game"
     program_task = "plays line by line"
     usual_size = 480
@@ -54,8 +55,8 @@ class GameKind(Kind):
         node = root.find("game")
         if not spec.signature:
             raise node.error("a game needs a signature", "It names the function that makes a bot.")
-        _check_bot_maker(spec.signature, root.find("signature"))
-        check_function_signature(spec.game.move, node.find("move"), allows_tuples=True)
+        check_bot_maker(spec.signature, root.find("signature"))
+        check_move(spec.game.move, node.find("move"))
         for name in spec.game.options:
             if not (name.isidentifier() and name.islower()):
                 raise node.find("options", name).error(f"{name!r} cannot be an option", "Use lower case and _.")
@@ -141,14 +142,12 @@ class GameKind(Kind):
         parameters = ", ".join(f"{name}: {written_type}" for name, written_type in signature.arguments.items())
         assignments = [f"        self.{name} = {name}" for name in signature.arguments]
         lines = [
-            "from judge import hookimpl\n\n",
             f"class {signature.returns}:",
             f"    def __init__(self, {parameters}) -> None:",
             *(assignments or ["        pass"]),
             "",
             f"    {definition.move.as_method()}:",
             f"        {STARTER_BODY}\n\n",
-            "@hookimpl",
             f"{signature}:",
             f"    return {signature.returns}({', '.join(signature.arguments)})",
         ]
@@ -160,16 +159,6 @@ class GameKind(Kind):
 
     def kit_group_keys(self, group: Group, write_files: FileWriter) -> dict[str, Any]:
         return {"games": len(group.cases), "options": group.cases[0].arguments, "ladder": group.ladder}
-
-
-def _check_bot_maker(signature: Signature, node: Node) -> None:
-    """What it returns is the name of the bot's class, and no type."""
-    check_signature_names(signature, node)
-    check_python_name(signature.returns, node.find("returns"))
-    for name, written_type in signature.arguments.items():
-        check_type(written_type, node.find("arguments", name))
-    for name, written_type in signature.optional.items():
-        check_type(written_type, node.find("optional", name))
 
 
 def _read_ladder(written: Mapping[str, float], group_node: Node) -> dict[float, float]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import UNSET
 
-from judge.judging.kinds.base import STARTER_BODY, FileWriter, FoundFailure, Kind, SavedCase, Shrinking
+from judge.execution.drivers.python import STARTER_BODY
+from judge.judging.kinds.base import FileWriter, FoundFailure, Kind, SavedCase, Shrinking
 from judge.judging.saved_inputs import read_saved_input, save_input
 from judge.judging.trials.attempt import Attempt, CaseRun
 from judge.judging.trials.programs import run_program

@@ -1,4 +1,4 @@
-"""Ways to make arguments simpler, from their types alone. A candidate need be neither valid nor simpler.
+"""Ways to make scalars, texts and lists of them simpler. A candidate need be neither valid nor simpler.
 
 The leaves of a value are the characters and the numbers in it, however deep.
 """
@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from judge.model.signature import Arguments, Signature
+from judge.model.signature import Arguments
 
 Pass = Callable[[Arguments], Iterator[Arguments]]
 
@@ -30,8 +30,8 @@ class SmallerGrids(NamedTuple):
     complete: bool  # whether that is all of them
 
 
-def typed_passes(signature: Signature) -> Passes:
-    optional = [name for name, type_name in signature.arguments.items() if type_name.endswith("None")]
+def list_passes(optional: list[str]) -> Passes:
+    """`optional` names the arguments that may be None."""
     set_to_none = functools.partial(_set_to_none, optional)
     return Passes(
         removing=[_drop_items, _drop_vertices, _drop_columns, _drop_within_items],
@@ -246,11 +246,11 @@ def _lower_single_leaves(arguments: Arguments) -> Iterator[Arguments]:
         leaves = _leaves(value)
         symbols = _symbols(leaves)
         for index, leaf in enumerate(leaves):
-            for plainer in _plainer_leaves(leaf, symbols):
+            for plainer in plainer_leaves(leaf, symbols):
                 yield _with_leaves(arguments, name, with_item(leaves, index, plainer))
 
 
-def _plainer_leaves(leaf: Any, symbols: Sequence[Any]) -> Iterator[Any]:
+def plainer_leaves(leaf: Any, symbols: Sequence[Any]) -> Iterator[Any]:
     if isinstance(leaf, str):
         yield from (symbol for symbol in symbols[:_MAX_SYMBOLS_TRIED] if symbol < leaf)
     elif isinstance(leaf, bool):

@@ -127,7 +127,7 @@ class _Search:
                 yield from self._apply(simplifying_pass)
             if self.rank != rank_before:
                 continue
-            grids, is_every_grid = every_smaller_grid(self.best)
+            grids, is_every_grid = every_smaller_grid(self.best) if self.shrinking.has_grids else ([], False)
             if (yield from self._first_failing(grids)) is None:
                 finished = not self._is_spent()
                 return Shrunk(self.result, self.runs, finished, is_every_grid and finished, self.trouble)

@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from judge.execution.drivers.call_code import CallWriter
 from judge.execution.process import Outcome
 from judge.execution.runners import Runner
 from judge.judging.trials.warm import WarmRunners
@@ -61,7 +62,8 @@ class Attempt(Struct, frozen=True, kw_only=True):
     note: str = ""  # worth saying if it fails in any way
     sources: Tree = {}  # as they were compiled
     is_compiled: bool = False
-    defined: list[str] | None = None  # the names of its functions and classes, if it was called as a function
+    call_writer: CallWriter | None = None  # if the judge called its function or class
+    calls_answered: int | None = None  # by a class that then failed, if that is known; -1 if its constructor failed
     does_nothing: bool = False  # it is a Python program that neither reads nor prints
     was_accepted: bool | None = None  # by an interactor, however the solution then ended
     played: Played | None = None

@@ -13,7 +13,6 @@ from judge.model.cases import Case
 from judge.model.results import CaseResult, Details, Evidence
 from judge.model.signature import Arguments
 from judge.model.text import clip, printable
-from judge.specs.textform import answer_text
 
 
 def result_of(trial: Trial, attempt: Attempt) -> CaseResult:
@@ -59,28 +58,22 @@ def evidence_of(
 
 
 def _details(trial: Trial, attempt: Attempt, fault: Fault) -> Details:
-    described = trial.kind.describe_input(trial.hooks, trial.arguments, attempt)
     actual = attempt.answer if fault.verdict == "WA" and attempt.answer is not None else UNSET
+    described = trial.kind.describe(trial.hooks, Evidence(trial.arguments, trial.expected, actual), attempt)
     command_line = printable(clip(" ".join(trial.case.args), 200))
     return Details(
         size=longtext.size(described.text),
         call=described.call,
         arguments=command_line or described.by_name,
-        input=longtext.preview(described.text),
-        expected=_preview(trial.expected),
-        actual=longtext.preview(attempt.output) or _preview(actual),
+        input=longtext.preview(described.text) if described.shown_text is None else described.shown_text,
+        drawing=described.drawing,
+        expected=described.expected,
+        actual=longtext.preview(attempt.output) or described.actual,
         traceback=fault.traceback,
         printed=feedback.printed(attempt.printed),
-        hint=printable(f"{fault.hint} {attempt.note}".strip()),
+        hint=printable(" ".join(filter(None, [fault.hint, attempt.note, described.hint]))).strip(),
         evidence=evidence_of(trial.arguments, trial.expected, actual, attempt.record),
     )
-
-
-def _preview(answer: Any) -> str:
-    if answer is UNSET:
-        return ""
-    text = longtext.preview(answer_text(answer))
-    return text if text.strip() else printable(clip(repr(answer), 40))
 
 
 def one_line(message: str) -> str:

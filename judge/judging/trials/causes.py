@@ -35,7 +35,7 @@ def with_cause(fault: Fault, attempt: Attempt, source: str, is_right: IsRight) -
     if outcome is None or outcome.breach or fault.cause or fault.verdict not in ("WA", "RTE", "CE"):
         return fault
     fault = _with_thread_crash(fault, outcome, attempt)
-    is_program = attempt.defined is None and not attempt.played
+    is_program = attempt.call_writer is None and not attempt.played
     is_dialogue = attempt.was_accepted is not None
     is_silent = is_program and not is_dialogue and not outcome.stdout.strip()
     crashed_after_printing = is_program and fault.verdict == "RTE" and not is_silent

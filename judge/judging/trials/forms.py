@@ -1,19 +1,35 @@
-"""Where a problem has a driver, a solution has two forms: as it stands, and under the driver. Either may pass."""
+"""Where there is a driver, a solution has two forms: as it stands, and under the driver. Either may pass."""
 
 from collections.abc import Callable
 
 from msgspec import structs
 
+from judge.execution.drivers import python
 from judge.judging.trials.attempt import Attempt
+from judge.model.definition import Definition, LanguageSetup
+from judge.model.signature import Interface
 from judge.model.sourcetext import NO_MAIN, offers_to, reads_input
+
+
+def forms_of(source: str, language: str, problem: Definition, interface: Interface | None) -> "Forms | None":
+    """None if the solution can only run as it stands."""
+    signature = interface.signature if interface and not interface.move else None
+    # With no input to read, a whole program cannot be told from a test.
+    seems_whole = reads_input(source) or bool(signature and not signature.input_types)
+    if own_driver := next(iter(problem.languages.get(language, LanguageSetup()).driver.values()), None):
+        return Forms(reads_input(source), any(offers_to(own_driver, source)), has_own_driver=True)
+    if signature and language == "python" and python.has_other_spelling(signature, source):
+        return Forms(seems_whole, has_the_class=True, has_own_driver=False)
+    return None
 
 
 class Forms:
     """Of one solution."""
 
-    def __init__(self, source: str, driver: str) -> None:
-        self.seems_whole = reads_input(source)
-        self.has_the_class = any(offers_to(driver, source))  # or the function, that the driver calls
+    def __init__(self, seems_whole: bool, has_the_class: bool, has_own_driver: bool) -> None:
+        self.seems_whole = seems_whole
+        self.has_the_class = has_the_class  # or the function, that the driver calls
+        self.has_own_driver = has_own_driver  # the problem's, and not one made from its signature
         self.driver_served_last = False
 
     def try_both(self, run: Callable[[bool], Attempt], is_checked: bool) -> Attempt:
@@ -22,7 +38,7 @@ class Forms:
         attempts = {}
         for driven in (driver_first, not driver_first):
             attempt = run(driven)
-            has_answered = is_checked or bool(attempt.outcome and attempt.outcome.stdout.strip())
+            has_answered = is_checked or attempt.call_writer or bool(attempt.outcome and attempt.outcome.stdout.strip())
             has_passed = not attempt.fault and attempt.score == 1 and has_answered
             if has_passed and (driven or self._is_whole(attempt)):
                 self.driver_served_last = driven
@@ -42,6 +58,9 @@ class Forms:
             return self._better_with_test_main(alone, under_driver)
         if not (alone.fault and under_driver.fault):
             return max(alone, under_driver, key=lambda attempt: 0 if attempt.fault else attempt.score)
+        if under_driver.call_writer and not under_driver.fails_with("CE"):
+            note = f"It ran as a whole program. Called by the judge, it fails too: {under_driver.fault.message}."
+            return structs.replace(alone, note=note)
         crashes_only_under_driver = under_driver.fails_with("RTE") and not alone.fails_with("RTE")
         if under_driver.fails_with("CE") or crashes_only_under_driver or not self.has_the_class:
             return alone
@@ -55,6 +74,8 @@ class Forms:
             return under_driver
         is_silent_script = alone.outcome and not alone.outcome.printed and not alone.is_compiled
         if is_silent_script:
+            return under_driver
+        if alone.fault and not self.has_own_driver:
             return under_driver
         if not alone.fault or alone.fails_with("CE"):
             return alone

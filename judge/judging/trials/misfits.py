@@ -3,20 +3,30 @@
 from judge.execution.messages import Survey
 from judge.judging.trials.attempt import Fault
 from judge.model.errors import closest_name
-from judge.model.signature import Interface
+from judge.model.signature import Interface, Signature
 
 
 def misfit(cause: str, survey: Survey, interface: Interface) -> Fault:
-    wanted = str(interface.signature)
+    wanted = wanted_in_python(interface.signature)
     if interface.move:
         wanted += f", whose result has {interface.move.as_method()}"
-    hint = misspelling(survey, interface) or _placement_hint(survey, interface.signature.function)
+    hint = misspelling(survey, interface) or _placement_hint(survey, interface.signature.name)
     return Fault("CE", f"{cause}. Wanted: {wanted}", hint)
+
+
+def wanted_in_python(signature: Signature) -> str:
+    """On one line."""
+    if not signature.methods:
+        return str(signature)
+    parameters = {"__init__": signature.arguments} | {name: each.arguments for name, each in signature.methods.items()}
+    methods = [f"{name}({', '.join(['self', *arguments])})" for name, arguments in parameters.items()]
+    return f"class {signature.class_name} with {', '.join(methods)}"
 
 
 def misspelling(survey: Survey, interface: Interface) -> str:
     """A question, if the solution defines a name that is close to one that it lacks."""
     wanted_names = [name for entry_point in interface.entry_points for name in entry_point.split(".")]
+    wanted_names += interface.signature.methods
     if interface.move:
         wanted_names.append(interface.move.function)
     other_names = [name for name in survey.defined if name not in wanted_names]

@@ -11,18 +11,19 @@ from judge.model.errors import JudgeError
 from judge.model.files import MAX_FILE_BYTES, MB
 from judge.model.limits import Limits
 from judge.model.longtext import Text
+from judge.model.signature import Arguments, Signature
 from judge.model.text import decode
 
 _GENERATOR_LIMITS = Limits(time=10, memory=1024 * MB, output=MAX_FILE_BYTES, deep=True)
 
 
-def run_program(run: CaseRun, stdin: Text, read_output: Callable[[Definition, Text], Reply]) -> Attempt:
+def run_program(run: CaseRun, stdin: Text, read_output: Callable[[Signature, Arguments, Text], Reply]) -> Attempt:
     runner = run.runner
     with runner.start(run.limits, longtext.as_bytes(stdin), run.case.args) as process:
         outcome = process.finish()
     if fault := diagnose(outcome, runner, run.definition, run.limits):
         return Attempt(fault=fault, outcome=outcome, printed=outcome.stdout + outcome.stderr)
-    reply = read_output(run.definition, outcome.output)
+    reply = read_output(run.definition.signature, run.arguments, outcome.output)
     return Attempt(
         fault=reply.fault,
         answer=reply.value,

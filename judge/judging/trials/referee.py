@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 from abc import ABC, abstractmethod
 from typing import Any, NoReturn
 
@@ -17,8 +18,10 @@ from judge.judging.trials.replies import read_printed, read_returned
 from judge.model.errors import JudgeError
 from judge.model.randomness import Random
 from judge.model.results import Played
-from judge.model.signature import Arguments, python_type
+from judge.model.signature import Arguments
+from judge.model.types.tree import python_type
 from judge.specs.hooks import Hooks
+from judge.specs.textform import read_answer
 
 Changes = dict[str, list[tuple[int, int, Any]]]
 """For each grid among a move's arguments, the row, column and new value of each cell that has changed."""
@@ -33,7 +36,7 @@ class _Bot(ABC):
         assert hooks.definition.move
         self.process = process
         self.hooks = hooks
-        self.returns = hooks.definition.move.returns
+        self.returns = hooks.definition.move.function_answer_type
         self.last_reply = Reply()
 
     @abstractmethod
@@ -91,11 +94,11 @@ class _ProgramBot(_Bot):
         if line is None or self.process.breach:
             self.has_ended_early = True
             self.lose(Fault("RTE", "it ended before the game did"))
-        reply = read_printed(line.decode(errors="surrogateescape"), self.returns)
+        reply = read_printed(line.decode(errors="surrogateescape"), functools.partial(read_answer, self.returns))
         if reply.fault:
             self.lose(reply.fault, str(reply.text))
         self.last_reply = reply
-        return reply.value
+        return msgspec.convert(reply.value, python_type(self.returns))
 
     def dismiss(self) -> bool:
         # Many programs loop or crash at the end of their input, and that should not cost them a game.

@@ -1,6 +1,7 @@
 """One solution on one case, from the first run to a checked answer or a fault with its cause."""
 
 import contextlib
+import functools
 import re
 import signal
 from typing import Any
@@ -12,20 +13,20 @@ from judge.judging.kinds.base import Kind
 from judge.judging.trials import causes
 from judge.judging.trials.attempt import Attempt, CaseRun, Fault
 from judge.judging.trials.faults import compile_error, has_overflowed
-from judge.judging.trials.forms import Forms
+from judge.judging.trials.forms import forms_of
 from judge.judging.trials.warm import WarmRunners
 from judge.model.cases import Case
-from judge.model.definition import Definition, LanguageSetup, Source
+from judge.model.definition import Definition, Source
 from judge.model.errors import JudgeError
 from judge.model.files import Tree
 from judge.model.limits import Limits
 from judge.model.longtext import Text
 from judge.model.results import FULL_MARKS, Judgement
-from judge.model.signature import Arguments
+from judge.model.signature import Arguments, Interface
 from judge.model.store import Store
 from judge.model.text import decode
+from judge.specs.forbid import forbidden_in
 from judge.specs.hooks import Hooks
-from judge.specs.textform import answer_text
 
 _OVERFLOWING_KB = 24 * 1024  # the least that a program holds by the time that its stack is full
 _CATCHES_ALL = re.compile(
@@ -36,13 +37,20 @@ _CATCHES_ALL = re.compile(
 class SolutionOnTrial:
     """What a worker remembers of a solution from case to case."""
 
-    def __init__(self, digest: str, store: Store, problem: Definition) -> None:
+    def __init__(self, digest: str, store: Store, problem: Definition, interface: Interface | None) -> None:
         self.digest = digest
         self.store = store
         self.source = store.get(digest, Source)
-        setup = problem.languages.get(self.source.language, LanguageSetup())
-        driver = next(iter(setup.driver.values()), None)
-        self.forms = None if driver is None else Forms(self.text(), driver)
+        self.forbidden = forbidden_in(problem.forbid, self.source.language)
+        self.forms = forms_of(self.text(), self.source.language, problem, interface)
+
+    @functools.cached_property
+    def broken_rule(self) -> Fault | None:
+        if not self.forbidden:
+            return None
+        from judge.judging import rules  # the parsers are slow to import
+
+        return rules.first_violation(self.source.language, self.store.get(self.source.files, Tree), self.forbidden)
 
     def text(self) -> str:
         """All of its files, one after another."""
@@ -106,12 +114,16 @@ class Trial(Struct, frozen=True):
             return attempt
         difference, score = self._check(attempt.answer)
         if difference:
-            return structs.replace(attempt, fault=Fault("WA", difference), output=answer_text(attempt.answer))
+            return structs.replace(attempt, fault=Fault("WA", difference))
         return structs.replace(attempt, score=score)
 
     def _run_unless_broken(self, runner: Runner, limits: Limits) -> Attempt:
         if fault := compile_error(runner):
             return Attempt(fault=fault)
+        # A reference that breaks a rule still gives the answers. It is held to the rules when it is judged.
+        is_giving_the_answer = self.solution.digest == self.hooks.definition.reference and self.expected is UNSET
+        if not (is_giving_the_answer and self.kind.has_answers) and self.solution.broken_rule:
+            return Attempt(fault=self.solution.broken_rule)
         return self.kind.run(
             CaseRun(runner, self.runners, self.hooks, self.case, self.arguments, self.expected, limits)
         )
@@ -124,13 +136,15 @@ class Trial(Struct, frozen=True):
     def _check(self, answer: Any) -> Judgement:
         program = self.hooks.definition.checker_program
         if not program:
-            return Judgement(self.hooks.check(self.arguments, self.expected, answer, self.case.checker_args), 1)
+            return Judgement(self.kind.check(self.hooks, self.case, self.arguments, self.expected, answer), 1)
         from judge.judging.trials import checker_programs  # few problems need it
 
         check = checker_programs.by_testlib if program.protocol == "testlib" else checker_programs.by_kattis
         stdin = self.kind.write_input(self.hooks, self.arguments)
+        expected_text = self.kind.write_answer(self.hooks.signature, self.arguments, self.expected)
+        answer_text = self.kind.write_answer(self.hooks.signature, self.arguments, answer)
         with self.runners.helper(program.source, "checker") as checker:
-            return check(checker, self.case, stdin, answer_text(self.expected), answer_text(answer))
+            return check(checker, self.case, stdin, expected_text, answer_text)
 
     def _with_cause(self, fault: Fault, attempt: Attempt, mode: Mode) -> Fault:
         source = self.solution.text()
@@ -148,7 +162,7 @@ class Trial(Struct, frozen=True):
         """Whether a program that printed this would be accepted."""
         if not self._checks_afterwards:
             return False
-        reply = self.kind.read_output(self.hooks.definition, printed)
+        reply = self.kind.read_output(self.hooks.signature, self.arguments, printed)
         with contextlib.suppress(JudgeError):  # a checker need not cope with what no accepted run printed
             return not reply.fault and self._check(reply.value) == FULL_MARKS
         return False

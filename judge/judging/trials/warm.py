@@ -4,7 +4,9 @@ import contextlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from judge.execution.runners import CommandRunner, Mode, PythonRunner, Runner
+from judge.execution.command_runner import CommandRunner
+from judge.execution.python_runner import PythonRunner
+from judge.execution.runners import Mode, Runner
 from judge.execution.system import System
 from judge.extensions import Extensions
 from judge.model.definition import Definition, LanguageSetup, Source
@@ -69,13 +71,13 @@ class WarmRunners:
 
     def _new_runner(self, source: Source, purpose: _Purpose) -> Runner:
         setup = self._setup(source.language, purpose.helper)
+        interface = None if purpose.helper else self.interface
         if source.language == "python":
-            interface = None if purpose.helper else self.interface
             return PythonRunner(self.system, self.store, source, interface, self.problem.imports, setup, purpose.mode)
         language = self.extensions.languages.get(source.language)
         if language is None:
             raise JudgeError(f"no extension adds the language {source.language}")
-        return CommandRunner(self.system, self.store, source, language, setup, purpose.mode)
+        return CommandRunner(self.system, self.store, source, language, interface, setup, purpose.mode)
 
     def _setup(self, language: str, helper: Helper | None) -> LanguageSetup:
         """The problem's flags and drivers are for solutions alone."""

@@ -1,7 +1,6 @@
 """A student kit's tests.sh and answers.txt."""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 from judge.judging.loaded_problem import LoadedProblem
@@ -10,7 +9,7 @@ from judge.model.cases import Case
 from judge.model.errors import InputError
 from judge.model.files import Tree
 from judge.model.signature import Arguments
-from judge.specs.textform import answer_line
+from judge.specs.textform import for_diff
 
 DECIMALS = 6
 _MAX_ECHOED_CHARACTERS = 200
@@ -33,8 +32,8 @@ def course_files(problem: LoadedProblem, cases: list[Case]) -> Tree:
         else:
             files[f"inputs/{number}.in"] = text.encode(errors="surrogateescape")
             tests.append(f"sh try < inputs/{number}.in\n")
-        answer = longtext.whole(case.answer) if isinstance(case.answer, Path) else case.answer
-        answers.append(f"{answer_line(answer, DECIMALS)}\n")
+        answer = longtext.whole(problem.write_answer(case.arguments, case.answer, DECIMALS))
+        answers.append(f"{for_diff(answer)}\n")
     return files | {"tests.sh": "".join(tests).encode(), "answers.txt": "".join(answers).encode()}
 
 

@@ -47,6 +47,8 @@ class _SpecWriter:
             **self.kind.kit_keys(problem),
             **self._checker_keys(),
         }
+        if problem.definition.forbid:
+            keys["forbid"] = problem.definition.forbid
         if code:
             keys["code"] = "code"
             keys["libraries"] = sorted({"/".join(name.split("/")[:2]) for name in code if name.startswith("lib/")})

@@ -21,7 +21,6 @@ from judge.model.fingerprints import fingerprint
 from judge.model.store import Store
 from judge.model.text import clip, count_of
 from judge.specs.problem import Group, Problem
-from judge.specs.textform import answer_text
 from judge.workflows.verify.findings import Check, check_from_faults
 
 _MIN_GROUP_SIZE = 3
@@ -121,7 +120,7 @@ def _weaknesses(problem: LoadedProblem, group: Group, answers_matter: bool) -> l
     inputs = set()
     for case in group.cases:
         arguments = problem.arguments(case)
-        answer = answer_text(problem.answer(case, arguments))
+        answer = problem.write_answer(arguments, problem.answer(case, arguments))
         answers[_CountedAnswer(fingerprint(answer), clip(longtext.preview(answer).replace("\n", " "), 30))] += 1
         inputs.add(fingerprint([arguments, case.args]))
     weaknesses = []

@@ -73,7 +73,7 @@ def check_verdicts(problem: Problem, results: list[SolutionResult]) -> list[Chec
 
 
 def _check_listed_answers(problem: Problem, right: list[SolutionResult]) -> list[Check]:
-    listed = {case.name for case in problem.cases if case.answer is not UNSET}
+    listed = {case.name for case in problem.cases if case.answer is not UNSET or case.some_answers}
     reference = next((result for result in right if result.solution.reference), None)
     if not (listed and reference):
         return []

@@ -1,0 +1,9 @@
+// Wrong on purpose: a node that is out of range takes all its descendants with it.
+class Solution {
+    TreeNode prune(TreeNode root, int low, int high) {
+        if (root == null || root.val < low || root.val > high) return null;
+        root.left = prune(root.left, low, high);
+        root.right = prune(root.right, low, high);
+        return root;
+    }
+}

@@ -1,0 +1,85 @@
+"""A solution in any language but Python, compiled and ready to be started."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+
+import msgspec
+
+from judge.execution import messages
+from judge.execution.process import Process
+from judge.execution.runners import Mode, Runner
+from judge.execution.supervisor import Input, Supervisor, stack_for
+from judge.execution.system import System
+from judge.model.definition import LanguageSetup, Source
+from judge.model.errors import JudgeError
+from judge.model.files import MB
+from judge.model.language import Language
+from judge.model.limits import Limits
+from judge.model.signature import Interface
+from judge.model.store import Store
+
+_MAX_RUNTIME_STACK = 1024 * MB  # the JVM takes no more
+_MIN_RUNTIME_HEAP_MB = 32
+
+
+class CommandRunner(Runner):
+    language: Language
+
+    def __init__(
+        self,
+        system: System,
+        store: Store,
+        source: Source,
+        language: Language,
+        interface: Interface | None,
+        setup: LanguageSetup,
+        mode: Mode,
+    ) -> None:
+        from judge.execution import compiling, toolchain  # a Python solution starts sooner without them
+
+        self.language = language
+        self.toolchain = toolchain.find_toolchain(language)
+        flags = language.flags if setup.flags is None else setup.flags
+        if mode.sanitized:
+            extra_flags = language.sanitize
+        else:
+            extra_flags = compiling.quick_start_flags(system, store, self.toolchain)
+        self.flags = f"{flags} {extra_flags}"
+        self.commands: dict[Limits, list[str]] = {}
+        driver = setup if mode.driven else None
+        build = compiling.build(system, store, self.toolchain, source, driver, self.flags)
+        self.sources = build.sources
+        self.main = build.main
+        if build.error:
+            self.survey = messages.Survey(error=messages.CompileError(build.error), log=build.log)
+            return
+        self.survey = messages.Survey(log=build.log)
+        self.supervisor = Supervisor(
+            system,
+            build.files,
+            "command",
+            mode.fatal,
+            reads=self.toolchain.readable(compiling.private_paths(store), compiling=False),
+            # Runtimes and sanitizers look at their own /proc entry. Granting it costs a plain program time.
+            own_proc=mode.sanitized or not toolchain.runs_natively(language),
+            toolchain_home=self.toolchain.home,
+            sanitize=mode.sanitized,
+        )
+
+    def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
+        if self.supervisor is None:
+            raise JudgeError("a program that does not compile was started")
+        command = self.commands.get(limits)
+        if command is None:
+            command = self._run_command(limits, self.supervisor.root)
+            self.commands[limits] = command
+        if self.language.runtime_mb:
+            limits = msgspec.structs.replace(limits, memory=limits.memory + self.language.runtime_mb * MB)
+        return self.supervisor.start(limits, stdin, command=[*command, *args])
+
+    def _run_command(self, limits: Limits, build_folder: str) -> list[str]:
+        heap_mb = max(limits.memory // MB, _MIN_RUNTIME_HEAP_MB)
+        stack_kb = min(stack_for(limits), _MAX_RUNTIME_STACK) // 1024
+        return self.toolchain.command(
+            self.language.run, self.flags, [], out=build_folder, main=self.main, memory=heap_mb, stack=stack_kb
+        )

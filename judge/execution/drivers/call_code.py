@@ -1,0 +1,53 @@
+"""Calls written out as code that a student can paste."""
+
+import json
+from abc import ABC, abstractmethod
+from typing import Any
+
+from judge.model.signature import CALLS, Arguments, Signature
+from judge.model.types.display import brief
+
+_MAX_CALL_CHARACTERS = 1000
+_MAX_CALLS = 50
+_MAX_SESSION_CHARACTERS = 6000
+
+
+class CallWriter(ABC):
+    """For one solution, with the names and types that it uses."""
+
+    def __init__(self, signature: Signature) -> None:
+        self.signature = signature
+
+    def call(self, arguments: Arguments) -> str:
+        """Of a function; or nothing, if that would be too long to read."""
+        if not _is_small(list(arguments.values())):
+            return ""
+        code = self._write_call(arguments)
+        return code if len(code) <= _MAX_CALL_CHARACTERS else ""
+
+    def session(self, arguments: Arguments, last_remark: str) -> str:
+        """A class's constructor and then its calls, with a comment on the last; or nothing, if that is too long."""
+        calls = arguments[CALLS]
+        constructor = {name: arguments[name] for name in self.signature.arguments}
+        if len(calls) > _MAX_CALLS or not all(map(_is_small, [list(constructor.values()), *calls])):
+            return ""
+        code = self._write_session(constructor, calls, last_remark)
+        return code if len(code) <= _MAX_SESSION_CHARACTERS else ""
+
+    @abstractmethod
+    def _write_call(self, arguments: Arguments) -> str: ...
+
+    @abstractmethod
+    def _write_session(self, constructor: Arguments, calls: list[list[Any]], last_remark: str) -> str: ...
+
+
+def brief_call(signature: Signature, call: list[Any]) -> str:
+    """Such as `put(1, 10)`, in no one language."""
+    method, *arguments = call
+    types = signature.methods[method].argument_types.values()
+    return f"{method}({', '.join(map(brief, types, arguments))})"
+
+
+def _is_small(values: list[Any]) -> bool:
+    """A quick test. What passes is also shallow enough for its nodes to be written by recursion."""
+    return len(json.dumps(values)) <= 2 * _MAX_CALL_CHARACTERS
