@@ -31,6 +31,7 @@ class Meter:
         self.measured_at = time.monotonic()
 
         self.cpu = 0.0
+        self.discount = 0.0  # CPU time that went to the judge's own work in the child
         self.idle = 0.0
         self.memory = 0
         self.slowest_move = 0.0
@@ -41,6 +42,11 @@ class Meter:
         self.idle_limit = limits.idle
         self.cpu_at_move_start = 0.0
         self.idle_at_move_start = 0.0
+
+    def hold_to(self, limits: Limits) -> None:
+        self.limits = limits
+        self.cpu_limit = limits.time
+        self.idle_limit = limits.idle
 
     def tick(self) -> float:
         """The seconds to account for, if it is time to measure again; or else 0."""
@@ -107,8 +113,9 @@ class Meter:
         self.interval = max(self.interval, relaxed_interval)
 
     def _cpu_breach(self) -> Breach | None:
-        if self.cpu > self.limits.time:
+        charged = self.cpu - self.discount
+        if charged > self.limits.time:
             return "time"
-        if self.cpu > self.cpu_limit:
+        if charged > self.cpu_limit:
             return "move"
         return None

@@ -16,6 +16,7 @@ from judge.execution.inside import wire
 from judge.execution.inside.portable import MAX_THREADS
 from judge.execution.meter import Breach, Meter
 from judge.model.errors import JudgeError
+from judge.model.limits import Limits
 from judge.model.longtext import Text
 
 T = TypeVar("T")
@@ -113,6 +114,11 @@ class Process:
         os.set_blocking(stdin, False)
         self.input_stream = stdin
 
+    def hold_to(self, limits: Limits) -> None:
+        """In place of those with which it was started, which then serve only as the kernel's backstop."""
+        self.limits = limits
+        self.meter.hold_to(limits)
+
     @property
     def has_closed_stdout(self) -> bool:
         return self.stdout_pipe not in self.watched
@@ -165,7 +171,7 @@ class Process:
             self.step()
         self._check_that_it_started()
         meter = self.meter
-        cpu = self.exit_report.cpu
+        cpu = max(0.0, self.exit_report.cpu - meter.discount)
         memory_kb = max(self.exit_report.memory_kb, meter.memory // 1024)
         files = {} if self.limits.free_scratch else scratch.left_files(meter.scratch_folder)
         self.left_scratch_empty = files is None
@@ -317,7 +323,7 @@ class Process:
     def _keep_output(self, buffer: bytearray, data: bytes) -> None:
         self.printed += len(data)
         if not self.breach:
-            self.cpu_at_last_print = self.meter.cpu
+            self.cpu_at_last_print = self.meter.cpu - self.meter.discount
         caller_takes_it = buffer is self.stdout and self.input_stream != self.channel
         if len(buffer) < _KEPT_BYTES or caller_takes_it:
             buffer += data

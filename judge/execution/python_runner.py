@@ -11,7 +11,7 @@ from judge.execution.drivers import python as python_calls
 from judge.execution.packages import package_files
 from judge.execution.process import Process
 from judge.execution.runners import Mode, Runner
-from judge.execution.supervisor import Input, Supervisor
+from judge.execution.supervisor import Input, Pipes, Supervisor
 from judge.execution.system import System
 from judge.model.definition import LanguageSetup, Source
 from judge.model.files import MB, Tree, file_suffix
@@ -43,14 +43,18 @@ class PythonRunner(Runner):
         imports: list[str],
         setup: LanguageSetup,
         mode: Mode,
+        module: str = "",
     ) -> None:
-        """Without an `interface`, the solution can only be a program."""
+        """Without an `interface`, the solution can only be a program. Unit tests import it as `module`."""
         self.sources = store.get(source.files, Tree)
         interface = interface or Interface(RAW_TEXT)
         signature = interface.signature
         move = interface.move
         self.driver_imports: dict[str, str] = {}  # the solution's file, by each name under which a driver imports it
+        self.is_tested = bool(module)
         entry = source.entry
+        if module and not entry and f"{module}.py" in self.sources:
+            entry = f"{module}.py"
         aliases = signature.aliases
         if mode.driven and not setup.driver:
             aliases = python_calls.other_spellings(signature)
@@ -70,6 +74,7 @@ class PythonRunner(Runner):
             aliases=aliases,
             types=python_calls.types_for_child(signature) if signature.name and not move else None,
             seeded=mode.seeded,
+            is_tested=self.is_tested,
             optional=list(signature.optional),
             move=(move.function, list(move.arguments)) if move else None,
         )
@@ -84,6 +89,10 @@ class PythonRunner(Runner):
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         order = "plugin" if self.survey.plugin else "program"
         return self.supervisor.start(limits, stdin, order, args)
+
+    def start_for_tests(self, limits: Limits, line: Pipes) -> AbstractContextManager[Process]:
+        """The child serves a unit test's requests, on the `line`."""
+        return self.supervisor.start(limits, line, "tests")
 
     def _add_driver(self, setup: LanguageSetup, entry: str) -> None:
         """The driver imports, as `solution`, the file that has most of what it needs."""
@@ -108,6 +117,8 @@ class PythonRunner(Runner):
     def _load(self, allowed_imports: list[str], libraries: dict[str, str]) -> None:
         """Hand the compiled solution to the supervisor. `libraries` are paths by import name."""
         used_packages = {name.partition(".")[0] for name in self.survey.imports}
+        if self.is_tested and "numpy" in allowed_imports:
+            used_packages.add("numpy")  # a test may pass an array
         plan = {
             "grants": _import_grants(used_packages, allowed_imports, libraries),
             "preload": self._modules_to_preload(used_packages, _PRELOADABLE | {*allowed_imports, *libraries}),

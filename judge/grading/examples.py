@@ -8,7 +8,7 @@ from judge.grading.resumable_run import ResumableRun, store_key
 from judge.judging.context import Context
 from judge.judging.failure_search import Effort, search_for_failure, small_families_of
 from judge.judging.job_steps import Steps, run_job
-from judge.judging.kinds import kind_of
+from judge.judging.kinds import all_kinds, kind_of
 from judge.judging.loaded_problem import LoadedProblem
 from judge.judging.scoring import Scorecard
 from judge.judging.shrinking.search import Budget, Restrictions, can_shrink, shrink
@@ -47,9 +47,15 @@ class ExampleFinder:
             return _without_its_case(first)
         target = self.problem.target(run.solution, run.limits)
         public_failure = _smallest_public_failure(scorecard)
-        if not public_failure and first.verdict == "CE" and (loading_error := (yield from self._loading_error(target))):
-            return loading_error
-        verdicts = [public_failure.verdict] if public_failure else [failure.verdict for failure in failures]
+        if not public_failure and first.verdict == "CE":
+            target_of_first = self.problem.target(run.solution, run.limits, first.group)
+            if loading_error := (yield from self._loading_error(target_of_first)):
+                return loading_error
+        test_groups = {group.name for group in self.problem.groups if group.suite}
+        inputs_failed = [
+            case for case in ([public_failure] if public_failure else failures) if case.group not in test_groups
+        ]
+        verdicts = [failure.verdict for failure in inputs_failed]
         worth_a_search = ("WA", "RTE") if public_failure else _VERDICTS_WITH_EXAMPLES
         if not (any(verdict in worth_a_search for verdict in verdicts) and self._can_search):
             return public_failure
@@ -68,8 +74,9 @@ class ExampleFinder:
     @functools.cached_property
     def _hidden_inputs(self) -> frozenset[str]:
         """Their fingerprints. An input that is also in a public group is not hidden."""
-        public_cases = [case for group in self.problem.groups if group.public for case in group.cases]
-        hidden_cases = [case for group in self.problem.groups if not group.public for case in group.cases]
+        groups = self.problem.without_tests.groups
+        public_cases = [case for group in groups if group.public for case in group.cases]
+        hidden_cases = [case for group in groups if not group.public for case in group.cases]
         return self.code.ask(_fingerprints, hidden_cases) - self.code.ask(_fingerprints, public_cases)
 
     @functools.cached_property
@@ -85,7 +92,8 @@ class ExampleFinder:
         if self.kind.is_dialogue:
             return None
         types = self.problem.definition.signature.input_types
-        blank = {name: blank_value(value_type) for name, value_type in types.items()}
+        is_imported = all_kinds()[target.kind].imports_solution
+        blank = {} if is_imported else {name: blank_value(value_type) for name, value_type in types.items()}
         [result] = yield from run_job(AnswerJob(target, [Case("", "", blank)]))
         return _without_its_case(result) if isinstance(result, CaseResult) and result.verdict == "CE" else None
 

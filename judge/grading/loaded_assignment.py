@@ -80,12 +80,14 @@ def with_time_limits(context: Context, assignment: LoadedAssignment) -> LoadedAs
 
 def criteria_for(part: Part, problem: Problem) -> SolutionCriteria:
     interface = kind_of(problem).interface(problem.definition)
+    module = problem.definition.module
+    names = [archives.stem(part.file) or module or problem.name, problem.name]
     return SolutionCriteria(
-        entry_points=interface.entry_points if interface else [],
+        entry_points=[*(interface.entry_points if interface else []), *problem.definition.tested_names],
         languages=problem.definition.languages,
-        names=[archives.stem(part.file) or problem.name, problem.name],
+        names=[*names, module] if module else names,
         starters=list(starters(problem).values()),
-        is_file_given=bool(part.file),
+        is_file_given=bool(part.file or module),
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import UNSET
 
+from judge.judging.kinds import all_kinds
 from judge.judging.loaded_problem import LoadedProblem, ReferenceFailure
 from judge.judging.trials import feedback
 from judge.judging.trials.case_results import evidence_of, judge_error, one_line, result_of
@@ -26,7 +27,7 @@ def run_case(problem: LoadedProblem, job: Job[Any], case: Case) -> Any:
 
 def _judge(problem: LoadedProblem, target: Target, case: Case) -> CaseResult:
     arguments = problem.arguments(case)
-    expected = problem.answer(case, arguments) if problem.kind.has_answers else UNSET
+    expected = problem.answer(case, arguments) if all_kinds()[target.kind].has_answers else UNSET
     trial = _trial(problem, target, case, arguments, expected)
     return result_of(trial, trial.run())
 

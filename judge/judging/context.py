@@ -111,7 +111,11 @@ class Context(contextlib.AbstractContextManager["Context"]):
         problem = load_problem(wanted, self.extensions, self.store, list(all_kinds().values()), seed)
         for warning in problem.warnings:
             self.notify(warning)
-        return problem
+        if not problem.definition.module:
+            return problem
+        from judge.judging.unit_tests.listing import with_listed_tests  # few problems need it
+
+        return with_listed_tests(problem, self.store, self.code(problem))
 
     def code(self, problem: Problem) -> ProblemCode:
         if problem.digest not in self._code:

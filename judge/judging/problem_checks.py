@@ -5,6 +5,7 @@ import sys
 from judge.execution.packages import locate
 from judge.judging.context import Context
 from judge.judging.kinds import kind_of
+from judge.model.errors import JudgeError
 from judge.specs.problem import LimitOverrides, Problem
 from judge.specs.spec_checks import check_calls, doubtful_parameters
 
@@ -22,13 +23,15 @@ def check_problem(context: Context, problem: Problem) -> None:
 
 def check_against_code(context: Context, problem: Problem) -> None:
     """That the code has what the spec calls for."""
+    if problem.fault_in_tests:
+        raise JudgeError(problem.fault_in_tests)
     outline = context.code(problem).outline
     kind_of(problem).check_code(problem, outline)
     check_calls(problem, outline)
 
 
 def _check_listed_cases(context: Context, problem: Problem) -> None:
-    for group in problem.groups:
+    for group in problem.without_tests.groups:
         listed = [case for case in group.cases if case.arguments is not None]
         if listed and (invalid := context.code(problem).first_invalid(listed)):
             index = [case.name for case in listed].index(invalid.case.name)

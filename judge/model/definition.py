@@ -50,6 +50,8 @@ class Definition(Struct, frozen=True, kw_only=True):
     move: Signature | None = None  # a game's; the signature then makes the bot
     options: dict[str, str] = {}  # a game's defaults
     forbid: dict[str, list[str]] = {}  # names, by language
+    module: str = ""  # the name by which unit tests import the solution; empty if there are none
+    tested_names: list[str] = []  # what they take from it
     kind_settings: dict[str, Any] = {}  # the spec's values for its kind's `own_keys`
 
     @property

@@ -49,11 +49,23 @@ def statement(problem: dict[str, Any]) -> str:
 
 
 def _what_to_write(problem: dict[str, Any]) -> list[str]:
+    if problem["module"]:
+        return _module_to_write(problem)
     lines = labelled("define", problem["signature"])
     lines += labelled("or", ", ".join(problem["aliases"]))
     lines += labelled("with", problem["move"])
     program = f"a program that {problem['program']}"
     return lines + labelled("or" if problem["signature"] else "write", program)
+
+
+def _module_to_write(problem: dict[str, Any]) -> list[str]:
+    lines = labelled("write", f"Python only: a module that unit tests import as {problem['module']}")
+    lines += labelled("define", problem["signature"])
+    lines += labelled("with", ", ".join(problem["tested_names"]))
+    if problem["program"] and not problem["signature"]:
+        lines += labelled("and", f"under `if __name__ == '__main__':`, a program that {problem['program']}")
+    public_files = [group["tests"] for group in problem["groups"] if group["tests"]]
+    return lines + labelled("tests", printable(", ".join(dict.fromkeys(public_files))))
 
 
 def _limits(problem: dict[str, Any]) -> list[str]:

@@ -116,6 +116,8 @@ def _hidden_lesson(problem_grade: ProblemGrade, language: str) -> str:
     if verdict == "OLE":
         return "It prints far too much. Look for a print in a loop that never ends, and remove debugging prints."
     meaning = MEANINGS[verdict]
+    if any(result.group.suite and result.verdict == verdict for result in problem_grade.groups):
+        return f"On hidden tests, which cannot be shown: {meaning}. Check it against each rule in the statement."
     if not any(case.verdict == "AC" for case in problem_grade.cases):
         advice = {
             "WA": "Check that it reads and prints exactly what the statement says.",

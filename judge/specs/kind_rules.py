@@ -12,6 +12,7 @@ from judge.specs.schema import Spec
 class KindRules(Protocol):
     name: str
     own_keys: tuple[str, ...]
+    group_key: str
 
     def fits(self, spec: Spec) -> bool: ...
 

@@ -20,7 +20,7 @@ from judge.specs.forbid import read_forbid
 from judge.specs.groups import GroupReader, read_call
 from judge.specs.kind_rules import KindRules
 from judge.specs.limits import read_language_limits, read_limits
-from judge.specs.names import check_name
+from judge.specs.names import check_name, check_python_name
 from judge.specs.nodes import Node
 from judge.specs.problem import Expectation, Group, Problem, Requirement, ScoreRange, Solution
 from judge.specs.schema import DerivedTime, LanguageSpec, SolutionSpec, Spec
@@ -29,6 +29,7 @@ from judge.specs.sources import store_solution, suffixes
 from judge.specs.unused import unused_settings
 
 _NOT_CODE = frozenset({"solutions", "data", "problem.yaml", "problem.yml", "statement.md"})
+_TEST_RUNNERS = ("pytest", "unittest", "judge", "conftest")
 
 
 def installed_problems(extensions: Extensions) -> dict[str, Path]:
@@ -91,6 +92,7 @@ class _SpecReader:
         if version is not root and version.value != "1":
             raise version.error("this judge reads only specs with 'judge: 1'", "Correct it, or upgrade plugjudge.")
         self.spec, self.kind, self.kind_settings = _read_spec(root, kinds)
+        self.kinds = kinds
         self.root = root
         self.folder = folder
         self.store = store
@@ -105,12 +107,13 @@ class _SpecReader:
         check_name(spec.name, self.root.find("name"))
         self.kind.check_spec(spec, self.root)
         self._check_imports()
+        self._check_unit_tests()
         if not spec.groups:
             raise self.root.find("groups").error("there are no groups", "Add one with cases or generate.")
         solutions = [self._solution(name, entry) for name, entry in spec.solutions.items()]
         reference = self._only_reference(solutions)
         groups = self._groups(seed, has_reference=reference is not None)
-        definition = self._definition(reference)
+        definition = self._definition(reference, groups)
         return Problem(
             definition=definition,
             digest=self.store.put(definition),
@@ -133,6 +136,23 @@ class _SpecReader:
             if not name.isidentifier() or name == "judge":
                 raise self.root.find("imports", index).error(f"{name!r} cannot be allowed", "Name a top-level package.")
 
+    def _check_unit_tests(self) -> None:
+        spec = self.spec
+        group = next((name for name, group in spec.groups.items() if group.tests is not None), None)
+        if group is None:
+            return
+        if spec.game or (spec.checker_program and spec.checker_program.protocol == "interactive"):
+            node = self.root.find("groups", group, "tests")
+            raise node.error("unit tests do not go with a game or an interactor", "Make them a problem of their own.")
+        if spec.module is not None:
+            check_python_name(spec.module, self.root.find("module"))
+        elif not spec.name.isidentifier():
+            hint = "Add the name by which they do, as in 'module: solution'."
+            raise self.root.find("name").error(f"the tests cannot import the solution as {spec.name!r}", hint)
+        if (spec.module or spec.name) in _TEST_RUNNERS:
+            node = self.root.find("module" if spec.module else "name")
+            raise node.error(f"the tests need the real {node.value}", "Give the solution another name with 'module'.")
+
     def _only_reference(self, solutions: list[Solution]) -> Solution | None:
         references = [solution for solution in solutions if solution.reference]
         if len(references) > 1:
@@ -144,11 +164,18 @@ class _SpecReader:
         groups = []
         for name in self.spec.groups:
             reader.check_names(name)
-            groups.append(self.kind.read_group(reader, name))
+            groups.append(self._kind_of_group(name).read_group(reader, name))
         return groups
 
-    def _definition(self, reference: Solution | None) -> Definition:
+    def _kind_of_group(self, name: str) -> KindRules:
+        """The problem's own, unless the group has a key that chooses another."""
+        group = self.spec.groups[name]
+        chosen = (kind for kind in self.kinds if kind.group_key and getattr(group, kind.group_key) is not None)
+        return next(chosen, self.kind)
+
+    def _definition(self, reference: Solution | None, groups: list[Group]) -> Definition:
         spec = self.spec
+        suites = [group.suite for group in groups if group.suite]
         options = spec.game.options if spec.game else {}
         return Definition(
             name=spec.name,
@@ -165,6 +192,8 @@ class _SpecReader:
             move=spec.game.move if spec.game else None,
             options={name: option.default for name, option in options.items()},
             forbid=read_forbid(spec.forbid, self.root.find("forbid")),
+            module=(spec.module or spec.name) if suites else "",
+            tested_names=list(dict.fromkeys(name for suite in suites for name in suite.tested_names)),
             kind_settings=self.kind_settings,
         )
 

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import structs
 
-from judge.model.cases import Case
+from judge.model.cases import Case, StoredText
 from judge.model.definition import Definition
 from judge.model.files import MB
 from judge.model.jobs import Target
@@ -58,6 +58,15 @@ class Solution:
     home: Path | None = None  # the problem's folder, if it comes with one: its links may lead anywhere in that
 
 
+class Suite(NamedTuple):
+    """A file of unit tests, with the files that it needs. Paths are from the problem's folder."""
+
+    file: str
+    stored: StoredText  # all the files, as a Tree in MessagePack
+    tested_names: list[str]  # those that it takes from the solution, as far as students may know them
+    swept_files: list[str]  # those that it names only by their folder, or by a pattern
+
+
 @dataclass(frozen=True, kw_only=True)
 class Group:
     name: str
@@ -68,6 +77,7 @@ class Group:
     cases: list[Case]
     needs: list[str] = field(default_factory=list)
     ladder: dict[float, float] = field(default_factory=dict)  # win rates, and the share of the points for each
+    suite: Suite | None = None  # if its cases are unit tests
 
     @property
     def is_scored_by_wins(self) -> bool:
@@ -120,6 +130,18 @@ class Problem:
     def reference(self) -> Solution | None:
         return next((solution for solution in self.solutions if solution.reference), None)
 
+    @property
+    def without_tests(self) -> "Problem":
+        """With only the groups whose cases are inputs. There may be none."""
+        return replace(self, groups=[group for group in self.groups if not group.suite])
+
+    @property
+    def fault_in_tests(self) -> str:
+        """Why a file of unit tests cannot be used. Empty if all can."""
+        first_cases = [group.cases[0] for group in self.groups if group.suite]
+        faults = [str((case.arguments or {}).get("broken", "")) for case in first_cases]
+        return next(filter(None, faults), "")
+
     def redefined(self, store: Store, **changes: Any) -> "Problem":
         definition = structs.replace(self.definition, **changes)
         return replace(self, definition=definition, digest=store.put(definition))
@@ -137,6 +159,7 @@ class Problem:
             move=overrides.move_seconds or limits.move,
         )
 
-    def target(self, solution: str, limits: Limits) -> Target:
-        """For Jobs whose cases are of the problem's own kind."""
-        return Target(self.digest, self.definition.kind, solution, limits)
+    def target(self, solution: str, limits: Limits, group: str = "") -> Target:
+        """For Jobs whose cases are of this group, or else of the problem's own kind."""
+        kind = next((each.kind for each in self.groups if each.name == group), self.definition.kind)
+        return Target(self.digest, kind, solution, limits)

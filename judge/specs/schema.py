@@ -52,13 +52,17 @@ class LimitsSpec(Strict):
 
 
 class GroupSpec(Strict):
-    """Cases that earn points together. A case has one key per argument, and perhaps an answer."""
+    """Cases that earn points together. A case has one key per argument, and perhaps an answer.
+
+    With tests, each test in that pytest or unittest file is a case, and scoring is each unless it is given.
+    """
 
     points: Points = 1
     public: bool = False
     scoring: Literal["all", "each"] = "all"
     cases: list[dict[str, Any]] = []
     generate: list[Parameters] = []
+    tests: str | None = None
     needs: list[str] = []
     games: Annotated[int, Meta(ge=0, le=MAX_CASES)] = 0
     options: dict[str, str] = {}
@@ -103,6 +107,7 @@ class Spec(Strict):
     groups: dict[str, GroupSpec]
     title: str = ""
     signature: Signature | None = None
+    module: str | None = None
     game: GameSpec | None = None
     limits: LimitsSpec = msgspec.field(default_factory=LimitsSpec)
     size: str | None = None

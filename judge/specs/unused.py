@@ -29,6 +29,7 @@ def unused_settings(
     keys = [
         *_of_problem(spec, folder),
         *_of_languages(spec, languages),
+        *_of_unit_tests(spec),
         *_of_cases(spec),
         *_of_ladders(spec),
         *_of_solutions(spec, solutions, case_names),
@@ -72,6 +73,19 @@ def _of_languages(spec: Spec, languages: Mapping[str, Language]) -> Iterator[Unu
             yield UnusedKey(
                 ("languages", name, "driver"), "the judge itself calls a Python function that fits the signature"
             )
+
+
+def _of_unit_tests(spec: Spec) -> Iterator[UnusedKey]:
+    has_tests = [group.tests is not None for group in spec.groups.values()]
+    if not any(has_tests):
+        yield UnusedKey(("module",), "no group has tests")
+        return
+    for name in spec.languages:
+        if name.lower() != "python":
+            yield UnusedKey(("languages", name), "a problem with unit tests takes only Python")
+    if all(has_tests):
+        for key in ("checker", "checker_program"):
+            yield UnusedKey((key,), "every group is of unit tests")
 
 
 def _of_cases(spec: Spec) -> Iterator[UnusedKey]:

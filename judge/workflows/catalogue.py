@@ -49,7 +49,7 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
     kind = kind_of(problem)
     interface = kind.interface(problem.definition)
     limits = problem.limits()
-    public_cases = next((group.cases for group in problem.groups if group.public), [])
+    public_cases = next((group.cases for group in problem.without_tests.groups if group.public), [])
     examples = context.code(problem).ask(_examples, public_cases[:_EXAMPLES_SHOWN]) if kind.has_answers else []
     return {
         "name": problem.name,
@@ -57,7 +57,9 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
         "statement": statement_of(problem),
         "signature": str(interface.signature) if interface else "",
         "move": interface.move.as_method() if interface and interface.move else "",
-        "program": kind.program_task,
+        "program": "" if kind.imports_solution else kind.program_task,
+        "module": problem.definition.module,
+        "tested_names": problem.definition.tested_names,
         "aliases": problem.definition.signature.aliases,
         "imports": problem.definition.imports,
         "forbid": problem.definition.forbid,
@@ -81,6 +83,7 @@ def _describe_group(group: Group) -> dict[str, Any]:
         "public": group.public,
         "scoring": group.scoring,
         "cases": len(group.cases),
+        "tests": group.suite.file if group.suite and group.public else "",
         "ladder": list(group.ladder.items()),
     }
 

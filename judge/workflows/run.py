@@ -126,7 +126,8 @@ def _is_worth_shrinking(context: Context, result: SolutionResult) -> bool:
     problem = result.problem
     if not (result.surprises and result.failure and can_shrink(result.failure) and problem.definition.reference):
         return False
-    return kind_of(problem).is_typed and context.code(problem).outline.has_validator
+    is_an_input = result.failure.evidence is not None
+    return is_an_input and kind_of(problem).is_typed and context.code(problem).outline.has_validator
 
 
 def _with_shrunk_input(context: Context, plan: _Plan, result: SolutionResult) -> SolutionResult:
@@ -159,7 +160,7 @@ def _load_problems(context: Context, wanted: str | None, seed: int) -> _LoadedPr
 
 def _load_checked(context: Context, name: str, seed: int) -> Problem:
     problem = context.load(name, seed)
-    if context.code(problem).loads():  # if not, each solution is to get its JE
+    if context.code(problem).loads() and not problem.fault_in_tests:  # if not, each solution is to get its JE
         check_problem(context, problem)
     for note in problem.notes:
         context.notify(note)

@@ -54,6 +54,10 @@ class PythonRole:
     def __init__(self, setup: dict[str, Any], sandbox: Sandbox) -> None:
         self.loader = Loader(setup, sandbox.grant)
         self.caller = Caller(setup["types"]) if setup["types"] else None
+        if setup["is_tested"]:
+            from judge.execution.inside.relay.server import serve_tests  # a child can no longer import it
+
+            self.serve_tests = serve_tests
         site.setquit()  # exit() and quit(), which starting without site-packages leaves out
         scratch = setup["scratch"]
         os.chdir(scratch)
@@ -102,6 +106,8 @@ class PythonRole:
             if order == "survey":
                 _send("Value", survey.survey(loader.root, loader.setup))
                 return 0
+            if order == "tests":
+                self.serve_tests(loader.import_solution, _describe_error)
             sys.argv += arguments
             if order == "program":
                 return _run_program(loader)
@@ -191,6 +197,11 @@ def _report_thread_crash(crash: Any) -> None:
 
 
 def _send_error(error: BaseException, loading: bool) -> None:
+    _send("Raised", *_describe_error(error, loading))
+
+
+def _describe_error(error: BaseException, loading: bool) -> tuple[Any, ...]:
+    """The fields of a Raised message."""
     innermost: deque[TracebackType] = deque(maxlen=_FRAMES_KEPT)
     traceback = error.__traceback__
     while traceback:
@@ -204,7 +215,7 @@ def _send_error(error: BaseException, loading: bool) -> None:
     stack = _solution_frames([(entry.tb_frame, entry.tb_lineno) for entry in innermost])
     is_deep = len(innermost) == _FRAMES_KEPT
     repeated = _repeated_call(stack) if isinstance(error, RecursionError) else ""
-    _send("Raised", type(error).__name__, text, loading, limit, _describe(stack), is_deep, repeated)
+    return type(error).__name__, text, loading, limit, _describe(stack), is_deep, repeated
 
 
 def _report_position(signal_number: int, frame: FrameType | None) -> None:

@@ -15,11 +15,13 @@ _MAX_ASSIGNMENTS_FOLLOWED = 3
 class SolutionCriteria:
     """What marks a file as the solution to one problem."""
 
-    entry_points: list[str]  # the function's name and its aliases; none if solutions are programs
+    entry_points: list[
+        str
+    ]  # the function's name and its aliases, and what unit tests import; none if solutions are programs
     languages: dict[str, LanguageSetup]
     names: list[str]  # any of which may be in its path
     starters: list[str]
-    is_file_given: bool = False  # the first of the names is the assignment's own `file`
+    is_file_given: bool = False  # the first of the names is the assignment's own `file`, or the tests' module
 
     def is_named_in(self, path: str) -> bool:
         return any(_has_name(path, name) for name in self.names)

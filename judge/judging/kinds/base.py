@@ -84,14 +84,16 @@ class Kind(ABC):
 
     name: str
     own_keys: tuple[str, ...] = ()  # top-level keys that choose this kind; their values are `Definition.kind_settings`
+    group_key: str = ""  # a key that gives one group this kind, in a problem of any other
     precedence: ClassVar[int] = 0  # of the kinds that fit a spec, the highest is chosen
     unit: ClassVar[str] = "case"
     program_task: ClassVar[str] = "reads stdin and prints the answer"  # as `judge show` describes a solution
     usual_size: ClassVar[int] = 100  # of a generated case, where the spec asks for none
 
-    has_answers: ClassVar[bool] = True  # each case has an expected answer; if not, a referee scores it
+    has_answers: ClassVar[bool] = True  # each case has an expected answer; if not, a referee or a test scores it
     is_dialogue: ClassVar[bool] = False  # it is judged as it runs, so a solution alone gives no answer
     is_typed: ClassVar[bool] = False  # its inputs are typed values, which can be shrunk without guessing a format
+    imports_solution: ClassVar[bool] = False  # the solution is a module, so it is neither a program nor driven
     refusals: ClassVar[Mapping[str, Refusal]] = {}  # by the name of the command
 
     def check_command(self, command: str, problem: Problem) -> None:

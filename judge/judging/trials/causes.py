@@ -62,6 +62,13 @@ def with_cause(fault: Fault, attempt: Attempt, source: str, is_right: IsRight) -
     return fault
 
 
+def with_denial(fault: Fault) -> Fault:
+    """For an exception from a solution that a test called."""
+    if _DENIED.search(fault.traceback.rpartition("\n")[2]):
+        return structs.replace(fault, cause="denied call", hint=_CONFINED)
+    return fault
+
+
 def _with_thread_crash(fault: Fault, outcome: Outcome, attempt: Attempt) -> Fault:
     """A crash in a thread leaves the exit status 0, so it shows only as a wrong answer."""
     crash = crashes.read(outcome.stderr, attempt.sources) if fault.verdict == "WA" else None

@@ -28,6 +28,7 @@ from judge.model.text import decode
 from judge.specs.forbid import forbidden_in
 from judge.specs.hooks import Hooks
 
+ONLY_PYTHON = "this problem takes only Python solutions, since its unit tests import the solution"
 _OVERFLOWING_KB = 24 * 1024  # the least that a program holds by the time that its stack is full
 _CATCHES_ALL = re.compile(
     r"\bexcept\s*(:|.*\b(Exception|BaseException|RuntimeError|RecursionError)\b)|\bcatch\s*\(\s*Throwable"
@@ -69,10 +70,18 @@ class Trial(Struct, frozen=True):
     sanitized: bool = False
 
     def run(self) -> Attempt:
-        if self.solution.forms is None:
+        if self._is_in_wrong_language:
+            return Attempt(fault=Fault("CE", ONLY_PYTHON, error=ONLY_PYTHON))
+        if self.solution.forms is None or self.kind.imports_solution:
             return self._in_one_form(driven=False)
         is_checked = self.expected is not UNSET or not self.kind.has_answers
         return self.solution.forms.try_both(self._in_one_form, is_checked)
+
+    @property
+    def _is_in_wrong_language(self) -> bool:
+        definition = self.hooks.definition
+        gives_an_answer = self.solution.digest == definition.reference and self.kind.has_answers
+        return bool(definition.module) and self.solution.source.language != "python" and not gives_an_answer
 
     def _in_one_form(self, driven: bool) -> Attempt:
         mode = Mode(driven=driven, sanitized=self.sanitized)
@@ -81,7 +90,7 @@ class Trial(Struct, frozen=True):
             return attempt
         if not self.limits.deep and self._may_need_more_stack(attempt):
             attempt = self._with_deep_stack(mode, attempt, attempt.fault)
-        if attempt.fault and attempt.outcome:
+        if attempt.fault and attempt.outcome and not self.kind.imports_solution:
             return structs.replace(attempt, fault=self._with_cause(attempt.fault, attempt, mode))
         return attempt
 

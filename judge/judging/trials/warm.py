@@ -73,7 +73,9 @@ class WarmRunners:
         setup = self._setup(source.language, purpose.helper)
         interface = None if purpose.helper else self.interface
         if source.language == "python":
-            return PythonRunner(self.system, self.store, source, interface, self.problem.imports, setup, purpose.mode)
+            module = "" if purpose.helper else self.problem.module
+            imports = self.problem.imports
+            return PythonRunner(self.system, self.store, source, interface, imports, setup, purpose.mode, module)
         language = self.extensions.languages.get(source.language)
         if language is None:
             raise JudgeError(f"no extension adds the language {source.language}")

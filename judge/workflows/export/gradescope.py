@@ -96,7 +96,8 @@ def _store_entries(context: Context, problems: list[Problem]) -> dict[str, bytes
 def _debian_packages(context: Context, problems: list[Problem], allowed: list[str]) -> dict[str, str]:
     """By the tool that each gives: for the languages that students may use, and for the problems' own programs."""
     languages = context.extensions.languages
-    needed = set(allowed or languages)
+    takes_only_python = all(problem.definition.module for problem in problems)
+    needed = set() if takes_only_python else set(allowed or languages)
     for problem in problems:
         if reference := problem.definition.reference:
             needed.add(context.store.get(reference, Source).language)
@@ -118,7 +119,7 @@ def prepare(context: Context, assignment: LoadedAssignment) -> None:
     """Makes every input and answer once, as the image is built."""
     for assigned in assignment.problems:
         if kind_of(assigned.problem).has_answers:
-            context.code(assigned.problem).ask(_make_answers, assigned.problem.cases)
+            context.code(assigned.problem).ask(_make_answers, assigned.problem.without_tests.cases)
 
 
 def _make_answers(problem: LoadedProblem, cases: list[Case]) -> None:

@@ -19,6 +19,7 @@ from judge.workflows.export.course_files import DECIMALS, course_files, suits_di
 from judge.workflows.export.kit_spec import spec_files
 from judge.workflows.export.public_cases import public_groups, tiny_group
 from judge.workflows.export.public_code import public_code
+from judge.workflows.export.public_tests import public_test_files
 from judge.workflows.export.scripts import render
 
 _TINY_TESTS = 30  # for a problem with no public cases
@@ -51,27 +52,34 @@ def export_kit(context: Context, problem: Problem, folder: Path) -> Kit:
     files |= _scripts(problem, tiny, has_tests=bool(tests))
     files["statement.md"] = (statement_of(problem) or f"{problem.title}\n").encode()
     files[wheel.NAME] = wheel.core_wheel()
-    for name, data in files.items():
+    test_files = public_test_files(context, problem)
+    if clashes := sorted(name for name in test_files if files.get(name, test_files[name]) != test_files[name]):
+        raise InputError(f"the tests use {clashes[0]}, and a kit has a file of its own by that name", hint="Rename it.")
+    for name, data in (files | test_files).items():
         write_file(folder / name, data)
         if name in _EXECUTABLES:
             (folder / name).chmod(0o755)
-    return Kit(sum(len(group.cases) for group in groups), len(tests), sorted(code))
+    return Kit(sum(len(group.cases) for group in groups), len(tests), sorted([*code, *test_files]))
 
 
 def _tests(problem: Problem, public: list[Group], tiny: Group | None) -> list[Case]:
     """The cases that go into tests.sh."""
     if kind_of(problem).is_dialogue:
         return []
-    cases = [case for group in public for case in group.cases]
+    cases = [case for group in public if not group.suite for case in group.cases]
     if tiny and not cases:
         cases = tiny.cases[:_TINY_TESTS]
     return [case for case in cases if suits_diff(case)]
 
 
+def _solution_file(problem: Problem) -> str:
+    return f"{problem.definition.module or problem.name}.py"
+
+
 def _starter_files(problem: Problem) -> Tree:
     files = {}
     for name, text in starters(problem).items():
-        path = f"{problem.name}.py" if name.endswith(".py") else f"starters/{name}"
+        path = _solution_file(problem) if name.endswith(".py") else f"starters/{name}"
         files[path] = text.encode()
     return files
 
@@ -79,7 +87,8 @@ def _starter_files(problem: Problem) -> Tree:
 def _scripts(problem: Problem, tiny: Group | None, has_tests: bool) -> Tree:
     values = {
         "problem": problem,
-        "mine": f"{problem.name}.py",
+        "mine": _solution_file(problem),
+        "test_files": sorted({group.suite.file for group in problem.groups if group.suite and group.public}),
         "wheel": wheel.NAME,
         "tests": has_tests,
         "tiny": tiny,

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from judge.judging.kinds import kind_of
+from judge.judging.kinds import all_kinds, kind_of
 from judge.model import longtext
 from judge.model.definition import Source
 from judge.model.files import MB, Tree
@@ -49,6 +49,8 @@ class _SpecWriter:
         }
         if problem.definition.forbid:
             keys["forbid"] = problem.definition.forbid
+        if any(group.suite for group in groups):
+            keys["module"] = problem.definition.module
         if code:
             keys["code"] = "code"
             keys["libraries"] = sorted({"/".join(name.split("/")[:2]) for name in code if name.startswith("lib/")})
@@ -90,7 +92,7 @@ class _SpecWriter:
     def _group_lines(self, group: Group, all_groups: list[Group]) -> list[str]:
         needs = [other.name for other in all_groups if other.name in group.needs]
         keys = {"points": group.points, "public": True, "needs": needs}
-        keys |= self.kind.kit_group_keys(group, self._write_case_files)
+        keys |= all_kinds()[group.kind].kit_group_keys(group, self._write_case_files)
         lines = [f"  {_on_one_line(group.name)}:"]
         for key, value in keys.items():
             if key == "cases" and isinstance(value, list):

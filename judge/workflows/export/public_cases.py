@@ -34,7 +34,8 @@ def public_groups(context: Context, problem: Problem) -> list[Group]:
     groups = [group for group in problem.groups if group.public]
     if not kind_of(problem).has_answers:
         return groups
-    return [replace(group, cases=context.code(problem).ask(_written_out, group.cases)) for group in groups]
+    code = context.code(problem)
+    return [group if group.suite else replace(group, cases=code.ask(_written_out, group.cases)) for group in groups]
 
 
 def _written_out(problem: LoadedProblem, cases: list[Case]) -> list[Case]:
@@ -52,7 +53,7 @@ def tiny_group(context: Context, problem: Problem) -> Group | None:
     reference = problem.definition.reference
     if not (reference and code.outline.generators) or kind_of(problem).is_dialogue:
         return None
-    inputs = code.ask(_tiny_inputs, small_families_of(context, problem, _MAX_SIZE), problem.cases)
+    inputs = code.ask(_tiny_inputs, small_families_of(context, problem, _MAX_SIZE), problem.without_tests.cases)
     if not inputs:
         return None
     name = "tiny"

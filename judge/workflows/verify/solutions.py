@@ -96,7 +96,7 @@ def _check_wrong(problem: Problem, wrong: list[SolutionResult]) -> list[Check]:
         good = f"{count_of(len(wrong), 'solution')} failed as expected: {_names(wrong)}"
         bad = "a wrong solution does not fail where it should"
         return [check_from_faults("known-wrong", _surprises(wrong), good, bad)]
-    if kind_of(problem).has_answers:
+    if kind_of(problem).has_answers or problem.definition.module:
         return [Check("known-wrong", "warning", "no wrong solution proves that the cases catch mistakes")]
     return []
 

@@ -71,10 +71,14 @@ def check_mutants(context: Context, problem: Problem, options: RunOptions) -> Mu
 
 
 def _passes_every_case(problem: Problem, target: Target) -> Steps[bool]:
-    *_, last = yield from run_job(JudgeJob(target, problem.cases, FAILURES))
-    if last.verdict == "JE":
-        raise JudgeError(f"{last.name}: {last.message}")
-    return last.verdict == "AC"
+    for group in problem.groups:
+        job = JudgeJob(structs.replace(target, kind=group.kind), group.cases, FAILURES)
+        *_, last = yield from run_job(job)
+        if last.verdict == "JE" and not group.suite:  # a mutant's value may make a test hang, which catches it too
+            raise JudgeError(f"{last.name}: {last.message}")
+        if last.verdict != "AC":
+            return False
+    return True
 
 
 def _examine(

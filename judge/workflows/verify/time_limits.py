@@ -65,13 +65,13 @@ def _check_limit(limit: float, slowest_accepted: Timing, solutions: list[TimedSo
 def _slowest_seconds(context: Context, problem: Problem, timed: TimedSolution) -> float:
     """A time that would fail the check is measured again with nothing else running."""
     cases = {case.name: case for case in problem.cases}
-    target = problem.target(timed.stored.digest, timed.limits)
     allowed = timed.limits.time / ROOM_BELOW
     slowest = 0.0
     for result in sorted(timed.result.cases, key=lambda result: -result.cpu_ms):
         seconds = result.cpu_ms / 1000
         for _ in range(_REMEASUREMENTS):
             if seconds > allowed >= slowest:
+                target = problem.target(timed.stored.digest, timed.limits, result.group)
                 [again] = context.run(run_job(JudgeJob(target, [cases[result.name]])))
                 seconds = min(seconds, again.cpu_ms / 1000 or seconds)
         slowest = max(slowest, seconds)

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 from judge.judging.context import Context
 from judge.judging.expectations import SolutionResult
-from judge.judging.kinds import kind_of
 from judge.judging.problem_checks import check_against_code
 from judge.judging.stored_solutions import store_all
 from judge.judging.time_limit import with_time_limit
@@ -39,8 +38,8 @@ def verify(context: Context, problem: Problem, mutate: bool, options: RunOptions
     if mutate:
         mutable_reference(context, problem)
     context.warn_if_unconfined()
-    checks = check_inputs(context, problem)
-    if checks[0].status == "failed":
+    checks = check_inputs(context, problem.without_tests) if problem.without_tests.groups else []
+    if checks and checks[0].status == "failed":
         return Verification(problem, checks)
     problem = with_time_limit(context, _with_fewer_games(context, problem), options.limits)
     lineup = store_all(context, problem, names=())
@@ -64,7 +63,7 @@ def verify(context: Context, problem: Problem, mutate: bool, options: RunOptions
 
 
 def _with_fewer_games(context: Context, problem: Problem) -> Problem:
-    if kind_of(problem).has_answers:
+    if not problem.definition.move:
         return problem
     context.notify(f"each bot plays the first {_GAMES_PER_GROUP} games of each group; 'judge run' plays them all")
     return replace(problem, groups=[replace(group, cases=group.cases[:_GAMES_PER_GROUP]) for group in problem.groups])
@@ -72,9 +71,10 @@ def _with_fewer_games(context: Context, problem: Problem) -> Problem:
 
 def _check_judging(context: Context, problem: Problem, solutions: list[TimedSolution]) -> list[Check]:
     """Of the referee, or of the checker and the answers."""
-    if not kind_of(problem).has_answers:
+    if problem.definition.move:
         return check_games(context, problem, solutions)
-    if any(timed.result.verdict == "JE" for timed in solutions):
+    problem = problem.without_tests
+    if not problem.groups or any(timed.result.verdict == "JE" for timed in solutions):
         return []
     return [check_checker(context, problem), check_variety(context, problem)]
 
