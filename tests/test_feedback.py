@@ -194,23 +194,12 @@ def test_a_syntax_error_in_eval_is_a_crash():
     assert failure("a.py", "eval(input() + '+')").verdict == "RTE"
 
 
-@pytest.mark.parametrize(
-    "files",
-    [
-        {
-            "-my sum.py": "import first\nprint(first.ONE)",
-            "first.py": "import math\nfrom second.values import ONE",
-            "second/values.py": "ONE = 1",
-        },
-        {
-            "sum.c": '#include <stdio.h>\n#include "one.h"\nint main(void) { printf("%d", one()); }',
-            "one.h": "int one(void);",
-            "one.c": "int one(void) { return 1; }",
-        },
-    ],
-    ids=["python", "c"],
-)
-def test_a_file_that_needs_its_neighbours_gets_a_command_that_works(files):
+def test_a_file_that_needs_its_headers_gets_a_command_that_works():
+    files = {
+        "-my sum.c": '#include <stdio.h>\n#include "one.h"\nint main(void) { printf("%d", one()); }',
+        "one.h": "int one(void);",
+        "one.c": "int one(void) { return 1; }",
+    }
     write({"p/1.in": "", "p/1.ans": "1", "unused.py": "print(2)"} | files)
     failed = judge("run", "./p", f"./{next(iter(files))}")
     assert "A file is judged alone" in failed.stdout

@@ -12,6 +12,7 @@ from judge.model.definition import Source
 from judge.model.errors import InputError
 from judge.model.files import Tree
 from judge.model.store import Store
+from judge.model.stored_python import is_stored_notebook, without_padding
 from judge.model.text import decode
 
 _MAX_PAIRS = 50
@@ -63,8 +64,12 @@ class _Candidate(NamedTuple):
 def read_source(store: Store, solution: str, student_id: str = "", name: str = "") -> SourceText:
     source = store.get(solution, Source)
     files = sorted(store.get(source.files, Tree).items())
-    text = "\n".join(decode(data[:_MAX_CHARACTERS]) for _, data in files)
+    text = "\n".join(_text_of(name, data) for name, data in files)
     return SourceText(student_id, name, source.language, text[:_MAX_CHARACTERS])
+
+
+def _text_of(name: str, data: bytes) -> str:
+    return without_padding(decode(data)) if is_stored_notebook(name) else decode(data[:_MAX_CHARACTERS])
 
 
 def skeleton(source: SourceText) -> str | None:

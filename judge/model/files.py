@@ -1,7 +1,7 @@
 """Reading the files that users name, within stated limits."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -44,17 +44,17 @@ def find_ignoring_case(path: Path) -> Path | None:
     return matches[0] if len(matches) == 1 else None
 
 
-def read_stream(stream: BinaryIO, place: str) -> bytes:
-    data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_FILE_BYTES // MB} MB", place=place)
+def read_stream(stream: BinaryIO, place: str, max_bytes: int = MAX_FILE_BYTES) -> bytes:
+    data = stream.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise InputError(f"is larger than the limit of {max_bytes // MB} MB", place=place)
     return data
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, max_bytes: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, display_path(path))
+            return read_stream(stream, display_path(path), max_bytes)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", place=display_path(path)) from None
 
@@ -78,10 +78,14 @@ def is_clutter(path: Path) -> bool:
 
 def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset(), home: Path | None = None) -> Tree:
     """The files under a folder. An untrusted folder's links may not lead out of it, or out of `home` if given."""
+    paths = files_under(folder, trusted, skip, home)
+    return tree_within_limits(folder, ((path, read_bytes(path)) for path in paths))
+
+
+def tree_within_limits(folder: Path, files: Iterable[tuple[Path, bytes]]) -> Tree:
     tree: Tree = {}
     total_bytes = 0
-    for path in _files_under(folder, trusted, skip, home):
-        data = read_bytes(path)
+    for path, data in files:
         tree[path.relative_to(folder).as_posix()] = data
         total_bytes += len(data)
         if total_bytes > MAX_FILE_BYTES or len(tree) > MAX_TREE_FILES:
@@ -93,7 +97,7 @@ def read_tree(folder: Path, *, trusted: bool, skip: frozenset[str] = frozenset()
     return tree
 
 
-def _files_under(folder: Path, trusted: bool, skip: frozenset[str], home: Path | None) -> Iterator[Path]:
+def files_under(folder: Path, trusted: bool, skip: frozenset[str], home: Path | None) -> Iterator[Path]:
     """`skip` names entries of the folder itself. Links to folders are followed only if there is a `home`."""
     allowed_roots = [folder.resolve()]
     if home:

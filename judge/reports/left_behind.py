@@ -1,7 +1,4 @@
-"""Advice for a solution that was named as one file, and needs others that lie beside it.
-
-They are not simply taken along, since a solution could then read any code in that folder by importing it.
-"""
+"""Advice for a C or C++ solution that was named as one file, and includes headers that lie beside it."""
 
 import itertools
 import os
@@ -13,32 +10,30 @@ from judge.model.results import CaseResult
 from judge.reports.command_lines import shell_word
 from judge.specs.problem import Solution
 
-_MISSING_NAME = r"No module named '(\w+)|(\S+): No such file"
-_IMPORTED_NAME = r'(?m)^[ \t]*(?:(?:from|import)[ \t]+(\w+)|#[ \t]*include[ \t]*"([^"/]+)")'
+_MISSING_HEADER = r"(\S+): No such file"
+_INCLUDED_HEADER = r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"/]+)"'
 
 
 def files_left_behind(solution: Solution, failure: CaseResult) -> list[Path]:
     """The file whose absence is the failure, and the others beside the solution that it uses, directly or not."""
-    missing = _beside(solution.path, re.findall(_MISSING_NAME, failure.message))
+    missing = _beside(solution.path, re.findall(_MISSING_HEADER, failure.message))
     if not (missing and solution.path.is_file()):
         return []
     needed = [solution.path, *missing]
     for path in needed:  # the list grows as it is read
-        if path.is_file():
-            used = _beside(solution.path, re.findall(_IMPORTED_NAME, read_text(path)))
-            needed += [other for other in dict.fromkeys(used) if other not in needed]
+        used = _beside(solution.path, re.findall(_INCLUDED_HEADER, read_text(path)))
+        needed += [other for other in dict.fromkeys(used) if other not in needed]
     return needed[1:]
 
 
-def _beside(solution: Path, modules_and_headers: list[tuple[str, str]]) -> list[Path]:
+def _beside(solution: Path, headers: list[str]) -> list[Path]:
+    """Each header, with the source file of its name."""
     candidates = []
-    for module, header in modules_and_headers:
-        if module:
-            candidates += [solution.parent / f"{module}.py", solution.parent / module]
-        elif "/" not in header and Path(header).suffix in HEADERS:
+    for header in headers:
+        if "/" not in header and Path(header).suffix in HEADERS:
             path = solution.parent / header
             candidates += [path, path.with_suffix(solution.suffix)]
-    return [path for path in candidates if os.path.isdir(path) or (path.suffix and os.path.isfile(path))]
+    return [path for path in candidates if os.path.isfile(path)]
 
 
 def free_folder_name(solution: Solution) -> str:
@@ -48,4 +43,4 @@ def free_folder_name(solution: Solution) -> str:
 
 def gathering_command(files: list[Path], folder: str) -> str:
     paths = " ".join(shell_word(os.path.join(".", display_path(path))) for path in files)
-    return f"mkdir {shell_word(folder)} && cp -R {paths} {shell_word(folder)}"
+    return f"mkdir {shell_word(folder)} && cp {paths} {shell_word(folder)}"

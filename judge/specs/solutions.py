@@ -10,22 +10,25 @@ from pathlib import Path
 from judge.extensions import Extensions
 from judge.model.errors import InputError, unknown_name
 from judge.model.files import display_path, find_ignoring_case, is_clutter
+from judge.model.stored_python import NOTEBOOK
 from judge.specs.problem import Problem, Solution
-from judge.specs.sources import suffixes
+from judge.specs.sources import NamedSolution, suffixes
 
 
 def solutions_in(folder: Path, endings: Collection[str]) -> dict[str, Path]:
-    """The source files and the folders directly inside. A Python file goes by its stem."""
+    """The source files and the folders directly inside. A Python file or a notebook goes by its stem."""
     try:
         entries = sorted(folder.iterdir())
     except OSError:
         return {}
-    solutions = {}
+    solutions: dict[str, Path] = {}
     for path in entries:
         if path.name.startswith("_") or is_clutter(path):
             continue
         ending = path.suffix.lower()
-        if ending in endings or path.is_dir():
+        if ending == NOTEBOOK and not path.is_dir():
+            solutions.setdefault(path.stem, path.resolve())  # a .py file of that name comes later, and wins
+        elif ending in endings or path.is_dir():
             name = path.stem if ending == ".py" else path.name
             solutions[name] = path.resolve()
     return solutions
@@ -108,11 +111,18 @@ def _from_entry_point(name: str, entry_point: EntryPoint) -> Solution | None:
 
 def find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     """The solution that a user named: a file if there is one, or else a known name, or else a folder."""
+    solution = _find(problem, wanted, extensions)
+    is_installed = bool(solution.module or solution.attribute)  # what lies beside it is not its author's
+    return solution if is_installed else NamedSolution(**vars(solution), problem=problem)
+
+
+def _find(problem: Problem, wanted: str, extensions: Extensions) -> Solution:
     known = discover(problem, extensions)
     matches = [solution for solution in known if _goes_by(solution, wanted)]
     path = find_ignoring_case(Path(os.path.expanduser(wanted))) if wanted else None
     if path and not (path.is_dir() and matches):
         return _at_path(path, problem, known)
+    matches = [solution for solution in matches if solution.path.suffix.lower() != NOTEBOOK] or matches
     if len(matches) > 1:
         paths = " and ".join(display_path(solution.path) for solution in matches)
         raise InputError(f"'{wanted}' could mean {paths}", hint="Give the path of the one you want.")

@@ -1,13 +1,22 @@
 """A solution's language, and its files as they are stored."""
 
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
 from judge.extensions import Extensions
 from judge.model.definition import Source
 from judge.model.errors import InputError
-from judge.model.files import HEADERS, Tree, display_path, file_suffix, read_bytes, read_tree
+from judge.model.files import HEADERS, Tree, display_path, file_suffix, files_under, read_bytes, tree_within_limits
 from judge.model.store import Store
-from judge.specs.problem import Solution
+from judge.model.stored_python import ENTRY_ENDING, NOTEBOOK, written_name
+from judge.model.text import decode
+from judge.specs.problem import Problem, Solution
 
 _PYTHON_WHEN_ALONE = (".pyw", ".txt", "")  # a lone file with one of these endings is tried as Python
+_PYTHON_FILES = (".py", ".py3", ".pyw")
+_PACKAGE_OF_SIBLINGS = "_solution"
 _SHEBANG_BYTES = 100
 
 
@@ -15,33 +24,102 @@ class UnknownLanguage(InputError):
     """A solution is in no language that the judge knows."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class NamedSolution(Solution):
+    """One that a user named. If it is a Python file, it brings the modules beside it, apart from the problem's."""
+
+    problem: Problem
+
+
 def suffixes(extensions: Extensions) -> dict[str, str]:
     """The language of each file ending."""
     languages = {suffix: name for name, language in extensions.languages.items() for suffix in language.suffixes}
-    return languages | {".py": "python", ".py3": "python"}
+    return languages | {".py": "python", ".py3": "python", NOTEBOOK: "python"}
 
 
 def store_solution(solution: Solution, store: Store, extensions: Extensions, trusted: bool = False) -> str:
     """Store a solution's files as they are now, and return its digest. A trusted file brings the headers beside it."""
-    tree = _read_files(solution, trusted)
     if solution.path.is_dir():
+        tree = _read_folder(solution, trusted, suffixes(extensions))
         package = solution.path.name.replace(".", "_")
-        entry = solution.module
+        entry = next((name for name in tree if written_name(name) == solution.module), solution.module)
     else:
+        tree = _read_file(solution.path, trusted)
         package = ""
-        entry = solution.path.name
+        entry = next(iter(tree))
     language = _language_of(solution, tree, extensions)
+    may_import_siblings = not package and language in ("python", "pypy") and entry.lower().endswith(_PYTHON_FILES)
+    if may_import_siblings and isinstance(solution, NamedSolution):
+        siblings = _siblings_of(solution, decode(tree[entry]), extensions)
+        if siblings:
+            data = tree[entry]
+            entry = _name_among(siblings, entry, solution.problem)
+            tree = {entry: data} | siblings
+            package = _PACKAGE_OF_SIBLINGS
     return store.put(Source(store.put(tree), package, entry, solution.attribute, solution.libraries, language))
 
 
-def _read_files(solution: Solution, trusted: bool) -> Tree:
-    path = solution.path
-    if path.is_dir():
-        return read_tree(path, trusted=trusted, home=path if trusted else solution.home)
+def _read_file(path: Path, trusted: bool) -> Tree:
+    if file_suffix(path.name) == NOTEBOOK:
+        from judge.specs.notebooks import read_notebook  # other solutions start sooner without it
+
+        code = read_notebook(path)
+        return {path.name + code.ending: code.data}
     files = [path]
     if trusted:
         files += [sibling for sibling in sorted(path.parent.iterdir()) if sibling.suffix in HEADERS]
     return {file.name: read_bytes(file) for file in files}
+
+
+def _read_folder(solution: Solution, trusted: bool, language_by_suffix: dict[str, str]) -> Tree:
+    folder = solution.path
+    notebooks = []
+
+    def other_files() -> Iterator[tuple[Path, bytes]]:
+        for path in files_under(folder, trusted, frozenset(), folder if trusted else solution.home):
+            if file_suffix(path.name) == NOTEBOOK:
+                notebooks.append(path)
+            else:
+                yield path, read_bytes(path)
+
+    tree = tree_within_limits(folder, other_files())
+    endings = _endings(tree)
+    languages = {language_by_suffix[ending] for ending in endings if ending in language_by_suffix}
+    if file_suffix(solution.module) == NOTEBOOK:
+        notebooks = [path for path in notebooks if path == folder / solution.module]
+        languages = set()
+    elif solution.module or languages - {"python"} or not endings.isdisjoint(HEADERS):
+        return tree  # its notebooks are only notes
+    if not notebooks:
+        return tree
+    from judge.specs.notebooks import read_notebooks
+
+    return tree | read_notebooks(folder, notebooks, are_optional=bool(languages))
+
+
+def _siblings_of(solution: NamedSolution, source: str, extensions: Extensions) -> Tree:
+    if "import" not in source:
+        return {}
+    from judge.specs.siblings import sibling_modules  # a file with no imports starts sooner without it
+
+    problem = solution.problem
+    problem_files = None
+
+    def refusal(path: Path) -> str:
+        from judge.specs.problem_files import ProblemFiles  # most files have no siblings to ask about
+
+        nonlocal problem_files
+        problem_files = problem_files or ProblemFiles(problem, solution.path, extensions)
+        return problem_files.refusal(path)
+
+    return sibling_modules(solution.path, source, [*problem.definition.imports, *solution.libraries], refusal)
+
+
+def _name_among(siblings: Tree, entry: str, problem: Problem) -> str:
+    """A file called heapq.py must still get the real heapq, as it does when it is alone."""
+    module = Path(entry).stem
+    taken = {*sys.stdlib_module_names, *problem.definition.imports, *(name.partition("/")[0] for name in siblings)}
+    return entry + ENTRY_ENDING if module in taken and entry.endswith(".py") else entry
 
 
 def _language_of(solution: Solution, tree: Tree, extensions: Extensions) -> str:
@@ -63,7 +141,7 @@ def _languages_in(solution: Solution, tree: Tree, language_by_suffix: dict[str, 
         return {solution.language}
     endings = _endings(tree)
     is_lone_text_file = solution.path.is_file() and endings.issubset(_PYTHON_WHEN_ALONE)
-    if file_suffix(solution.module) == ".py" or not tree or is_lone_text_file:
+    if file_suffix(solution.module) in (".py", NOTEBOOK) or not tree or is_lone_text_file:
         return {"python"}
     languages = {language_by_suffix[ending] for ending in endings if ending in language_by_suffix}
     if languages == {"python"}:

@@ -7,22 +7,26 @@ import ast
 import marshal
 import os
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import Any
 
+from judge.execution.inside.notebook_plan import compile_notebook, names_left_out
+from judge.model.stored_python import REFUSED_MODULE, is_stored_notebook, written_name
 from judge.model.text import decode_python
 
 _LIKELY_ENTRIES = ("__main__", "main", "solution")
 _INPUT_WORDS = {"input", "stdin", "open", "fileinput", "read", "readline"}
+_STARTER_REQUEST = "write your solution here"
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class _CompiledFiles:
     """A solution's Python files. Each dictionary is by file name."""
 
-    def __init__(self, root: str, names: list[str]) -> None:
+    def __init__(self, root: str, names: list[str], hook_names: set[str]) -> None:
         self.root = root
+        self.hook_names = hook_names
         self.trees: dict[str, ast.Module] = {}
         self.code: dict[str, CodeType] = {}
         self.errors: dict[str, tuple[str, str, int]] = {}  # the fields of a CompileError
@@ -32,12 +36,24 @@ class _CompiledFiles:
     def _compile(self, name: str) -> None:
         path = f"{self.root}/{name}"
         try:
-            self.trees[name] = ast.parse(_read_source(path), path)
-            self.code[name] = compile(self.trees[name], path, "exec", dont_inherit=True)
+            source = _read_source(path)
+            tree = self.trees[name] = ast.parse(source, path)
+            if is_stored_notebook(name):
+                self.code[name] = compile_notebook(tree, path, self.hook_names | _marked_names(tree))
+            else:
+                # A refused module is not the student's, so a traceback ends at the line that imports it.
+                shown_path = "<refused>" if source.startswith(REFUSED_MODULE) else path
+                self.code[name] = compile(tree, shown_path, "exec", dont_inherit=True)
         except SyntaxError as error:
             self.errors[name] = (f"{type(error).__name__}: {error.msg}", name, error.lineno or 1)
         except (ValueError, RecursionError, MemoryError) as error:
             self.errors[name] = (f"this is not Python that can be compiled ({error})", name, 1)
+
+    def drop_notebooks_other_than(self, entry: str) -> None:
+        """Nothing can import them."""
+        for name in [name for name in self.trees if is_stored_notebook(name) and name != entry]:
+            del self.trees[name]
+            self.code.pop(name, None)
 
     def defer_errors(self) -> None:
         """A helper that does not compile matters only if it is imported, so it becomes code that raises its error."""
@@ -51,13 +67,15 @@ def survey(root: str, setup: dict[str, Any]) -> dict[str, Any]:
     """The fields of `judge.execution.messages.Survey`."""
     warnings.simplefilter("ignore")
     named_entry = setup["entry"]
-    files = _CompiledFiles(root, _python_files(root, named_entry))
+    hook_names = {name.split(".")[0] for name in (setup["function"], *setup["aliases"]) if name}
+    files = _CompiledFiles(root, _python_files(root, named_entry), hook_names)
     if named_entry in files.errors:
         return {"error": files.errors[named_entry]}
 
-    hook_names = {name.split(".")[0] for name in (setup["function"], *setup["aliases"]) if name}
-    candidates = [named_entry] if named_entry else list(files.trees)
+    candidates = [named_entry] if named_entry else _candidates(files.trees, hook_names)
     plugins = [name for name in candidates if name in files.code and _is_plugin(files.trees[name], hook_names)]
+    if not plugins and len(candidates) == 1 and _is_meant_as_plugin(candidates[0], files, setup):
+        plugins = candidates
     is_plugin = bool(plugins or setup["attribute"])
     if files.errors and not (is_plugin or named_entry):  # the broken file could be the program
         return {"error": next(iter(files.errors.values()))}
@@ -65,20 +83,88 @@ def survey(root: str, setup: dict[str, Any]) -> dict[str, Any]:
 
     entry = _choose_plugin(plugins, files.trees, hook_names) if plugins else _choose_program(candidates, files.trees)
     if entry is None:
-        choices = ", ".join(plugins or candidates)
+        choices = ", ".join(map(written_name, plugins or candidates))
         cause = f"any of these could be the solution: {choices}" if choices else "the folder has no .py file"
         return {"error": (cause, "", 0)}
+    if not named_entry:
+        files.drop_notebooks_other_than(entry)
     return _describe(files, entry, is_plugin)
+
+
+def _candidates(trees: dict[str, ast.Module], hook_names: set[str]) -> list[str]:
+    """A .py solution wins over a notebook. A mere helper, or a starter that was never filled in, does not."""
+    notebooks = [name for name in trees if is_stored_notebook(name)]
+    scripts = [name for name in trees if name not in notebooks]
+    if not notebooks:
+        return scripts
+    imported = _imported_stems(trees)
+
+    def has_function(name: str) -> bool:
+        return _is_plugin(trees[name], hook_names) and not _is_starter(trees[name])
+
+    def is_program(name: str) -> bool:
+        return _reads_input([trees[name]], {"input", "stdin", "fileinput"}) and _stem(name) not in imported
+
+    def starts_helper(name: str) -> bool:
+        return _stem(name) not in imported and not _imported_stems({name: trees[name]}).isdisjoint(map(_stem, scripts))
+
+    if any(map(has_function, scripts)):
+        return scripts
+    if any(map(is_program, scripts)):
+        return [name for name in scripts if not _is_starter(trees[name])]
+    if solutions := list(filter(has_function, notebooks)) or list(filter(is_program, notebooks)):
+        return solutions
+    is_written = [not _is_starter(trees[name]) and _stem(name) not in imported for name in scripts]
+    return scripts if any(is_written) else list(filter(starts_helper, notebooks)) or notebooks
+
+
+def _is_starter(tree: ast.Module) -> bool:
+    """Whether it is empty, has only empty functions, or still asks for the solution to be written."""
+    nodes = list(ast.walk(tree))
+    if any(isinstance(node, ast.Constant) and node.value == _STARTER_REQUEST for node in nodes):
+        return True
+    bodies = [node.body for node in nodes if isinstance(node, ast.FunctionDef)] or [tree.body]
+    return all(_is_blank(statement) for body in bodies for statement in body)
+
+
+def _is_blank(node: ast.stmt) -> bool:
+    is_remark = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_remark or isinstance(node, (ast.Pass, ast.Raise))
+
+
+def _is_meant_as_plugin(name: str, files: _CompiledFiles, setup: dict[str, Any]) -> bool:
+    """It does not name the function, but it reads no input either, and so is no program."""
+    if name not in files.trees or not setup["arguments"] or not files.hook_names:
+        return False
+    tree = files.trees[name]
+    if is_stored_notebook(name):  # or its scratch work would be run, and would hide that the function is missing
+        return not _reads_input(files.trees.values(), _INPUT_WORDS | {"argv"})
+    starred = [node.module for node in tree.body if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
+    sources = [files.trees.get(f"{str(module).replace('.', '/')}.py") for module in starred]
+    gets_function = any(source and _is_plugin(source, files.hook_names) for source in sources)
+    return gets_function and not _reads_input(files.trees.values(), _INPUT_WORDS)
+
+
+def _reads_input(trees: Iterable[ast.Module], input_words: set[str]) -> bool:
+    return any(word in input_words for tree in trees for node in ast.walk(tree) for word in _words(node))
+
+
+def _marked_names(tree: ast.Module) -> set[str]:
+    """The definitions at the top level that have @hookimpl on them, or on a method."""
+    return {node.name for node in tree.body if isinstance(node, _DEFINITIONS) and _has_hookimpl(node)}
 
 
 def _describe(files: _CompiledFiles, entry: str, is_plugin: bool) -> dict[str, Any]:
     nodes = [node for tree in files.trees.values() for node in ast.walk(tree)]
     words = {word for node in nodes for word in _words(node)}
+    imports = {name for node in nodes for name in _imports(node)}
+    if is_stored_notebook(entry) and any(isinstance(node, ast.Await) for node in nodes):
+        imports.add("asyncio")  # which runs an await outside a function
     return {
         "entry": entry,
         "plugin": is_plugin,
         "code": marshal.dumps(files.code).hex(),
-        "imports": sorted({name for node in nodes for name in _imports(node)}),
+        "imports": sorted(imports),
         "reads_input": not words.isdisjoint(_INPUT_WORDS),
         "mentions_random": "random" in words,
         "defined": _defined_names(files.trees[entry]),
@@ -112,6 +198,8 @@ def _is_plugin(tree: ast.Module, hook_names: set[str]) -> bool:
     """Whether the file defines, imports or marks the problem's function."""
     if not hook_names:
         return False
+    if names_left_out(tree) & hook_names:
+        return True
     for node in _top_level(tree):
         if isinstance(node, _DEFINITIONS) and node.name in hook_names:
             return True
@@ -124,6 +212,10 @@ def _is_plugin(tree: ast.Module, hook_names: set[str]) -> bool:
             and _could_be_function(node.value, tree)
         ):
             return True
+    return _has_hookimpl(tree)
+
+
+def _has_hookimpl(tree: ast.AST) -> bool:
     decorators = (decorator for node in ast.walk(tree) for decorator in getattr(node, "decorator_list", ()))
     return any(map(_is_hookimpl, decorators))
 
@@ -160,9 +252,13 @@ def _choose_program(names: list[str], trees: dict[str, ast.Module]) -> str | Non
     programs = [name for name in names if _stem(name) != "__init__"] or names
     if likeliest := _likeliest(programs):
         return likeliest
-    modules = [module for tree in trees.values() for node in ast.walk(tree) for module in _imports(node)]
-    imported = {part.lower() for module in modules for part in module.split(".")}
+    imported = _imported_stems(trees)
     return _likeliest([name for name in programs if _stem(name) not in imported])
+
+
+def _imported_stems(trees: dict[str, ast.Module]) -> set[str]:
+    modules = [module for tree in trees.values() for node in ast.walk(tree) for module in _imports(node)]
+    return {part.lower() for module in modules for part in module.split(".")}
 
 
 def _likeliest(names: list[str]) -> str | None:
@@ -179,7 +275,7 @@ def _likeliest(names: list[str]) -> str | None:
 
 
 def _stem(name: str) -> str:
-    return os.path.splitext(os.path.basename(name))[0].lower()
+    return os.path.splitext(os.path.basename(written_name(name)))[0].lower()
 
 
 def _words(node: ast.AST) -> Iterator[str]:

@@ -32,7 +32,7 @@ _ZIP_ENCRYPTED_FLAG = 0x1
 _ZIP_UTF8_FLAG = 0x800
 _ZIP_MODE_SHIFT = 16  # a Unix file mode is in the upper half of the attributes
 _ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|gz|bz2|xz|rar|7z)$")
-_SINGLE_OR_DOUBLE_SUFFIX = re.compile(r"(?<=.)(\.tar|\.py|\.cpp|\.java)?\.[^.]*$", re.IGNORECASE)
+_SINGLE_OR_DOUBLE_SUFFIX = re.compile(r"(?<=.)(\.tar|\.py|\.ipynb|\.cpp|\.java)?\.[^.]*$", re.IGNORECASE)
 _ABSOLUTE_PATH = re.compile(r"/|[A-Za-z]:/")
 _CLUTTER = {"__pycache__", "__macosx", "node_modules", "site-packages", "thumbs.db", "desktop.ini"}
 _LINK_REFUSAL = "is a link, which is not followed"

@@ -31,7 +31,10 @@ class Choice:
 
     def layout(self) -> SolutionLayout:
         root = os.path.commonpath([os.path.dirname(file.path) for file in self.files])
-        files = [_PlacedFile(PurePosixPath(file.path).relative_to(root), file.data) for file in self.files]
+        files = [
+            _PlacedFile(PurePosixPath(file.path + file.stored_ending).relative_to(root), file.data)
+            for file in self.files
+        ]
         return SolutionLayout(
             tree=_as_tree(files + _headers_beside_sources(files)),
             package=re.sub(r"\W", "_", os.path.basename(root)) or "submission",

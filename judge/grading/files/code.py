@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from judge.grading.files.unpacking import File
 from judge.model.files import HEADERS, file_suffix
 from judge.model.sourcetext import functions_in, imported_names, types_in, without_comments
+from judge.model.stored_python import without_padding, written_line
 from judge.model.text import decode
 
 _PYTHON_COMMENT_OR_DOCSTRING = re.compile(r'#[^\n]*|"""[\s\S]*?(?:"""|\Z)|\'\'\'[\s\S]*?(?:\'\'\'|\Z)')
@@ -38,9 +39,15 @@ class Code:
     language: str
     main_pattern: str  # a regular expression for a program's entry point
 
+    @property
+    def is_notebook(self) -> bool:
+        return bool(self.file.stored_ending)
+
     @cached_property
     def full_text(self) -> str:
-        return decode(self.file.data)
+        """Of a notebook, its cells as they were written: a function with a syntax error still marks the solution."""
+        text = decode(self.file.data)
+        return "\n".join(map(written_line, without_padding(text).split("\n"))) if self.is_notebook else text
 
     @cached_property
     def text(self) -> str:
@@ -79,7 +86,8 @@ class Code:
         return functions_in(self.text) if self.language in ("c", "cpp") else types_in(self.text)
 
     def imports(self, other: "Code") -> bool:
-        return self is not other and self.language == other.language and other.module in self.imported_names
+        can_import = self is not other and self.language == other.language and not other.is_notebook
+        return can_import and other.module in self.imported_names
 
 
 def helpers(entry: Code, all_code: list[Code], files: list[File]) -> list[File]:
@@ -89,7 +97,8 @@ def helpers(entry: Code, all_code: list[Code], files: list[File]) -> list[File]:
         shared_path = os.path.commonpath([code.file.path, entry.file.path])
         return -len(shared_path), len(code.file.path)
 
-    candidates = [code for code in all_code if code.language == entry.language and code is not entry]
+    others = [code for code in all_code if code is not entry and not code.is_notebook]
+    candidates = [code for code in others if code.language == entry.language]
     # Of two with one name, as in two copies of a project, the one nearer the entry is meant.
     candidates.sort(key=distance)
     if is_python(entry.language):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.extensions import Extensions
 from judge.grading.files.choice import Choice
-from judge.grading.files.code import Code, helpers, is_python, words_of
+from judge.grading.files.code import Code, helpers, is_python, without_remarks, words_of
 from judge.grading.files.criteria import SolutionCriteria
 from judge.grading.files.unpacking import File
 from judge.model.files import HEADERS, file_suffix
@@ -35,6 +35,7 @@ class _Merit(NamedTuple):
     is_written: bool  # and is not just the starter
     runs: bool
     is_not_test: bool
+    outranks_notebooks: bool  # it is a whole solution, and no notebook
     defines_entry_point: bool
     is_not_helper: bool
     is_requested_file: bool
@@ -135,7 +136,8 @@ class Finder:
         return code if is_function else Code(file, "pypy", _PYTHON_MAIN_PATTERN)
 
     def _has_known_suffix(self) -> bool:
-        return any(file_suffix(file.path) in self._language_by_suffix for file in self._files)
+        suffixes_of_sources = (file_suffix(file.path) for file in self._files if not file.stored_ending)
+        return any(suffix in self._language_by_suffix for suffix in suffixes_of_sources)
 
     def _is_allowed(self, language: str) -> bool:
         return not self._allowed_languages or language in self._allowed_languages
@@ -174,10 +176,20 @@ class Finder:
             is_written=not criteria.is_starter_or_empty(code),
             runs=defines or code.has_main or starts_other_code,
             is_not_test=not code.is_test,
+            outranks_notebooks=self._outranks_notebooks(code, defines, is_imported),
             defines_entry_point=defines,
             is_not_helper=defines or not is_imported,
             is_requested_file=criteria.is_requested_file(code.file.path),
         )
+
+    def _outranks_notebooks(self, code: Code, defines: bool, is_imported: bool) -> bool:
+        """It says nothing where there is no notebook."""
+        if code.is_notebook or not any(other.is_notebook for other in self.code):
+            return False
+        if defines or is_imported:
+            return defines
+        texts = (without_remarks(decode(file.data), code.language) for file in self._with_helpers(code))
+        return any(map(reads_input, texts))
 
     def _outermost(self, rivals: list[Code], criteria: SolutionCriteria) -> Code:
         """It is the first, or else a program that uses the first, which brings that along for the driver too."""

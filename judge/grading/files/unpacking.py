@@ -9,7 +9,9 @@ from typing import NamedTuple
 from judge.grading.files import archives
 from judge.grading.files.archives import Entry, Unreadable
 from judge.model.files import HEADERS, MAX_FILE_BYTES, MAX_TREE_FILES, MB, file_suffix
+from judge.model.stored_python import NOTEBOOK
 from judge.model.text import decode
+from judge.specs.notebooks import MAX_NOTEBOOK_BYTES, MAX_NOTEBOOKS, UnusableNotebook, code_of_notebook
 
 MAX_DEPTH = 3
 MAX_ARCHIVES = 20
@@ -18,10 +20,7 @@ _MAX_NAME_BYTES = 200
 _ZIP_SIGNATURE = b"PK\3\4"
 _SUFFIXES_THAT_MAY_BE_CODE = ("", ".txt", ".pyw")
 _SIGN_OF_PYTHON = re.compile(r"^(def|class) |\bprint\(", re.MULTILINE)
-_WHY_NOT_JUDGED = {
-    ".html": "is a text entry or a page, which is not judged",
-    ".ipynb": "is a notebook, which is not judged: export it as a .py file",
-}
+_WHY_NOT_JUDGED = {".html": "is a text entry or a page, which is not judged"}
 
 
 class SubmittedFile(NamedTuple):
@@ -48,6 +47,7 @@ class File:
     data: bytes
     upload: int  # higher for a later one, where the LMS tells
     other_path: str = ""  # which the student may have given it instead
+    stored_ending: str = ""  # for a notebook, whose `data` is the Python that is stored for it
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,7 @@ class _Unpacker:
         self.bytes_left = MAX_FILE_BYTES
         self.file_count = 0
         self.archive_count = 0
+        self.notebook_count = 0
 
     def unpack(self, file: SubmittedFile) -> Iterator[File | _LeftOut]:
         item = _Item(file.name, file.entry.path, file.entry, depth=0, submitted=file)
@@ -114,6 +115,8 @@ class _Unpacker:
                 return
             elif archives.is_archive(item.path):
                 yield from self._open_archive(item)
+            elif file_suffix(self._without_added_txt(item.path)) == NOTEBOOK:
+                yield self._take_notebook(item)
             elif self._may_be_code(item):
                 yield from self._take_possible_code(item)
             else:
@@ -137,14 +140,34 @@ class _Unpacker:
         else:
             yield _not_code(item)
 
+    def _take_notebook(self, item: _Item) -> File:
+        """Only its code counts toward the limit on code."""
+        self.notebook_count += 1
+        if self.notebook_count > MAX_NOTEBOOKS:
+            raise Unreadable(f"is past the limit of {MAX_NOTEBOOKS} notebooks")
+        if item.entry.size > MAX_NOTEBOOK_BYTES:
+            raise Unreadable(f"is past the limit of {MAX_NOTEBOOK_BYTES // MB} MB for a notebook")
+        try:
+            code = code_of_notebook(item.entry.read(MAX_NOTEBOOK_BYTES))
+        except UnusableNotebook as error:
+            raise Unreadable(error.cause) from None
+        self._check_room(item, len(code.data))
+        self.bytes_left -= len(code.data)
+        self.file_count += 1
+        path = self._without_added_txt(item.path)
+        return File(path, item.origin, code.data, item.submitted.upload, _other_path(path, item.submitted), code.ending)
+
     def _read(self, item: _Item) -> bytes:
+        self._check_room(item, item.entry.size)
+        return item.entry.read(self.bytes_left)
+
+    def _check_room(self, item: _Item, size: int) -> None:
         if self.file_count >= MAX_TREE_FILES:
             raise Unreadable(f"is past the limit of {MAX_TREE_FILES:,} files")
-        if item.entry.size > self.bytes_left:
+        if size > self.bytes_left:
             raise Unreadable(f"is past the limit of {MAX_FILE_BYTES // MB} MB of code")
         if not _can_be_stored(item.path):
             raise Unreadable("has too long a name")
-        return item.entry.read(self.bytes_left)
 
     def _without_added_txt(self, path: str) -> str:
         """Notepad saves main.py as main.py.txt."""

@@ -6,6 +6,7 @@ import re
 from judge.execution.inside import recursion
 from judge.execution.messages import Frames, Position, Raised
 from judge.model.files import Tree
+from judge.model.stored_python import is_stored_notebook, place_in, position_in, written_line, written_name
 from judge.model.text import decode, excerpt
 
 _NOT_FROM_RUNNING = ("ImportError", "SyntaxError", "NameError")
@@ -15,11 +16,11 @@ _PRINTED_LINES = 10
 
 
 def place_of(frames: Frames) -> str:
-    """The innermost frame's file and line; empty if there are no frames."""
+    """The innermost frame's file and line, with its cell in a notebook; empty if there are no frames."""
     if not frames:
         return ""
     file, line, _ = frames[-1]
-    return f"{file}, line {line}"
+    return place_in(file, line)
 
 
 def with_place(message: str, place: str) -> str:
@@ -43,10 +44,10 @@ def traceback(
         lines.append("  [earlier calls left out]")
     for (file, number, function), length in runs[-_FRAMES_SHOWN:]:
         within = f", in {function}" if function else ""
-        lines.append(f'  File "{file}", line {number}{within}')
+        lines.append(f'  File "{written_name(file)}", {position_in(file, number)}{within}')
         source = decode(files.get(file, b"")).split("\n")
         if 0 < number <= len(source):
-            lines.append(f"    {source[number - 1].strip()}")
+            lines.append(f"    {written_line(source[number - 1]).strip()}")
         if length > 1:
             how_often = "many times" if deep else f"{length - 1:,} more"
             lines.append(f"  [the same call again, {how_often}]")
@@ -54,7 +55,8 @@ def traceback(
 
 
 def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
-    if error.kind == "ModuleNotFoundError":
+    is_in_notebook = bool(error.frames) and is_stored_notebook(error.frames[0][0])
+    if error.kind == "ModuleNotFoundError" or (is_in_notebook and "failed with ModuleNotFoundError" in error.text):
         allowed = " and ".join(["the standard library", *imports])
         return f"A solution may import {allowed}. A module of your own must be part of the solution."
     if error.kind == "RecursionError":
@@ -62,6 +64,8 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
     if error.kind == "NameError" and re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text):
         return "Import it from typing, or write the type in lower case, as in list[str]."
     if plugin and error.loading and error.frames and not error.kind.endswith(_NOT_FROM_RUNNING):
+        if is_in_notebook:
+            return ""  # scratch work is passed over there, so this statement is one that the solution needs
         return "This ran on import. Put code that reads input or tries things out under: if __name__ == '__main__':"
     if plugin and error.kind == "EOFError":
         return "There is nothing on stdin: the input arrives as the function's arguments."
