@@ -62,7 +62,7 @@ def build(
         layout = lay_out(toolchain.language, tree, source.entry, driver)
     except UnclearProgram as error:
         return Build(tree, error=str(error))
-    result = _cached_build(system, store, toolchain, layout, flags)
+    result = cached_build(system, store, toolchain, layout, flags)
     # A main under `#ifdef LOCAL` looks like one, until the linker finds none.
     if re.search(_LINKER_FINDS_NO_MAIN, result.log):
         return Build(result.sources, error=NO_MAIN, log=result.log)
@@ -75,7 +75,7 @@ def quick_start_flags(system: System, store: Store, toolchain: Toolchain) -> str
     key = cache_key("quick start", toolchain.identity, language.quick_start)
     if language.quick_start and store.recall(key) is None:
         try:
-            _cached_build(system, store, toolchain, _sample_layout(language), language.quick_start)
+            cached_build(system, store, toolchain, _sample_layout(language), language.quick_start)
             store.remember(key, language.quick_start.encode())
         except JudgeError:
             store.remember(key, b"")
@@ -86,7 +86,7 @@ def _sample_layout(language: Language) -> SourceLayout:
     return lay_out(language, {f"sample{language.suffixes[0]}": language.sample.encode()})
 
 
-def _cached_build(system: System, store: Store, toolchain: Toolchain, layout: SourceLayout, flags: str) -> Build:
+def cached_build(system: System, store: Store, toolchain: Toolchain, layout: SourceLayout, flags: str) -> Build:
     files = store.put(layout.files)
     key = cache_key("build", judge.__version__, toolchain.identity, flags, files, layout.sources, layout.main)
     with store.lock(key):

@@ -1,8 +1,10 @@
 """A solution made ready to run. See python_runner.py and command_runner.py."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from types import MappingProxyType
+from typing import NamedTuple
 
 import msgspec
 
@@ -24,6 +26,13 @@ class Mode(msgspec.Struct, frozen=True):
     fatal: bool = False  # a denied try at starting a process, or at using the network, ends it with SIGSYS
 
 
+class Misfit(NamedTuple):
+    """Why a function, a constructor or a method does not fit the signature."""
+
+    cause: str
+    comparison: str  # the wanted declaration beside the solution's
+
+
 class Runner:
     """`survey` says what form the solution has, or why it cannot run. `sources` are for showing its lines."""
 
@@ -32,6 +41,7 @@ class Runner:
     supervisor: Supervisor | None = None
     language: Language | None = None
     call_writer: CallWriter | None = None  # if the judge calls its function or class
+    misfits: Mapping[str, Misfit] = MappingProxyType({})  # by name, for a driver that finds one only as it runs
 
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         raise NotImplementedError

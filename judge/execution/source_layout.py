@@ -49,17 +49,39 @@ class _Program(NamedTuple):
 
 def lay_out(language: Language, tree: Tree, entry: str = "", driver: LanguageSetup | None = None) -> SourceLayout:
     """`entry` is the solution's own file, if that is known. A `driver` takes the place of any main."""
-    texts, other_files = _decode_sources(language, tree)
+    texts, other_files = decode_sources(language, tree)
     entry = _safe_file_name(entry)
     program = _under_driver(language, texts, entry, driver) if driver else _standalone(language, texts, entry)
     program = _as_the_language_demands(language, program)
     if not program.main:
         raise UnclearProgram(NO_MAIN)
+    return _as_layout(program, other_files)
+
+
+def lay_out_included(language: Language, texts: Texts, other_files: Tree, solution: str, driver: Texts) -> SourceLayout:
+    """For a generated driver, whose first file includes the `solution`."""
+    texts = _without_other_programs(language, texts, [solution])
+    sources = _helpers_of(solution, _files_to_compile(language, texts), texts)
+    texts = {name: _as_library(language, text) for name, text in texts.items()}
+    driver_sources = [name for name in driver if name.endswith(language.suffixes)]
+    program = _Program(texts | driver, [*driver_sources, *sources], driver_sources[0])
+    return _as_layout(_as_the_language_demands(language, program), other_files)
+
+
+def lay_out_alone(language: Language, texts: Texts, other_files: Tree, solution: str) -> SourceLayout:
+    """For a generated driver that loads the `solution` as it runs. A script keeps all the files beside it."""
+    if language.main:
+        texts = {name: texts[name] for name in _with_dependencies([solution], texts)}
+    program = _Program(texts, [name for name in texts if name.endswith(language.suffixes)], solution)
+    return _as_layout(_as_the_language_demands(language, program), other_files)
+
+
+def _as_layout(program: _Program, other_files: Tree) -> SourceLayout:
     source_files = {name: text.encode() for name, text in program.texts.items()}
     return SourceLayout(other_files | source_files, program.sources, program.main)
 
 
-def _decode_sources(language: Language, tree: Tree) -> tuple[Texts, Tree]:
+def decode_sources(language: Language, tree: Tree) -> tuple[Texts, Tree]:
     """The sources and headers as text, and all other files as they are."""
     texts: Texts = {}
     other_files: Tree = {}

@@ -2,17 +2,37 @@
 
 import re
 
+from judge.execution.drivers.registry import LANGUAGES, driver_for
 from judge.judging.kinds import kind_of
-from judge.model.files import read_text
+from judge.model.files import file_suffix, read_text
 from judge.specs.problem import Problem
+
+_RULED_LANGUAGES = {".py": "python", ".c": "c", ".cpp": "cpp", ".cc": "cpp", ".java": "java"}
 
 
 def starters(problem: Problem) -> dict[str, str]:
-    """By file name: those in the problem's `starters` folder, and one for Python if that has none."""
+    """By file name: those in the problem's `starters` folder, and generated ones for the languages that it lacks."""
     paths = sorted((problem.folder / "starters").glob("[!.]*.*"))
     texts = {path.name: read_text(path) for path in paths}
-    if any(name.endswith(".py") for name in texts):
-        return texts
-    title = re.sub(r'["\\\s]+', " ", problem.title)
-    body = kind_of(problem).python_starter(problem.definition)
-    return {"starter.py": f'"""My solution to {title}."""\n\n{body}\n'} | texts
+    suffixes = {file_suffix(name) for name in texts}
+    kind = kind_of(problem)
+    heading = "My solution to " + re.sub(r'["\\\s]+', " ", problem.title) + "."
+    if ".py" not in suffixes:
+        texts = {"starter.py": f'"""{heading}"""\n\n\n{kind.python_starter(problem.definition)}\n'} | texts
+    for language in LANGUAGES:
+        driver = driver_for(language, kind.interface(problem.definition))
+        if driver and suffixes.isdisjoint(driver.language.suffixes):
+            remark = f"// {heading} The judge calls it, so it needs no main."
+            texts[f"starter{driver.language.suffixes[0]}"] = f"{remark}\n{driver.starter()}\n"
+    return {name: with_rules(problem, file_suffix(name), text) for name, text in texts.items()}
+
+
+def with_rules(problem: Problem, suffix: str, text: str) -> str:
+    """A comment at the top says what is forbidden. Only a #! line or a coding line comes before it."""
+    forbidden = problem.definition.forbid.get(_RULED_LANGUAGES.get(suffix, ""))
+    if not forbidden:
+        return text
+    comment = f"{'#' if suffix == '.py' else '//'} You may not use: {', '.join(forbidden)}\n"
+    first_lines = re.match(r"(#!.*\n)?(#.*coding[:=].*\n)?", text)
+    start = first_lines.end() if first_lines else 0
+    return text[:start] + comment + text[start:]

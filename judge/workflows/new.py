@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from judge.extensions import Extensions
-from judge.judging.starters import starters
+from judge.judging.starters import starters, with_rules
 from judge.model.errors import InputError
 from judge.model.files import display_path
 from judge.specs.names import as_name
@@ -25,7 +25,7 @@ def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
         if known_suffixes.get(Path(name).suffix) == language:
             _create(path, text)
             return
-    _create(path, extensions.languages[language].sample)
+    _create(path, with_rules(problem, path.suffix.lower(), extensions.languages[language].sample))
 
 
 def new_problem(folder: Path) -> None:

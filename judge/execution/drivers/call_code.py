@@ -2,10 +2,13 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from judge.model.signature import CALLS, Arguments, Signature
 from judge.model.types.display import brief
+from judge.model.types.level_order import children_of
+from judge.model.types.tree import Type
 
 _MAX_CALL_CHARACTERS = 1000
 _MAX_CALLS = 50
@@ -39,6 +42,22 @@ class CallWriter(ABC):
 
     @abstractmethod
     def _write_session(self, constructor: Arguments, calls: list[list[Any]], last_remark: str) -> str: ...
+
+
+def nodes_as_code(
+    node_type: Type, values: list[Any], literal: Callable[[Type, Any], str], constructor: str, null: str
+) -> str:
+    """One expression. `constructor` has `%s` in place of its arguments."""
+    if node_type.name == "ListNode":
+        code = null
+        for value in reversed(values):
+            code = constructor % f"{literal(node_type.item, value)}, {code}".removesuffix(f", {null}")
+        return code
+    codes: dict[int | None, str] = {None: null}
+    for index, (left, right) in reversed(children_of(values).items()):
+        links = [codes[left], codes[right]] if left or right else []
+        codes[index] = constructor % ", ".join([literal(node_type.item, values[index]), *links])
+    return codes.get(0, null)
 
 
 def brief_call(signature: Signature, call: list[Any]) -> str:

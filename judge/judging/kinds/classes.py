@@ -10,7 +10,7 @@ from judge.execution.inside.calls import CALLS_SENT_SINGLY
 from judge.judging.kinds.base import FailureDescription
 from judge.judging.kinds.function import FunctionKind, read_listed_answer, read_listed_arguments, shown_answer
 from judge.judging.trials.attempt import Attempt, CaseRun, Fault
-from judge.judging.trials.calling import Called, call_solution
+from judge.judging.trials.calling import Called, call_solution, in_its_language
 from judge.judging.trials.replies import read_value, unreadable
 from judge.model.cases import Case
 from judge.model.definition import Definition
@@ -74,7 +74,8 @@ class ClassKind(FunctionKind):
         )
         if fault:
             return structs.replace(attempt, calls_answered=_calls_answered(called, len(answers), len(calls)))
-        return _with_answers(attempt, run.definition.signature, calls, answers)
+        attempt = _with_answers(attempt, run.definition.signature, calls, answers)
+        return structs.replace(attempt, fault=in_its_language(run, attempt.fault))
 
     def check(self, hooks: Hooks, case: Case, arguments: Arguments, expected: Any, actual: Any) -> str | None:
         if not hooks.built_in_comparison:

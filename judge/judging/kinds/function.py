@@ -12,7 +12,7 @@ from judge.execution.drivers import python
 from judge.judging.kinds.base import FailureDescription, FileWriter, FoundFailure, Kind, SavedCase, Shrinking
 from judge.judging.saved_inputs import read_saved_input, save_input
 from judge.judging.trials.attempt import Attempt, CaseRun, Reply
-from judge.judging.trials.calling import call_solution
+from judge.judging.trials.calling import call_solution, in_its_language
 from judge.judging.trials.misfits import misfit, misspelling, wanted_in_python
 from judge.judging.trials.programs import run_program
 from judge.judging.trials.replies import read_printed, read_value
@@ -79,7 +79,7 @@ class FunctionKind(Kind):
             answer_type = run.definition.signature.function_answer_type
             reply = read_value(called.values[0], answer_type, has_printed=bool(called.printed))
         return Attempt(
-            fault=reply.fault,
+            fault=called.fault or in_its_language(run, reply.fault),
             answer=reply.value,
             outcome=called.outcome,
             output=reply.text,

@@ -47,16 +47,18 @@ def compile_error(runner: Runner) -> Fault | None:
     if not survey.error:
         return None
     cause, file, line = survey.error
-    hint = ""
-    if "No such file" in cause:
-        hint = "A file of your own that it includes must be part of the solution."
     if not file:
-        log = "" if survey.log.strip() == cause else excerpt(survey.log, 25, 200)
-        return Fault("CE", cause, hint, log, error=_COMPILER_PLACE.sub("", cause))
+        return compiler_fault(cause, survey.log)
     frames = [(file, line, "")]
     place = feedback.place_of(frames)
     trace = feedback.traceback(runner.sources, frames)
-    return Fault("CE", feedback.with_place(cause, place), hint, trace, error=cause, error_place=place)
+    return Fault("CE", feedback.with_place(cause, place), traceback=trace, error=cause, error_place=place)
+
+
+def compiler_fault(cause: str, log: str) -> Fault:
+    hint = "A file of your own that it includes must be part of the solution." if "No such file" in cause else ""
+    shown_log = "" if log.strip() == cause else excerpt(log, 25, 200)
+    return Fault("CE", cause, hint, shown_log, error=_COMPILER_PLACE.sub("", cause))
 
 
 def diagnose(outcome: Outcome, runner: Runner, problem: Definition, limits: Limits) -> Fault | None:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec import structs
 
 from judge.execution.drivers import python
+from judge.execution.drivers.registry import driver_for
 from judge.judging.trials.attempt import Attempt
 from judge.model.definition import Definition, LanguageSetup
 from judge.model.signature import Interface
@@ -16,8 +17,12 @@ def forms_of(source: str, language: str, problem: Definition, interface: Interfa
     signature = interface.signature if interface and not interface.move else None
     # With no input to read, a whole program cannot be told from a test.
     seems_whole = reads_input(source) or bool(signature and not signature.input_types)
+    generated = driver_for(language, interface)
     if own_driver := next(iter(problem.languages.get(language, LanguageSetup()).driver.values()), None):
-        return Forms(reads_input(source), any(offers_to(own_driver, source)), has_own_driver=True)
+        has_the_class = any(offers_to(own_driver, source)) or bool(generated and generated.is_mentioned_in(source))
+        return Forms(reads_input(source), has_the_class, has_own_driver=True)
+    if generated and generated.applies_to(source):
+        return Forms(seems_whole, has_the_class=True, has_own_driver=False)
     if signature and language == "python" and python.has_other_spelling(signature, source):
         return Forms(seems_whole, has_the_class=True, has_own_driver=False)
     return None
@@ -59,6 +64,8 @@ class Forms:
         if not (alone.fault and under_driver.fault):
             return max(alone, under_driver, key=lambda attempt: 0 if attempt.fault else attempt.score)
         if under_driver.call_writer and not under_driver.fails_with("CE"):
+            if alone.fails_with("CE"):  # it may count on the nodes or the headers that the driver supplies
+                return under_driver
             note = f"It ran as a whole program. Called by the judge, it fails too: {under_driver.fault.message}."
             return structs.replace(alone, note=note)
         crashes_only_under_driver = under_driver.fails_with("RTE") and not alone.fails_with("RTE")

@@ -1,0 +1,159 @@
+import java.io.*;
+import java.lang.reflect.*;
+import java.nio.charset.StandardCharsets;
+import java.util.*;
+
+/**
+ * Calls a solution by reflection, so it is compiled once for all solutions. Its argument is the plan that base.py
+ * makes. It has no lambdas, which would slow the start of every case.
+ */
+final class JudgeDriver {
+    private static final int CALLS_SENT_SINGLY = 200; // as in inside/calls.py
+    private static final OutputStream replies = new FileOutputStream(FileDescriptor.out);
+
+    /** Ends the run with a message to the judge. */
+    static final class Refusal extends Exception {
+        final String line;
+
+        Refusal(String message, String text) {
+            StringBuilder json = new StringBuilder("[\"").append(message).append("\",");
+            JudgeJson.writeText(text, json);
+            line = json.append(']').toString();
+        }
+    }
+
+    /** A function, a constructor or a method, with its types in the signature and as the solution declares them. */
+    private static final class Callee {
+        final JudgeType[] types;
+        final JudgeType answerType;
+        Executable executable;
+        Type[] declared;
+
+        Callee(List<?> plan, Class<?> owner, boolean isConstructor) throws Refusal {
+            types = JudgeType.all((List<?>) plan.get(2));
+            answerType = plan.get(3) == null ? null : new JudgeType((List<?>) plan.get(3));
+            List<Executable> candidates = new ArrayList<>();
+            if (isConstructor) Collections.addAll(candidates, owner.getDeclaredConstructors());
+            for (Class<?> base = owner; base != null && !isConstructor; base = base.getSuperclass()) {
+                for (Method method : base.getDeclaredMethods()) {
+                    if (((List<?>) plan.get(1)).contains(method.getName()) && !method.isBridge()) candidates.add(method);
+                }
+            }
+            for (Executable candidate : candidates) {
+                if (fits(candidate) && (executable == null || isBetter(candidate))) executable = candidate;
+            }
+            if (executable == null) throw new Refusal("Unfit", (String) plan.get(0));
+            if (!Modifier.isPublic(executable.getModifiers() & executable.getDeclaringClass().getModifiers())) {
+                executable.setAccessible(true);
+            }
+            declared = executable.getGenericParameterTypes();
+        }
+
+        private boolean fits(Executable candidate) {
+            Type[] parameters = candidate.getGenericParameterTypes();
+            if (parameters.length != types.length) return false;
+            for (int index = 0; index < types.length; index++) {
+                if (!types[index].fits(parameters[index], false)) return false;
+            }
+            return answerType == null || answerType.fits(((Method) candidate).getGenericReturnType(), true);
+        }
+
+        /** Reflection gives overloads in no fixed order, and a verdict must repeat. */
+        private boolean isBetter(Executable candidate) {
+            if (candidate.getDeclaringClass() != executable.getDeclaringClass()) return false;
+            return candidate.toString().compareTo(executable.toString()) > 0;
+        }
+
+        Object[] arguments(List<?> plain, int first) throws Exception {
+            Object[] arguments = new Object[types.length];
+            for (int index = 0; index < types.length; index++) {
+                arguments[index] = types[index].make(plain.get(first + index), declared[index]);
+            }
+            return arguments;
+        }
+
+        Object call(Object instance, Object[] arguments) throws Exception {
+            if (executable instanceof Method) return ((Method) executable).invoke(instance, arguments);
+            return ((Constructor<?>) executable).newInstance(arguments);
+        }
+    }
+
+    public static void main(String[] words) throws Throwable {
+        System.setOut(System.err);
+        List<?> plan = (List<?>) new JudgeJson(words[0]).read();
+        List<?> input = (List<?>) new JudgeJson(readStdin()).read();
+        try {
+            Class<?> owner = Class.forName((String) plan.get(0), false, JudgeDriver.class.getClassLoader());
+            if (((List<?>) plan.get(2)).isEmpty()) callFunction(owner, plan, input);
+            else callMethods(owner, plan, input);
+        } catch (Refusal refusal) {
+            send(refusal.line);
+        } catch (InvocationTargetException wrapper) {
+            throw withoutDriver(wrapper.getCause());
+        }
+        System.exit(0); // it may have left a pool of threads running
+    }
+
+    private static void callFunction(Class<?> owner, List<?> plan, List<?> input) throws Exception {
+        List<?> functionPlan = (List<?>) plan.get(1);
+        Callee function = new Callee(functionPlan, owner, false);
+        Object instance = null;
+        if (!Modifier.isStatic(function.executable.getModifiers())) {
+            List<?> noArguments = Arrays.asList(functionPlan.get(0), null, Collections.emptyList(), null);
+            instance = new Callee(noArguments, owner, true).call(null, new Object[0]);
+        }
+        Object[] arguments = function.arguments(input, 0);
+        Object returned = function.call(instance, arguments);
+        StringBuilder reply = new StringBuilder("[\"Value\",");
+        if (plan.get(3) == null) {
+            function.answerType.write(returned, reply);
+        } else {
+            int changed = ((Long) plan.get(3)).intValue();
+            function.types[changed].write(arguments[changed], reply);
+        }
+        send(reply.append(']'));
+    }
+
+    private static void callMethods(Class<?> owner, List<?> plan, List<?> input) throws Exception {
+        Callee constructor = new Callee((List<?>) plan.get(1), owner, true);
+        Map<Object, Callee> methods = new HashMap<>();
+        for (Object method : (List<?>) plan.get(2)) {
+            methods.put(((List<?>) method).get(0), new Callee((List<?>) method, owner, false));
+        }
+        Object instance = constructor.call(null, constructor.arguments(input, 0));
+        send("[\"Value\",[]]");
+        List<?> calls = (List<?>) input.get(input.size() - 1);
+        StringBuilder reply = new StringBuilder();
+        for (int index = 0; index < calls.size(); index++) {
+            List<?> call = (List<?>) calls.get(index);
+            Callee method = methods.get(call.get(0));
+            Object returned = method.call(instance, method.arguments(call, 1));
+            reply.append(reply.length() == 0 ? "[\"Value\",[" : ",");
+            if (method.answerType == null) reply.append("null");
+            else method.answerType.write(returned, reply);
+            if (index < CALLS_SENT_SINGLY || index == calls.size() - 1) {
+                send(reply.append("]]"));
+                reply.setLength(0);
+            }
+        }
+    }
+
+    private static String readStdin() throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        byte[] chunk = new byte[1 << 16];
+        for (int count; (count = System.in.read(chunk)) > 0; ) bytes.write(chunk, 0, count);
+        return new String(bytes.toByteArray(), StandardCharsets.UTF_8);
+    }
+
+    private static void send(CharSequence line) throws IOException {
+        replies.write(line.toString().concat("\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    private static Throwable withoutDriver(Throwable error) {
+        StackTraceElement[] frames = error.getStackTrace();
+        int end = frames.length;
+        while (end > 0 && frames[end - 1].getClassName().matches("Judge.*|.*\\.reflect\\..*")) end--;
+        error.setStackTrace(Arrays.copyOf(frames, end));
+        return error;
+    }
+}
