@@ -5,7 +5,19 @@ import math
 from judge.model.types.codec import plain_answer, sort_key
 from judge.model.types.tree import parse_type
 
-TEXTS = ["", "a", "two words", "none", "[]", 'say "hi"', "back\\slash\\u0041", "line\nbreak\t\x01", "é✓𝄞", "],[", "null"]
+TEXTS = [
+    "",
+    "a",
+    "two words",
+    "none",
+    "[]",
+    'say "hi"',
+    "back\\slash\\u0041",
+    "line\nbreak\t\x01",
+    "é✓𝄞",
+    "],[",
+    "null",
+]
 FLOATS = [0.0, 1.0, -2.5, 0.1, 1e300, 5e-324, 123456789.12345679, math.inf, -math.inf]
 INTEGERS = [0, 1, -1, 7, 2**31, -(2**53) + 1]
 

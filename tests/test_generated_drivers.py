@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from judge.execution.drivers.registry import driver_for
 from judge.execution.drivers.python import PythonCalls
+from judge.execution.drivers.registry import driver_for
 from tests.conftest import ROOT, as_json, judge, new_context, results, write
 from tests.random_values import random_type, random_value
 from tests.test_languages import needs
@@ -55,7 +55,9 @@ def starter(suffix):
 def filled_in(starter_text, suffix, bodies):
     ending = "" if suffix == "py" else ";"
     remaining = iter(bodies)
-    return re.sub(STARTER_BODY, lambda _: (next(remaining) or ("pass" if suffix == "py" else "")) + ending, starter_text)
+    return re.sub(
+        STARTER_BODY, lambda _: (next(remaining) or ("pass" if suffix == "py" else "")) + ending, starter_text
+    )
 
 
 def run_natively(name):
@@ -124,28 +126,35 @@ HEIGHTS = {
     "overloads_and_a_test_main.cpp": STD
     + """#define int long long
     struct TreeNode { int val; TreeNode *left, *right; TreeNode(int v) : val(v) {} };
-    int tree_height(TreeNode* t, int above) { return t ? max(tree_height(t->left, above + 1), tree_height(t->right, above + 1)) : above; }
+    int tree_height(TreeNode* t, int above) {
+        return t ? max(tree_height(t->left, above + 1), tree_height(t->right, above + 1)) : above; }
     int tree_height(TreeNode* t) { cout << "debugging" << endl; return tree_height(t, 0); }
     signed main() { cout << 3; }""",
     "a_default.cpp": STD
-    + "int tree_height(TreeNode* t, int d = 0) { return t ? max(tree_height(t->left, d + 1), tree_height(t->right, d + 1)) : d; }",
+    + "int tree_height(TreeNode* t, int d = 0)"
+    + " { return t ? max(tree_height(t->left, d + 1), tree_height(t->right, d + 1)) : d; }",
     "a_template.cpp": STD + "template <class N> int tree_height(N* t) " + CPP_HEIGHT.replace("NAME", "tree_height"),
     "program_with_a_helper_of_that_name.cpp": STD
     + """int tree_height(int n) { return n == 4 ? 3 : n * 2 / 3; }
     int main() { int n = 0; for (string word; cin >> word;) n++; cout << tree_height(n); }""",
-    "Plain.java": "class Solution { public int treeHeight(TreeNode t) " + JAVA_HEIGHT.replace("NAME", "treeHeight") + " }",
+    "Plain.java": "class Solution { public int treeHeight(TreeNode t) "
+    + JAVA_HEIGHT.replace("NAME", "treeHeight")
+    + " }",
     "OwnNodes.java": "package hw;\npublic class Trees { static class TreeNode { Long val; TreeNode left, right; }\n"
     + "private static long tree_height(TreeNode t) "
     + JAVA_HEIGHT.replace("NAME", "tree_height")
     + "\npublic static void main(String[] a) { System.out.println(3); } }",
     "Records.java": "record TreeNode(int val, TreeNode left, TreeNode right) {}\n"
-    + 'class A { Integer treeHeight(TreeNode t) { System.out.println(new ArrayList<>()); return h(t); } int h(TreeNode t) '
-    + JAVA_HEIGHT.replace("NAME", "h")
+    + "class A { Integer treeHeight(TreeNode t) { System.out.println(new ArrayList<>());"
+    + " return h(t); } int h(TreeNode t) "
+    + JAVA_HEIGHT.replace("NAME", "h").replace("t)", "t())")
     + " }",
     "Program.java": """class Main { static int treeHeight(int n) { return n == 4 ? 3 : n * 2 / 3; }
-    public static void main(String[] a) { System.out.println(treeHeight((int) new java.util.Scanner(System.in).tokens().count())); } }""",
+    public static void main(String[] a) {
+        System.out.println(treeHeight((int) new java.util.Scanner(System.in).tokens().count())); } }""",
     "arrow.js": "const treeHeight = t => t ? 1 + Math.max(treeHeight(t.left), treeHeight(t.right)) : 0; console.log(1)",
-    "module.mjs": "export function tree_height(t) { return t ? 1 + Math.max(tree_height(t.left), tree_height(t.right)) : 0 }",
+    "module.mjs": "export function tree_height(t)"
+    " { return t ? 1 + Math.max(tree_height(t.left), tree_height(t.right)) : 0 }",
 }
 
 
@@ -168,13 +177,20 @@ def test_a_class_may_be_in_several_files():
     generic = "#include <vector>\ntemplate <typename T> struct Stack { std::vector<T> v;\n"
     generic += "void push(const T& x) { v.push_back(x); } T delete_() { T x = v.back(); v.pop_back(); return x; } };"
     methods = {"push": {"arguments": {"x": "int"}}, "delete": {"returns": "int"}}
-    write(spec({"class": "Stack", "methods": methods}, [{"calls": [{"push": 1}, {"push": [2]}, {"delete": [], "answer": 2}]}]))
+    write(
+        spec(
+            {"class": "Stack", "methods": methods},
+            [{"calls": [{"push": 1}, {"push": [2]}, {"delete": [], "answer": 2}]}],
+        )
+    )
     write(files, "mine")
     write({"generic.cpp": generic})
     assert [result["failure"] for result in results("./p", "mine", "generic.cpp")] == [None, None]
 
 
-COUNT = function({"words": "list[str]", "extra": "list[list[int]]"}, "dict[int, set[str]]", [(["a", "b"], [[1]], {1: ["a", "b"]})])
+COUNT = function(
+    {"words": "list[str]", "extra": "list[list[int]]"}, "dict[int, set[str]]", [(["a", "b"], [[1]], {1: ["a", "b"]})]
+)
 OTHER_TYPES = {
     "a.cpp": "unordered_map<short, unordered_set<char>> f(deque<char> w, vector<list<unsigned>>& e)"
     " { return {{e[0].front(), {w[1], w[0]}}}; }",
@@ -194,7 +210,7 @@ def test_other_containers_and_widths_serve(name):
     [
         (
             "a.cpp",
-            "#include <string>\n\nstd::string tree_height(TreeNode* t) { return \"\"; }\nint main() {}",
+            '#include <string>\n\nstd::string tree_height(TreeNode* t) { return ""; }\nint main() {}',
             "a.cpp:3: tree_height does not fit the signature",
             ["wanted: long long tree_height(TreeNode* root)", "yours:  std::string tree_height(TreeNode* t)"],
         ),
@@ -216,7 +232,12 @@ def test_other_containers_and_widths_serve(name):
             "A.java:2: treeHeight does not fit the signature",
             ["wanted: long treeHeight(TreeNode root)", "yours:  static int treeHeight(int[] levels)"],
         ),
-        ("a.js", "function height(t) {}", "there is no function called treeHeight", ["wanted: function treeHeight(root)"]),
+        (
+            "a.js",
+            "function height(t) {}",
+            "there is no function called treeHeight",
+            ["wanted: function treeHeight(root)"],
+        ),
         ("a.cpp", "int tree_height(TreeNode* t) {\n  return oops;\n}", "a.cpp:2:10: error: ", ["a.cpp: In function"]),
     ],
 )
@@ -231,23 +252,43 @@ def test_a_mismatch_shows_both_declarations(name, source, message, lines):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message", "wanted"),
     [
-        ("linked.cpp", "void put(int key, int value)", "void put(int key, int value, int more)", "put does not fit", "void put("),
+        (
+            "linked.cpp",
+            "void put(int key, int value)",
+            "void put(int key, int value, int more)",
+            "put does not fit",
+            "void put(",
+        ),
         ("linked.cpp", "int get(", "int fetch(", "class LRUCache has no method called get", "long long get("),
-        ("Linked.java", "LRUCache(int capacity)", "LRUCache(int capacity, int b)", "the constructor of LRUCache", "LRUCache(long"),
+        (
+            "Linked.java",
+            "LRUCache(int capacity)",
+            "LRUCache(int capacity, int b)",
+            "the constructor of LRUCache",
+            "LRUCache(long",
+        ),
     ],
 )
 def test_a_mismatch_in_a_class_names_the_method(name, old, new, message, wanted):
     needs(name.rpartition(".")[2])
     write({name: (ROOT / "examples/lru/solutions" / name).read_text().replace(old, new)})
     failure = results(ROOT / "examples/lru", name, "--group", "examples")[0]["failure"]
-    assert (message in failure["message"], failure["traceback"].startswith(f"wanted: {wanted}")) == (True, True), failure
+    assert (message in failure["message"], failure["traceback"].startswith(f"wanted: {wanted}")) == (True, True), (
+        failure
+    )
 
 
 IN_PLACE = function({"numbers": "list[int]"}, "numbers", [([1, 2], [1, 2, 0])])
 
 
 @pytest.mark.parametrize(
-    ("suffix", "body"), [("py", "numbers.append(0)"), ("cpp", "numbers.push_back(0)"), ("java", "numbers.add(0L)"), ("js", "numbers.push(0)")]
+    ("suffix", "body"),
+    [
+        ("py", "numbers.append(0)"),
+        ("cpp", "numbers.push_back(0)"),
+        ("java", "numbers.add(0L)"),
+        ("js", "numbers.push(0)"),
+    ],
 )
 def test_work_in_place(suffix, body):
     needs(suffix)
@@ -276,13 +317,14 @@ def test_an_input_is_never_cut_to_fit(name, source, size):
 
 SAME_TREE = function({"root": "TreeNode"}, "TreeNode", [([1, 2, 3], [1, 2, 3]), ([2, 1], [2, 1])])
 SPOIL = "if (root.val == 1) root.right.left = root.left; else root.left.right = root; return root"
+SPOIL_IN_PYTHON = "if root.val == 1: root.right.left = root.left\n    else: root.left.right = root\n    return root"
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
 def test_a_shared_node_and_a_cycle_are_named(suffix):
     needs(suffix)
     write(SAME_TREE)
-    body = {"cpp": SPOIL.replace(".", "->"), "py": SPOIL.replace("); ", ")").replace("1) ", "1): ").replace("; else", "\n    else:").replace("; ", "\n    ")}.get(suffix, SPOIL)
+    body = {"cpp": SPOIL.replace(".", "->"), "py": SPOIL_IN_PYTHON}.get(suffix, SPOIL)
     result = judged(SAME_TREE, f"a.{suffix}", filled_in(starter(suffix), suffix, [body]))
     assert [(case["verdict"], case["message"]) for case in result["cases"]] == [
         ("WA", "its answer has a shared node at root.right.left, which is also at root.left"),
@@ -291,9 +333,12 @@ def test_a_shared_node_and_a_cycle_are_named(suffix):
 
 
 REVERSE = {
-    "a.py": "def f(head):\n    done = None\n    while head:\n        head.next, done, head = done, head, head.next\n    return done",
-    "a.cpp": "ListNode* f(ListNode* h, ListNode* done = nullptr) { return h ? f(h->next, new ListNode(h->val, done)) : done; }",
-    "A.java": "class A { ListNode f(ListNode h) { ListNode d = null; for (; h != null; h = h.next) d = new ListNode(h.val, d); return d; } }",
+    "a.py": "def f(head):\n    done = None\n    while head:\n"
+    "        head.next, done, head = done, head, head.next\n    return done",
+    "a.cpp": "ListNode* f(ListNode* h, ListNode* done = nullptr)"
+    " { return h ? f(h->next, new ListNode(h->val, done)) : done; }",
+    "A.java": "class A { ListNode f(ListNode h) { ListNode d = null;"
+    " for (; h != null; h = h.next) d = new ListNode(h.val, d); return d; } }",
     "a.js": "function f(h) { let done = null; for (; h; h = h.next) done = {val: h.val, next: done}; return done; }",
 }
 
@@ -302,8 +347,12 @@ REVERSE = {
 def test_a_chain_of_100_000_nodes(name):
     numbers = list(range(100_000))
     case = json.dumps({"head": numbers, "answer": numbers[::-1]})
-    text = "judge: 1\nname: p\nlimits: {time: 5s}\nsignature: {function: f, arguments: {head: ListNode}, returns: ListNode}\n"
-    assert judged({"p/problem.yaml": f"{text}groups: {{all: {{cases: [{case}]}}}}"}, name, REVERSE[name])["failure"] is None
+    text = "judge: 1\nname: p\nlimits: {time: 5s}\n"
+    text += "signature: {function: f, arguments: {head: ListNode}, returns: ListNode}\n"
+    assert (
+        judged({"p/problem.yaml": f"{text}groups: {{all: {{cases: [{case}]}}}}"}, name, REVERSE[name])["failure"]
+        is None
+    )
 
 
 @pytest.mark.parametrize("name", ["stale.py", "stale.cpp", "Stale.java"])
@@ -321,9 +370,9 @@ def test_a_planted_bug_shrinks_to_five_calls_that_can_be_pasted(name):
 @pytest.mark.parametrize(
     ("name", "old", "new", "place"),
     [
-        ("linked.cpp", "return -1;", "return *(volatile int*) 0;", "linked.cpp\", line 12"),
-        ("Linked.java", "if (entry == null) return -1;", "", "Linked.java\", line 23"),
-        ("dictionary.py", ".get(key, -1)", "[key]", "dictionary.py\", line 9"),
+        ("linked.cpp", "return -1;", "return *(volatile int*) 0;", 'linked.cpp", line 12'),
+        ("Linked.java", "if (entry == null) return -1;", "", 'Linked.java", line 23'),
+        ("dictionary.py", ".get(key, -1)", "[key]", 'dictionary.py", line 9'),
     ],
 )
 def test_a_crash_shows_the_calls_up_to_it(name, old, new, place):
@@ -356,7 +405,7 @@ def test_a_python_starter_runs_without_the_judge(problem):
     ("name", "source"),
     [
         ("a.cpp", "int num_clear(const vector<string>& layout) { return 1; }"),
-        ("a.cpp", "struct LandMines { string numClear(vector<string> layout) { return \"1\"; } };"),
+        ("a.cpp", 'struct LandMines { string numClear(vector<string> layout) { return "1"; } };'),
         ("A.java", "class Solution { long numClear(List<String> layout) { return 1; } }"),
     ],
 )

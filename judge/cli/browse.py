@@ -10,7 +10,7 @@ from judge.reports import catalogue as report
 from judge.reports.command_lines import command_line
 from judge.workflows import catalogue
 from judge.workflows.doctor import examine
-from judge.workflows.new import new_problem, new_solution
+from judge.workflows.new import PROBLEM_KINDS, new_problem, new_solution
 
 
 @click.command("list")
@@ -51,7 +51,12 @@ def show(problem: str, as_json: bool) -> None:
 @shared.problem_argument("problem", required=False)
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--problem", "folder", type=click.Path(path_type=Path), metavar="DIR", help="Make a problem instead.")
-def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
+@click.option(
+    "--kind",
+    type=click.Choice(PROBLEM_KINDS, case_sensitive=False),
+    help="What the new problem asks for: by default, a function.",
+)
+def new(problem: str | None, file: Path | None, folder: Path | None, kind: str | None) -> None:
     """Write a starter solution, or a working starter problem.
 
     The ending of FILE picks the language. It defaults to PROBLEM.py in the current folder.
@@ -59,15 +64,17 @@ def new(problem: str | None, file: Path | None, folder: Path | None) -> None:
     \b
     Example:
       judge new landmines mine.py
-      judge new --problem my-problem
+      judge new --problem my-problem --kind class
     """
+    if kind and not folder:
+        raise click.UsageError("--kind goes with --problem DIR.")
     if problem and not folder:
         loaded = shared.new_context().load(problem)
         file = file or Path(f"{loaded.name}.py")
         new_solution(loaded, file, shared.extensions())
         _announce(file, command_line("run", problem, str(file)))
     elif folder and not problem:
-        new_problem(folder)
+        new_problem(folder, kind or "function")
         _announce(folder, command_line("run", str(folder) if folder.is_absolute() else f"./{folder}"))
     else:
         raise click.UsageError("Give either PROBLEM or --problem DIR.")

@@ -11,7 +11,8 @@ from judge.specs.names import as_name
 from judge.specs.problem import Problem
 from judge.specs.sources import suffixes
 
-_TEMPLATE = Path(__file__).with_name("starter_problem")
+PROBLEM_KINDS = ("function", "class", "text", "tests")
+_TEMPLATES = Path(__file__).with_name("starter_problems")
 
 
 def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
@@ -28,13 +29,13 @@ def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
     _create(path, with_rules(problem, path.suffix.lower(), extensions.languages[language].sample))
 
 
-def new_problem(folder: Path) -> None:
+def new_problem(folder: Path, kind: str) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("exists already", hint="Choose a new or empty folder.", place=display_path(folder))
     name = as_name(folder.resolve().name)
-    for template in sorted(_TEMPLATE.rglob("*.in")):
+    for template in sorted((_TEMPLATES / kind).rglob("*.in")):
         text = template.read_text(encoding="utf-8").replace("$NAME", json.dumps(name, ensure_ascii=False))
-        _create(folder / template.relative_to(_TEMPLATE).with_suffix(""), text)
+        _create(folder / template.relative_to(_TEMPLATES / kind).with_suffix(""), text)
 
 
 def _create(path: Path, text: str) -> None:

@@ -13,14 +13,13 @@ from judge.execution.drivers.base import (
     DrivenBuild,
     Driver,
     Found,
+    SolutionCode,
     library_files,
     refused,
 )
-from judge.execution.drivers.base import SolutionCode
 from judge.execution.drivers.call_code import CallWriter
 from judge.execution.drivers.declarations import Declaration, Declared
 from judge.execution.source_layout import DRIVER_PREFIX, Texts, lay_out_included
-from judge.model.files import Tree
 from judge.model.types.tree import NODES, NOTHING, Type
 
 _MAIN = "judge_main.cpp"
@@ -216,7 +215,7 @@ def _library_type(value_type: Type) -> str:
 
 
 def _culprit(log: str) -> str:
-    """The number of the Callee in whose call the first error lies; or nothing, if it lies in the solution's own code."""
+    """The number of the Callee in whose call the first error lies; or nothing, if it lies in the solution's code."""
     caller = ""
     for match in _ERROR.finditer(log):
         file = match["file"]

@@ -6,8 +6,15 @@ from typing import ClassVar
 from msgspec import structs
 
 from judge.execution.drivers import java_code
-from judge.execution.drivers.base import STARTER_MESSAGE, Callee, Compile, DrivenBuild, Driver, Found, library_files
-from judge.execution.drivers.base import SolutionCode
+from judge.execution.drivers.base import (
+    STARTER_MESSAGE,
+    Callee,
+    Compile,
+    DrivenBuild,
+    Driver,
+    SolutionCode,
+    library_files,
+)
 from judge.execution.drivers.call_code import CallWriter
 from judge.execution.drivers.declarations import Declared
 from judge.execution.source_layout import SourceLayout, Texts, lay_out_alone

@@ -91,27 +91,33 @@ def literal(value_type: Type, plain: Any, declared: str) -> str:
     value_type = value_type.without_none
     if not isinstance(plain, list):
         return _scalar(plain, name)
-    if value_type.name in NODES:
-        return nodes_as_code(value_type, plain, lambda _, value: _scalar(value, "int"), f"new {name}(%s)", "null")
     if name == "Object" or (len(name) == 1 and name.isupper()):
         name, parts = _take_apart(type_name(value_type, boxed=True))
+    if value_type.name in NODES:
+        return nodes_as_code(value_type, plain, lambda _, value: _scalar(value, "int"), f"new {name}(%s)", "null")
     parts = parts or ["Object"]
     if value_type.name == "dict":
         pair_type = Type("tuple", value_type.parts)
-        entries = [literal(pair_type, pair, f"Map.Entry<{parts[0]}, {parts[-1]}>") for pair in plain]
-        return f"new java.util.{_CONCRETE.get(name, name)}<>(java.util.Map.ofEntries({', '.join(entries)}))"
-    item_types = value_type.parts if value_type.name == "tuple" else [value_type.item] * len(plain)
-    declared_items = [parts[min(index, len(parts) - 1)] for index in range(len(plain))]
-    items = ", ".join(map(literal, item_types, plain, declared_items))
+        puts = [f"put({_items(pair_type, pair, parts)});" for pair in plain]
+        new_map = f"new java.util.{_CONCRETE.get(name, name)}<{parts[0]}, {parts[-1]}>()"
+        return f"{new_map} {{{{ {' '.join(puts)} }}}}" if puts else new_map  # Map.of takes no null
+    items = _items(value_type, plain, parts)
     if name == "[]":
         return f"new {re.sub('<.*>', '', parts[0])}[] {{{items}}}"
     if name.endswith("Entry"):
         return f"java.util.Map.entry({items})"
     if not re.search("List|Set|Queue|Deque|Collection|Iterable", name):  # a record, or a class of its own
-        return f"new {name}({', '.join(map(literal, item_types, plain, ['int'] * len(plain)))})"
-    if len(plain) == 1 and (plain[0] is None or "[]" in parts[0]):  # asList would take it for the whole array
+        return f"new {name}({_items(value_type, plain, ['int'])})"
+    if len(plain) == 1 and (items == "null" or "[]" in parts[0]):  # asList would take it for the whole array
         return f"new java.util.{_CONCRETE.get(name, name)}<>(java.util.Collections.singletonList({items}))"
     return f"new java.util.{_CONCRETE.get(name, name)}<>(java.util.Arrays.asList({items}))"
+
+
+def _items(value_type: Type, plain: list[Any], declared: list[str]) -> str:
+    """The last of the `declared` types stands for all that follow."""
+    item_types = value_type.parts if value_type.name == "tuple" else [value_type.item] * len(plain)
+    declared_items = [declared[min(index, len(declared) - 1)] for index in range(len(plain))]
+    return ", ".join(map(literal, item_types, plain, declared_items))
 
 
 def _scalar(plain: Any, declared: str) -> str:

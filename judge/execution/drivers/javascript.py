@@ -7,12 +7,19 @@ from typing import Any, ClassVar
 
 from msgspec import structs
 
-from judge.execution.drivers.base import STARTER_MESSAGE, Callee, Compile, DrivenBuild, Driver, Found, library_files
+from judge.execution.drivers.base import (
+    STARTER_MESSAGE,
+    Callee,
+    Compile,
+    DrivenBuild,
+    Driver,
+    Found,
+    SolutionCode,
+    library_files,
+)
 from judge.execution.drivers.call_code import CallWriter, nodes_as_code
-from judge.execution.drivers.base import SolutionCode
 from judge.execution.drivers.declarations import Declaration, Declared, DeclaredClass
 from judge.execution.source_layout import Texts, lay_out_alone
-from judge.model.files import Tree
 from judge.model.signature import Arguments, camel_case
 from judge.model.sourcetext import functions_in, types_in, without_comments
 from judge.model.types.tree import NODES, NOTHING, Type

@@ -10,6 +10,7 @@ import java.util.*;
 final class JudgeDriver {
     private static final int CALLS_SENT_SINGLY = 200; // as in inside/calls.py
     private static final OutputStream replies = new FileOutputStream(FileDescriptor.out);
+    static String ownPackage; // the solution's, with a dot at its end; or empty
 
     /** Ends the run with a message to the judge. */
     static final class Refusal extends Exception {
@@ -36,7 +37,8 @@ final class JudgeDriver {
             if (isConstructor) Collections.addAll(candidates, owner.getDeclaredConstructors());
             for (Class<?> base = owner; base != null && !isConstructor; base = base.getSuperclass()) {
                 for (Method method : base.getDeclaredMethods()) {
-                    if (((List<?>) plan.get(1)).contains(method.getName()) && !method.isBridge()) candidates.add(method);
+                    boolean hasTheName = ((List<?>) plan.get(1)).contains(method.getName());
+                    if (hasTheName && !method.isBridge()) candidates.add(method);
                 }
             }
             for (Executable candidate : candidates) {
@@ -84,6 +86,7 @@ final class JudgeDriver {
         List<?> input = (List<?>) new JudgeJson(readStdin()).read();
         try {
             Class<?> owner = Class.forName((String) plan.get(0), false, JudgeDriver.class.getClassLoader());
+            ownPackage = owner.getName().substring(0, owner.getName().lastIndexOf('.') + 1);
             if (((List<?>) plan.get(2)).isEmpty()) callFunction(owner, plan, input);
             else callMethods(owner, plan, input);
         } catch (Refusal refusal) {

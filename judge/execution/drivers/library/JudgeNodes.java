@@ -88,7 +88,8 @@ final class JudgeNodes {
     }
 
     /** The constructor takes the first few of the contents, and the other fields are set afterwards. */
-    private static Object construct(Constructor<?> constructor, List<Field> fields, Object[] contents) throws Exception {
+    private static Object construct(Constructor<?> constructor, List<Field> fields, Object[] contents)
+            throws Exception {
         int outer = outerParameters(constructor.getDeclaringClass());
         int given = constructor.getParameterCount() - outer;
         Object[] arguments = new Object[outer + given];

@@ -27,7 +27,7 @@ final class JudgeType {
 
     boolean fits(Type declared, boolean isAnswer) {
         Class<?> raw = classOf(declared);
-        if (raw == Object.class || raw == Comparable.class) return !name.endsWith("Node") || isAnswer;
+        if (raw == Object.class || raw == Comparable.class) return true;
         switch (name) {
             case "int":
                 return INTEGERS.contains(raw) || raw == Number.class;
@@ -48,7 +48,8 @@ final class JudgeType {
                 return isSequence(raw) && parts[0].fits(itemOf(declared, 0), isAnswer);
             case "tuple":
                 boolean isPair = raw == Map.Entry.class && parts.length == 2;
-                return (isSequence(raw) || isPair || ownFields(raw).size() == parts.length) && partsFit(declared, isAnswer);
+                boolean hasTheShape = isSequence(raw) || isPair || ownFields(raw).size() == parts.length;
+                return hasTheShape && partsFit(declared, isAnswer);
             default:
                 JudgeNodes nodes = new JudgeNodes(name, declared);
                 return nodes.fit(isAnswer) && parts[0].fits(nodes.valueType(), isAnswer);
@@ -76,13 +77,14 @@ final class JudgeType {
                 if (((String) plain).length() == 1) return ((String) plain).charAt(0);
                 throw new JudgeDriver.Refusal("TooNarrow", "a text of length " + ((String) plain).length());
             case "optional":
-                Object value = plain == null ? null : parts[0].make(plain, raw == Optional.class ? itemOf(declared, 0) : declared);
-                return raw == Optional.class ? Optional.ofNullable(value) : value;
+                if (raw != Optional.class) return plain == null ? null : parts[0].make(plain, declared);
+                return plain == null ? Optional.empty() : Optional.of(parts[0].make(plain, itemOf(declared, 0)));
             case "dict":
                 return makeMap((List<?>) plain, declared);
             case "ListNode":
             case "TreeNode":
-                return new JudgeNodes(name, declared).make((List<?>) plain, parts[0]);
+                Type nodeType = raw == Object.class ? Class.forName(JudgeDriver.ownPackage.concat(name)) : declared;
+                return new JudgeNodes(name, nodeType).make((List<?>) plain, parts[0]);
             default:
                 return makeFromItems((List<?>) plain, declared);
         }
@@ -107,7 +109,8 @@ final class JudgeType {
 
     @SuppressWarnings("unchecked")
     private Object makeMap(List<?> pairs, Type declared) throws Exception {
-        Map<Object, Object> map = (Map<Object, Object>) concrete(classOf(declared), MAPS).getConstructor().newInstance();
+        Class<?> container = concrete(classOf(declared), MAPS);
+        Map<Object, Object> map = (Map<Object, Object>) container.getConstructor().newInstance();
         for (Object item : pairs) {
             List<?> pair = (List<?>) item;
             map.put(parts[0].make(pair.get(0), partOf(declared, 0)), parts[1].make(pair.get(1), partOf(declared, 1)));
