@@ -427,3 +427,17 @@ def test_a_setters_flags_do_not_break_the_driver():
     problem = function({"n": "list[int]"}, "n", [([5], [])], languages={"cpp": {"flags": flags}})
     source = "#include <vector>\nvoid f(std::vector<int>& n) { n.clear(); }\nint main() {}\n"
     assert judged(problem, "a.cpp", source)["failure"] is None
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "value"),
+    [
+        ("a.cpp", "long f(TreeNode* t) { return t->val; }", 10**12),
+        ("a.cpp", "int f(TreeNode* t) { return max(t->val, 0); }", 7),
+        ("A.java", "class A { long f(TreeNode t) { return t.val; } }", 10**12),
+        ("A.java", "class A { int f(TreeNode t) { return t.val; } }", 7),
+        ("A.java", "class A { long f(TreeNode t) { Map<Integer, Long> m = Map.of(7, 7L); return m.get(t.val); } }", 7),
+    ],
+)
+def test_supplied_nodes_are_as_wide_as_the_solution_allows(name, source, value):
+    assert judged(function({"root": "TreeNode"}, "int", [([value], value)]), name, source)["failure"] is None

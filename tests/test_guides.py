@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize(
     ("guide", "statuses"),
-    [("student", [0, 0, 1, 0, 0, 1, 0]), ("setter", [0, 0, 0, 0]), ("instructor", [0, 0, 0, 0])],
+    [("student", [0, 0, 1, 0, 0, 1, 0]), ("setter", [0, 0, 0, 0, 0, 1]), ("instructor", [0, 0, 0, 0])],
     ids=["student", "setter", "instructor"],
 )
 def test_a_guide_can_be_followed(guide, statuses, confined):

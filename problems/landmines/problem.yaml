@@ -8,7 +8,9 @@ signature:
   aliases: [LandMines.numClear, numClear]
 limits: {time: 1s, memory: 256MB}
 imports: [numpy]
-languages:  # Compiled, even rescanning takes only about a second.
+# Compiled, even rescanning takes only about a second. Beyond what the generated drivers accept, these two take a
+# numClear of any type that prints as the number, and C++ that includes only some of the headers that it uses.
+languages:
   c: {time: 150ms}
   cpp: {time: 150ms, driver: drivers/main.cpp}
   rust: {time: 150ms}

@@ -234,7 +234,7 @@ class Driver(ABC):
         first, *methods = map(callee_plan, self.callees)
         changes = self.signature.changes
         changed_index = list(self.signature.arguments).index(changes) if changes else None
-        return json.dumps([owner, first, methods, changed_index], separators=(",", ":"))
+        return json.dumps([owner, first, methods, changed_index], separators=(",", ":"), ensure_ascii=False)
 
     def misfits(self, declared: Declared, found: Found) -> dict[str, Misfit]:
         return {callee.name: self.misfit(callee, declared, found) for callee in self.callees}

@@ -4,7 +4,6 @@ import json
 import re
 from typing import ClassVar
 
-from judge.execution.compiling import Build
 from judge.execution.drivers import cpp_code
 from judge.execution.drivers.base import (
     STARTER_MESSAGE,
@@ -86,27 +85,29 @@ class CppDriver(Driver):
         texts, other_files, declared, found = code
         flags = re.sub(_OLD_STANDARD, r"-std=\1++17", flags)
         library = library_files("judge_values.hpp", _RUNTIME)
-
-        def compile_with(prelude: str) -> Build:
-            main = _Glue(self, found).main(prelude, self._missing_nodes(texts, declared, found))
-            driver = {_MAIN: main} | library
-            return compile(lay_out_included(self.language, texts, other_files, found.file, driver), flags)
-
-        is_generic = (found.own_class and found.own_class.type_parameters) or any(
-            each.is_template for each in found.by_name.values()
-        )
-        build = compile_with(self._includes() if is_generic else "")
-        # Code from a web site often takes the whole standard library for granted. That is slow to compile.
-        if (
-            build.error
-            and not _culprit(build.log)
-            and not any(re.search(r"#\s*include\s*<", text) for text in texts.values())
-        ):
-            build = compile_with(_WHOLE_LIBRARY)
-        if build.error and (culprit := _culprit(build.log)):
-            return refused(build.sources, self.misfit(self.callees[int(culprit)], declared, found))
+        nodes = self._missing_nodes(texts, declared, found)
+        for prelude in self._preludes(code, nodes):
+            driver = {_MAIN: _Glue(self, found).main(prelude)} | library
+            build = compile(lay_out_included(self.language, texts, other_files, found.file, driver), flags)
+            if culprit := build.error and _culprit(build.log):
+                return refused(build.sources, self.misfit(self.callees[int(culprit)], declared, found))
+            if not build.error:
+                break
         build.log = _without_the_driver(build.log)
         return DrivenBuild(build, [], self.call_writer(code), {})
+
+    def _preludes(self, code: SolutionCode, nodes: list[Type]) -> list[str]:
+        """What may come before the solution, to be tried in turn. Code from a web site needs the later ones."""
+        found = code.found
+        is_class_template = found.own_class and found.own_class.type_parameters
+        needs_usual_types = is_class_template or any(each.is_template for each in found.by_name.values())
+        headers = [self._includes() if needs_usual_types or any(node.contains("str") for node in nodes) else ""]
+        if not any(re.search(r"#\s*include\s*<", text) for text in code.texts.values()):
+            headers.append(_WHOLE_LIBRARY)
+        wide_nodes = "\n".join(cpp_code.node_struct(node, "std::") for node in nodes)
+        narrow_nodes = "\n".join(cpp_code.node_struct(node, "std::", is_narrow=True) for node in nodes)
+        preludes = [f"{header}\n{wide_nodes}" for header in headers] + [f"{headers[-1]}\n{narrow_nodes}"]
+        return list(dict.fromkeys(preludes))
 
     def _missing_nodes(self, texts: Texts, declared: Declared, found: Found) -> list[Type]:
         included = {
@@ -126,12 +127,9 @@ class _Glue:
         self.found = found
         self.changes = driver.signature.changes
 
-    def main(self, prelude: str, nodes: list[Type]) -> str:
+    def main(self, prelude: str) -> str:
         callees = self.driver.callees
         lines = ['#include "judge_values.hpp"', prelude]
-        if any(node.item.name == "str" for node in nodes):
-            lines.append("#include <string>")
-        lines += [cpp_code.node_struct(node, std="std::") for node in nodes]
         for number, callee in enumerate(callees):
             lines += self._type_aliases(number, callee)
         lines += [f'#include "{self.found.file}"', "void judge_run(judge_::Cursor judge_input) {"]

@@ -48,9 +48,8 @@ def headers_for(types: Iterable[Type]) -> set[str]:
     return {_HEADERS[part.name] for value_type in types for part in value_type.walk() if part.name in _HEADERS}
 
 
-def node_struct(node_type: Type, std: str = "") -> str:
-    """Its value is an int, as on the web sites whose code students know."""
-    value = "int" if node_type.item.name == "int" else type_name(node_type.item, std)
+def node_struct(node_type: Type, std: str = "", is_narrow: bool = False) -> str:
+    value = "int" if is_narrow and node_type.item.name == "int" else type_name(node_type.item, std)
     return _NODE_STRUCTS[node_type.name].replace("VALUE", value)
 
 

@@ -70,16 +70,27 @@ class JavaDriver(Driver):
         else:
             package, *classes = found.by_name[self.signature.name].path
         texts = {name: _with_usual_imports(text) for name, text in texts.items()}
-        own_classes = {each.name for each in declared.classes}
-        for node_type in self.signature.node_types:
-            if node_type.name not in own_classes:
-                heading = f"package {package};\n" if package else ""
-                texts[f"judge_{node_type.name}.java"] = heading + java_code.node_class(node_type)
-        build = compile(lay_out_alone(self.language, texts, other_files, found.file), flags)
+        for nodes in self._node_files(code, package):
+            build = compile(lay_out_alone(self.language, texts | nodes, other_files, found.file), flags)
+            if not build.error:
+                break
         if not build.error:
             build = structs.replace(build, files=build.files | _compiled_library(compile), main="JudgeDriver")
         owner = f"{package}.{'$'.join(classes)}".removeprefix(".")
         return DrivenBuild(build, [self.plan(owner)], self.call_writer(code), self.misfits(declared, found))
+
+    def _node_files(self, code: SolutionCode, package: str) -> list[Texts]:
+        """The classes that the solution lacks, to be tried in turn: with a long value, and with an int.
+
+        A long would compile as the key of a Map<Integer, V>, and never be found there.
+        """
+        own_classes = {each.name for each in code.declared.classes}
+        missing = [node for node in self.signature.node_types if node.name not in own_classes]
+        heading = f"package {package};\n" if package else ""
+        wide = {f"judge_{node.name}.java": heading + java_code.node_class(node) for node in missing}
+        narrow = {f"judge_{node.name}.java": heading + java_code.node_class(node, is_narrow=True) for node in missing}
+        has_integers = any(re.search(r"\bInteger\b", text) for text in code.texts.values())
+        return [narrow] if has_integers or wide == narrow else [wide, narrow]
 
 
 def _compiled_library(compile: Compile) -> Tree:

@@ -56,9 +56,8 @@ def type_name(value_type: Type, boxed: bool = False) -> str:
     return f"{'Map' if name == 'dict' else name.capitalize()}<{', '.join(parts)}>"
 
 
-def node_class(node_type: Type) -> str:
-    """Its value is an int, as on the web sites whose code students know."""
-    value = "int" if node_type.item.name == "int" else type_name(node_type.item)
+def node_class(node_type: Type, is_narrow: bool = False) -> str:
+    value = "int" if is_narrow and node_type.item.name == "int" else type_name(node_type.item)
     return _NODE_CLASSES[node_type.name].replace("VALUE", value)
 
 

@@ -159,10 +159,11 @@ def _calls_answered(called: Called, answered: int, total: int) -> int | None:
 def _with_answers(attempt: Attempt, signature: Signature, calls: list[list[Any]], answers: list[Any]) -> Attempt:
     """Each is checked against its method's type."""
     types = {name: method.answer_type for name, method in signature.methods.items()}
-    by_method: dict[str, list[Any]] = {name: [] for name in types}
-    for call, answer in zip(calls, answers, strict=True):
-        by_method[call[0]].append(answer)
-    doubtful = {name for name, values in by_method.items() if not are_plain(types[name], values)}
+    names = [call[0] for call in calls]
+    doubtful = set()
+    for name, answer_type in types.items():
+        if not are_plain(answer_type, list(itertools.compress(answers, map(name.__eq__, names)))):
+            doubtful.add(name)
     for index, call in enumerate(calls if doubtful else []):
         if call[0] not in doubtful:
             continue

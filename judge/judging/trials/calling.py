@@ -1,6 +1,5 @@
 """Runs a solution whose function or class the judge calls, and gathers the values that it sends back."""
 
-import json
 import re
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from judge.execution.process import Outcome
 from judge.judging.trials.attempt import CaseRun, Fault
 from judge.judging.trials.faults import compiler_fault, diagnose
 from judge.judging.trials.replies import unreadable
+from judge.model.fingerprints import as_json
 from judge.model.text import clip
 
 _TOO_NARROW = re.compile(rb'\["TooNarrow","([\w -]*)"\]')
@@ -60,8 +60,7 @@ def _in_python(run: CaseRun, max_values: int) -> Called:
 
 def _through_driver(run: CaseRun, max_values: int) -> Called:
     """A driver reads the arguments as one JSON array, and writes a message on each line."""
-    request = json.dumps(list(run.arguments.values()), ensure_ascii=False, separators=(",", ":"))
-    with run.runner.start(run.limits, request.encode(errors="replace")) as process:
+    with run.runner.start(run.limits, as_json(list(run.arguments.values()))) as process:
         outcome = process.finish()
     output = outcome.stdout_file.read_bytes() if outcome.stdout_file else outcome.stdout
     *whole_lines, _ = output.decode(errors="replace").encode().split(b"\n", max_values + 1)

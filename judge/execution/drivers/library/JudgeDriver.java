@@ -25,12 +25,14 @@ final class JudgeDriver {
 
     /** A function, a constructor or a method, with its types in the signature and as the solution declares them. */
     private static final class Callee {
+        final byte[] quotedName;
         final JudgeType[] types;
         final JudgeType answerType;
         Executable executable;
         Type[] declared;
 
         Callee(List<?> plan, Class<?> owner, boolean isConstructor) throws Refusal {
+            quotedName = ("\"" + plan.get(0) + "\"").getBytes(StandardCharsets.UTF_8);
             types = JudgeType.all((List<?>) plan.get(2));
             answerType = plan.get(3) == null ? null : new JudgeType((List<?>) plan.get(3));
             List<Executable> candidates = new ArrayList<>();
@@ -45,9 +47,8 @@ final class JudgeDriver {
                 if (fits(candidate) && (executable == null || isBetter(candidate))) executable = candidate;
             }
             if (executable == null) throw new Refusal("Unfit", (String) plan.get(0));
-            if (!Modifier.isPublic(executable.getModifiers() & executable.getDeclaringClass().getModifiers())) {
-                executable.setAccessible(true);
-            }
+            boolean isJavasOwn = executable.getDeclaringClass().getClassLoader() == null;
+            if (!isJavasOwn) executable.setAccessible(true);
             declared = executable.getGenericParameterTypes();
         }
 
@@ -66,10 +67,11 @@ final class JudgeDriver {
             return candidate.toString().compareTo(executable.toString()) > 0;
         }
 
-        Object[] arguments(List<?> plain, int first) throws Exception {
+        Object[] readArguments(JudgeJson input) throws Exception {
             Object[] arguments = new Object[types.length];
             for (int index = 0; index < types.length; index++) {
-                arguments[index] = types[index].make(plain.get(first + index), declared[index]);
+                input.nextItem();
+                arguments[index] = types[index].make(input.read(), declared[index]);
             }
             return arguments;
         }
@@ -82,8 +84,8 @@ final class JudgeDriver {
 
     public static void main(String[] words) throws Throwable {
         System.setOut(System.err);
-        List<?> plan = (List<?>) new JudgeJson(words[0]).read();
-        List<?> input = (List<?>) new JudgeJson(readStdin()).read();
+        List<?> plan = (List<?>) new JudgeJson(words[0].getBytes(StandardCharsets.UTF_8)).read();
+        JudgeJson input = new JudgeJson(readStdin());
         try {
             Class<?> owner = Class.forName((String) plan.get(0), false, JudgeDriver.class.getClassLoader());
             ownPackage = owner.getName().substring(0, owner.getName().lastIndexOf('.') + 1);
@@ -97,7 +99,7 @@ final class JudgeDriver {
         System.exit(0); // it may have left a pool of threads running
     }
 
-    private static void callFunction(Class<?> owner, List<?> plan, List<?> input) throws Exception {
+    private static void callFunction(Class<?> owner, List<?> plan, JudgeJson input) throws Exception {
         List<?> functionPlan = (List<?>) plan.get(1);
         Callee function = new Callee(functionPlan, owner, false);
         Object instance = null;
@@ -105,7 +107,7 @@ final class JudgeDriver {
             List<?> noArguments = Arrays.asList(functionPlan.get(0), null, Collections.emptyList(), null);
             instance = new Callee(noArguments, owner, true).call(null, new Object[0]);
         }
-        Object[] arguments = function.arguments(input, 0);
+        Object[] arguments = function.readArguments(input);
         Object returned = function.call(instance, arguments);
         StringBuilder reply = new StringBuilder("[\"Value\",");
         if (plan.get(3) == null) {
@@ -117,35 +119,47 @@ final class JudgeDriver {
         send(reply.append(']'));
     }
 
-    private static void callMethods(Class<?> owner, List<?> plan, List<?> input) throws Exception {
+    private static void callMethods(Class<?> owner, List<?> plan, JudgeJson input) throws Exception {
         Callee constructor = new Callee((List<?>) plan.get(1), owner, true);
-        Map<Object, Callee> methods = new HashMap<>();
-        for (Object method : (List<?>) plan.get(2)) {
-            methods.put(((List<?>) method).get(0), new Callee((List<?>) method, owner, false));
+        List<?> methodPlans = (List<?>) plan.get(2);
+        Callee[] methods = new Callee[methodPlans.size()];
+        for (int index = 0; index < methods.length; index++) {
+            methods[index] = new Callee((List<?>) methodPlans.get(index), owner, false);
         }
-        Object instance = constructor.call(null, constructor.arguments(input, 0));
+        Object instance = constructor.call(null, constructor.readArguments(input));
         send("[\"Value\",[]]");
-        List<?> calls = (List<?>) input.get(input.size() - 1);
-        StringBuilder reply = new StringBuilder();
-        for (int index = 0; index < calls.size(); index++) {
-            List<?> call = (List<?>) calls.get(index);
-            Callee method = methods.get(call.get(0));
-            Object returned = method.call(instance, method.arguments(call, 1));
-            reply.append(reply.length() == 0 ? "[\"Value\",[" : ",");
-            if (method.answerType == null) reply.append("null");
-            else method.answerType.write(returned, reply);
-            if (index < CALLS_SENT_SINGLY || index == calls.size() - 1) {
-                send(reply.append("]]"));
-                reply.setLength(0);
-            }
+        input.nextItem();
+        StringBuilder answers = new StringBuilder();
+        for (int count = 1; input.nextItem(); count++) {
+            answerOneCall(instance, methods, input, answers);
+            if (count <= CALLS_SENT_SINGLY) sendAnswers(answers);
         }
+        if (answers.length() > 0) sendAnswers(answers);
     }
 
-    private static String readStdin() throws IOException {
+    private static void answerOneCall(Object instance, Callee[] methods, JudgeJson input, StringBuilder answers)
+            throws Exception {
+        input.nextItem();
+        int index = 0;
+        while (!input.take(methods[index].quotedName)) index++;
+        Callee method = methods[index];
+        Object returned = method.call(instance, method.readArguments(input));
+        input.nextItem();
+        answers.append(answers.length() == 0 ? "[\"Value\",[" : ",");
+        if (method.answerType == null) answers.append("null");
+        else method.answerType.write(returned, answers);
+    }
+
+    private static void sendAnswers(StringBuilder answers) throws IOException {
+        send(answers.append("]]"));
+        answers.setLength(0);
+    }
+
+    private static byte[] readStdin() throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         byte[] chunk = new byte[1 << 16];
         for (int count; (count = System.in.read(chunk)) > 0; ) bytes.write(chunk, 0, count);
-        return new String(bytes.toByteArray(), StandardCharsets.UTF_8);
+        return bytes.toByteArray();
     }
 
     private static void send(CharSequence line) throws IOException {

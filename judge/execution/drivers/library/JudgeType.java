@@ -12,10 +12,12 @@ final class JudgeType {
     private static final List<Class<?>> FLOATS = Arrays.asList(double.class, Double.class, float.class, Float.class);
 
     private final String name;
+    private final boolean isInteger;
     private final JudgeType[] parts;
 
     JudgeType(List<?> plan) {
         name = (String) plan.get(0);
+        isInteger = name.equals("int");
         parts = all(plan.subList(1, plan.size()));
     }
 
@@ -63,11 +65,14 @@ final class JudgeType {
         return true;
     }
 
+    /** It is short, so that the JIT soon compiles the usual case. */
     Object make(Object plain, Type declared) throws Exception {
+        return isInteger ? makeInteger(plain, classOf(declared)) : makeOther(plain, declared);
+    }
+
+    private Object makeOther(Object plain, Type declared) throws Exception {
         Class<?> raw = classOf(declared);
         switch (name) {
-            case "int":
-                return makeInteger(plain, raw);
             case "float":
                 return raw == float.class || raw == Float.class ? (Object) ((Double) plain).floatValue() : plain;
             case "bool":
@@ -144,7 +149,12 @@ final class JudgeType {
 
     /** What does not fit is written as a mark, as types/codec.py describes. */
     void write(Object value, StringBuilder json) throws Exception {
-        if (value == null || value instanceof Long || value instanceof Integer || value instanceof Boolean) {
+        if (value instanceof Long || value instanceof Integer) json.append(((Number) value).longValue());
+        else writeOther(value, json);
+    }
+
+    private void writeOther(Object value, StringBuilder json) throws Exception {
+        if (value == null || value instanceof Boolean) {
             json.append(value);
         } else if (value instanceof Optional) {
             write(((Optional<?>) value).orElse(null), json);
