@@ -271,7 +271,7 @@ def test_a_folder_of_sources():
     }
     assert run_case(files | {"lib/n.cpp": "int n() { return 9; }", "README.txt": ""}, name="mine").verdict == "AC"
     assert run_case('#include <cstdio>\nint main() { puts("9"); }', name="old.C").verdict == "AC"
-    assert run_case("class Adder {};", name="a.cpp").message == "there is no main function"
+    assert run_case("class Adder {};", name="a.cpp").message == "there is no function called add"
 
 
 def test_a_language_is_one_file(tmp_path, monkeypatch):

@@ -281,3 +281,11 @@ def test_a_copy_in_a_notebook_is_noticed(confined):
     report = as_json("grade", "top", "class", "--out", "out", "--similarity")
     assert "the same code as your reference solution" in str(report["students"][0]["review"])
     assert len(report["similar"]) == 1
+
+
+def test_a_starter_may_be_a_notebook():
+    write({"p/problem.yaml": ADD})
+    assert judge("new", "./p", "hw.ipynb").returncode == 0
+    [cell] = json.loads(Path("hw.ipynb").read_text())["cells"]
+    assert "def add(a: int, b: int) -> int:\n" in cell["source"]
+    assert "NotImplementedError" in results("./p", "hw.ipynb")[0]["failure"]["message"]

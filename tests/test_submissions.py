@@ -21,9 +21,9 @@ from judge.grading.lms.student import Student
 from judge.grading.loaded_assignment import criteria_for
 from judge.grading.policy import adjustments_for
 from tests.classes import zipped
-from tests.conftest import new_context, write
+from tests.conftest import ROOT, new_context, write
 
-CODE = [".py", ".cpp", ".java"]
+CODE = [".py", ".js", ".cpp", ".java"]
 PLUGIN = "def num_clear(layout): return 1\n"
 
 
@@ -193,6 +193,32 @@ def test_finding_the_solution(landmines, files, found, doubt):
     student = read(submitted | {"t/": ""}).students[0]
     choice = Finder(unpack(student.files, CODE).files, Extensions(), [landmines], []).find(landmines, [])
     assert ([file.path for file in choice.files], bool(choice.note), doubt in choice.note) == (found, bool(doubt), True)
+
+
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        (
+            {"a.py": "class Solution:\n  def prune(self, a, b, c): pass", "b.py": "class LRUCache: pass"},
+            ["a.py", "b.py"],
+        ),
+        ({"a.cpp": "TreeNode* prune(TreeNode* t) noexcept {}", "b.cpp": "struct LRUCache {};"}, ["a.cpp", "b.cpp"]),
+        ({"A.java": "class A { T prune(T t) throws E {} }", "B.java": "class LRUCache {}"}, ["A.java", "B.java"]),
+        ({"a.js": "const prune = (t) => t", "b.js": "class LRUCache {}"}, ["a.js", "b.js"]),
+        ({"a.cpp": "T prune(T t) {}", "try.cpp": "int main() {}", "b.py": "class LRUCache: pass"}, ["a.cpp", "b.py"]),
+        ({"lru.cpp": "void prune() {} int main() { cin >> n; }", "prune.py": "input()"}, ["prune.py", "lru.cpp"]),
+    ],
+    ids=range(6),
+)
+def test_what_a_generated_driver_calls_says_which_problem_a_file_is_for(files, found):
+    context = new_context()
+    problems = [
+        criteria_for(Part(name, name), context.load(str(ROOT / "examples" / name))) for name in ("prune", "lru")
+    ]
+    student = read({f"s/{name}": text for name, text in files.items()} | {"t/": ""}).students[0]
+    finder = Finder(unpack(student.files, CODE).files, Extensions(), problems, [])
+    choices = [finder.find(problem, []) for problem in problems]
+    assert [(choice.files[0].path, choice.note) for choice in choices] == [(path, "") for path in found]
 
 
 def penalties(late, times=None):

@@ -628,6 +628,7 @@ def test_the_other_commands_on_a_problem_with_only_tests():
     for command in ("stress", "scale", "solve"):
         done = judge(command, "./p", "with_a_list")
         assert (done.returncode, "is judged only by unit tests" in done.stderr) == (2, True)
+    assert "only Python" in judge("new", "./p", "mine.cpp").stderr
     judge("new", "./p", "mine.py")
     assert "class EmptyError(Exception):" in Path("mine.py").read_text()
     [result] = results("./p", "mine.py", "--group", "examples")

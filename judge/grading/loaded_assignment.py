@@ -88,6 +88,7 @@ def criteria_for(part: Part, problem: Problem) -> SolutionCriteria:
         names=[*names, module] if module else names,
         starters=list(starters(problem).values()),
         is_file_given=bool(part.file or module),
+        signature=interface.signature if interface and not interface.move else None,
     )
 
 

@@ -1,7 +1,6 @@
 """A problem inside a worker, with its code imported: its cases' inputs and answers, and trials of solutions."""
 
 import contextlib
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeGuard
@@ -21,7 +20,7 @@ from judge.model.cases import Call, Case, StoredText
 from judge.model.definition import Definition
 from judge.model.errors import InputError, JudgeError
 from judge.model.files import MB
-from judge.model.fingerprints import as_json, fingerprint
+from judge.model.fingerprints import as_json, fingerprint, from_json
 from judge.model.limits import Limits
 from judge.model.longtext import Text
 from judge.model.results import Verdict
@@ -141,7 +140,7 @@ class LoadedProblem:
         made_by = (definition.kind, definition.code, definition.libraries, definition.signature)
         key = cache_key("input", judge.__version__, made_by, case.generator, case.seed)
         if cached := self.store.recall(key):
-            return dict(json.loads(cached))
+            return dict(from_json(cached))
         try:
             arguments = self.generate(case.generator, case.seed)
         except InputError as error:
@@ -199,10 +198,10 @@ class LoadedProblem:
         if not encoded:
             return False
         names_a_file = encoded.startswith(b"{")
-        return not names_a_file or self.store.has_file(json.loads(encoded)["file"])
+        return not names_a_file or self.store.has_file(from_json(encoded)["file"])
 
     def _decoded(self, encoded: bytes) -> Any:
-        answer = json.loads(encoded)
+        answer = from_json(encoded)
         return self.store.file(answer["file"]) if isinstance(answer, dict) else answer
 
     def _resolved(self, value: Any) -> Any:

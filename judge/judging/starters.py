@@ -19,7 +19,8 @@ def starters(problem: Problem) -> dict[str, str]:
     heading = "My solution to " + re.sub(r'["\\\s]+', " ", problem.title) + "."
     if ".py" not in suffixes:
         texts = {"starter.py": f'"""{heading}"""\n\n\n{kind.python_starter(problem.definition)}\n'} | texts
-    for language in LANGUAGES:
+    # Unit tests import the solution, so then it must be Python.
+    for language in () if problem.definition.module else LANGUAGES:
         driver = driver_for(language, kind.interface(problem.definition))
         if driver and suffixes.isdisjoint(driver.language.suffixes):
             remark = f"// {heading} The judge calls it, so it needs no main."

@@ -27,7 +27,7 @@ _READS_INPUT = re.compile(
 _NAME = r"\w{1,100}"
 _SPACE = r"\s{0,20}"
 _PARAMETERS = r"\([^(){};]{0,500}\)"
-_AFTER_FUNCTION_NAME = rf"{_SPACE}{_PARAMETERS}{_SPACE}(?:const{_SPACE})?"
+_AFTER_FUNCTION_NAME = rf"{_SPACE}{_PARAMETERS}{_SPACE}(?:(?:const|noexcept|throws [\w., ]{{1,200}}){_SPACE})?"
 _ARROW_FUNCTION = rf"(?:{_NAME}|\([^()]{{0,500}}\)){_SPACE}=>"
 
 _TYPE = r"\b(?:class|struct|enum|record|interface)\s+([\w$]+)"

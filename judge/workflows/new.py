@@ -5,9 +5,11 @@ from pathlib import Path
 
 from judge.extensions import Extensions
 from judge.judging.starters import starters, with_rules
+from judge.judging.trials.trial import ONLY_PYTHON
 from judge.model.errors import InputError
 from judge.model.files import display_path
 from judge.specs.names import as_name
+from judge.specs.notebooks import notebook_with
 from judge.specs.problem import Problem
 from judge.specs.sources import suffixes
 
@@ -18,15 +20,16 @@ _TEMPLATES = Path(__file__).with_name("starter_problems")
 def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
     """From the problem's starter for the file's language, or else from that language's sample."""
     known_suffixes = suffixes(extensions)
-    language = known_suffixes.get(path.suffix.lower())
+    suffix = path.suffix.lower()
+    language = known_suffixes.get(suffix)
     if language is None:
         hint = f"End it with one of {' '.join(known_suffixes)}."
         raise InputError("its language is not known", hint=hint, place=display_path(path))
-    for name, text in starters(problem).items():
-        if known_suffixes.get(Path(name).suffix) == language:
-            _create(path, text)
-            return
-    _create(path, with_rules(problem, path.suffix.lower(), extensions.languages[language].sample))
+    if problem.definition.module and language != "python":
+        raise InputError(ONLY_PYTHON, hint="End the name with .py.", place=display_path(path))
+    texts = [text for name, text in starters(problem).items() if known_suffixes.get(Path(name).suffix) == language]
+    text = texts[0] if texts else with_rules(problem, suffix, extensions.languages[language].sample)
+    _create(path, notebook_with(text) if suffix == ".ipynb" else text)
 
 
 def new_problem(folder: Path, kind: str) -> None:

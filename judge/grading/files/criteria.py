@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from judge.execution.drivers import python, registry
 from judge.grading.files.code import Code, without_remarks, words_of
 from judge.model.definition import LanguageSetup
-from judge.model.sourcetext import offers_to
+from judge.model.signature import Signature, spellings
+from judge.model.sourcetext import functions_in, offers_to, reads_input, types_in
 
 _MAX_WORDS_IN_NAME = 6
 _MAX_ASSIGNMENTS_FOLLOWED = 3
@@ -15,13 +17,13 @@ _MAX_ASSIGNMENTS_FOLLOWED = 3
 class SolutionCriteria:
     """What marks a file as the solution to one problem."""
 
-    entry_points: list[
-        str
-    ]  # the function's name and its aliases, and what unit tests import; none if solutions are programs
+    # The function's name and its aliases, and what unit tests import. There are none if solutions are programs.
+    entry_points: list[str]
     languages: dict[str, LanguageSetup]
     names: list[str]  # any of which may be in its path
     starters: list[str]
     is_file_given: bool = False  # the first of the names is the assignment's own `file`, or the tests' module
+    signature: Signature | None = None  # from which drivers are generated
 
     def is_named_in(self, path: str) -> bool:
         return any(_has_name(path, name) for name in self.names)
@@ -31,8 +33,14 @@ class SolutionCriteria:
         return self.is_file_given and _has_name(path, self.names[0])
 
     def has_driver_for(self, code: Code) -> bool:
+        return self._has_own_driver(code) or self._has_generated_driver(code)
+
+    def _has_own_driver(self, code: Code) -> bool:
         setup = self.languages.get(code.language)
         return bool(setup and setup.driver)
+
+    def _has_generated_driver(self, code: Code) -> bool:
+        return self.signature is not None and code.language in registry.LANGUAGES
 
     def is_starter_or_empty(self, code: Code) -> bool:
         """Remarks and spacing do not count."""
@@ -42,8 +50,21 @@ class SolutionCriteria:
     def is_defined_in(self, code: Code) -> bool:
         """Whether the code has the function or class that the problem calls."""
         if code.language == "python" and self.entry_points:
-            return self._is_defined_in_python(code.text)
-        return self.has_driver_for(code) and self._fits_driver(code)
+            return self._is_defined_in_python(code.text) or self._has_other_spelling(code)
+        return (self._has_own_driver(code) and self._fits_driver(code)) or self._fits_generated_driver(code)
+
+    def _has_other_spelling(self, code: Code) -> bool:
+        """A program for another problem may have a helper of this name."""
+        is_defined = self.signature is not None and python.has_other_spelling(self.signature, code.text)
+        return is_defined and not reads_input(without_remarks(code.text, code.language))
+
+    def _fits_generated_driver(self, code: Code) -> bool:
+        if not (self.signature and self._has_generated_driver(code)) or reads_input(code.text):
+            return False
+        if self.signature.methods:
+            return not types_in(code.text).isdisjoint([self.signature.name, *self.signature.aliases])
+        names = [*spellings(self.signature.name), *(alias.rpartition(".")[2] for alias in self.signature.aliases)]
+        return not functions_in(code.text).isdisjoint(names)
 
     def _is_defined_in_python(self, text: str) -> bool:
         any_name = "|".join(name.split(".")[0] for name in self.entry_points)
