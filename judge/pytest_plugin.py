@@ -21,6 +21,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+def pytest_ignore_collect(collection_path: Path, config: pytest.Config) -> bool | None:
+    """A problem's own unit tests import a solution that only the judge can supply."""
+    if config.getoption("judge") and collection_path.name.endswith(".py"):
+        for folder in collection_path.parents:
+            if (folder / "problem.yaml").is_file():
+                return collection_path.name in (folder / "problem.yaml").read_text("utf-8", "replace") or None
+    return None
+
+
 @pytest.hookimpl(tryfirst=True)  # so that -k and --deselect see these tests too
 def pytest_collection_modifyitems(session: pytest.Session, config: pytest.Config, items: list[pytest.Item]) -> None:
     for problem in dict.fromkeys(config.getoption("judge")):

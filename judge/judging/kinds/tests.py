@@ -1,5 +1,6 @@
 """Tests: each test in a pytest or unittest file is a case. The work is done in `judge/judging/unit_tests/`."""
 
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -78,10 +79,12 @@ def _skeleton_of(name: str) -> str:
         return f"{name} = None"
     if name.endswith(("Error", "Exception")):
         return f"class {name}(Exception):\n    pass"
-    body = STARTER_BODY.strip().replace("\n", "\n    ")
+    body = textwrap.indent(STARTER_BODY.strip(), "    ")
     if name[0].isupper():
-        return f"class {name}:\n    {body}"
-    return f"def {name}(*arguments):\n    {body}"
+        # A raise in the body of the class would fail every test, also those of other names.
+        constructor = f"def __init__(self, *arguments):\n{body}"
+        return f"class {name}:\n{textwrap.indent(constructor, '    ')}"
+    return f"def {name}(*arguments):\n{body}"
 
 
 KIND = TestsKind()

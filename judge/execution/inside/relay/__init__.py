@@ -1,1 +1,1 @@
-"""The line between a unit test and a confined solution. Both ends use `peer`, `codec`, `plain` and `specials`."""
+"""The line between a unit test and a confined solution. Both ends use `peer`, and what that imports."""

@@ -51,8 +51,9 @@ class Borrowed:
                 raise AttributeError(attribute)
             return request("get", handle, attribute)
 
-        namespace = {special: self._forwarder(special) for special in specials}
+        namespace: dict[str, Any] = {special: self._forwarder(special) for special in specials}
         namespace["__getattr__"] = get
+        namespace["__doc__"] = property(lambda handle: request("get", handle, "__doc__"))
         namespace["__setattr__"] = lambda handle, attribute, value: request("set", handle, attribute, value)
         return type(name, (), namespace)
 

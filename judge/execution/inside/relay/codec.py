@@ -1,13 +1,14 @@
 """Values as JSON. A scalar stands for itself, and anything else is a list that starts with a tag.
 
 Each container gets a number as it is met, so one that is shared or holds itself is sent once. A reply goes on with
-the numbers of its request, and so can refer to an argument, or say how that has changed.
+the numbers of its request, and so can refer to an argument, or say how that has changed. A linked container is always
+sent whole, with its key, so an end that has dropped the link just makes a new copy.
 """
 
-import operator
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from judge.execution.inside.relay.links import MAX_CONTAINERS, Links, are_alike, are_identical, can_be_linked, is_small
 from judge.execution.inside.relay.plain import FORMS, Mutable, form_name
 
 MAX_DEPTH = 300
@@ -18,6 +19,8 @@ _MAX_HASHED_ITEMS = 10**8  # of a tuple, where each use of a shared tuple counts
 
 class Objects(Protocol):
     """How one end sends and receives what is not plain data."""
+
+    links: Links
 
     def export(self, value: Any) -> Any: ...
 
@@ -32,6 +35,8 @@ class Encoder:
         self.containers = list(containers)
         self.numbers = {id(container): number for number, container in enumerate(containers)}
         self.depth = 0
+        self.links_left = MAX_CONTAINERS
+        self.is_linking: bool | None = None  # the outermost container decides for all that it holds
 
     def value(self, value: Any) -> Any:
         value_type = type(value)
@@ -66,7 +71,23 @@ class Encoder:
         head = self.items(form.head(value))
         self._number(value)
         contents = [] if name == "numpy.ndarray" else form.contents(value)  # its head has them
-        return [name, head, self.items(contents)]
+        was_linking = self.is_linking
+        if was_linking is None:
+            self.is_linking = self.links_left > 0 and is_small(value)
+        key = self._link(name, value)
+        encoded = [name, head, self.items(contents), key]
+        self.is_linking = was_linking
+        return encoded
+
+    def _link(self, name: str, container: Any) -> int | None:
+        links = self.objects.links
+        key = links.key_of(container)
+        if key is None and self.is_linking and can_be_linked(name):
+            key = links.new_key()
+            self.links_left -= 1
+        if key is not None:
+            links.record(key, container)
+        return key
 
     def _number(self, container: Any) -> None:
         self.numbers[id(container)] = len(self.containers)
@@ -95,9 +116,25 @@ class Decoder:
             return self.objects.resolve(tag, fields)
         if not isinstance(form, Mutable):
             return self._finished(form.build(*self.items(fields[0])))
-        container = form.build(*self.items(fields[0]))
+        return self._mutable(tag, form, *fields)
+
+    def _mutable(self, name: str, form: Mutable, head: list[Any], encoded: list[Any], key: int | None) -> Any:
+        links = self.objects.links
+        container = form.build(*self.items(head))
+        known = None if key is None else links.container_with(key)
+        if key is not None and not (type(key) is int and can_be_linked(name)):
+            raise ValueError("it cannot be linked")
+        if known is not None:
+            if type(known) is not type(container):
+                raise ValueError("the key is another container's")
+            container = known
         self.containers.append(container)
-        form.refill(container, self.items(fields[1]))
+        contents = self.items(encoded)
+        # Refilling would upset a loop over it.
+        if known is None or not are_alike(tuple(form.contents(known)), tuple(contents)):
+            form.refill(container, contents)
+        if key is not None:
+            links.record(key, container)
         return container
 
     def items(self, encoded: list[Any]) -> list[Any]:
@@ -111,6 +148,8 @@ class Decoder:
             form = FORMS[form_name(container)]
             if isinstance(form, Mutable):
                 form.refill(container, self.items(contents))
+                if key := self.objects.links.key_of(container):
+                    self.objects.links.record(key, container)
 
     def _finished(self, value: Any) -> Any:
         self.containers.append(value)
@@ -142,8 +181,6 @@ class Snapshot:
 
 
 def _are_the_same(before: list[Any], after: list[Any]) -> bool:
-    if len(before) != len(after):
-        return False
-    if len(before) == 1 and type(before[0]) is type(after[0]) is bytes:
+    if len(before) == len(after) == 1 and type(before[0]) is type(after[0]) is bytes:
         return before == after
-    return all(map(operator.is_, before, after))
+    return are_identical(before, after)

@@ -57,11 +57,12 @@ class Console:
         self.tees = [_Tee(1), _Tee(2)]
         self.streams = [io.TextIOWrapper(io.BufferedWriter(tee), "utf-8", "backslashreplace") for tee in self.tees]
         self.warnings: list[list[str]] = []
+        self.first_environment = dict(os.environ)
         self.real_print = print
         self.is_print_patched = False
         sys.stdout, sys.stderr = self.streams
         sys.stdin = _TestsInput(peer)
-        builtins.input = lambda *prompt: peer.request("input", *prompt)
+        builtins.input = self._input
         warnings.showwarning = self._keep_warning
         warnings.simplefilter("always")
 
@@ -76,9 +77,18 @@ class Console:
         kept_warnings, self.warnings = self.warnings, []
         return [stdout.take(), stderr.take(), kept_warnings]
 
-    def follow(self, folder: str, is_print_patched: bool) -> None:
-        """Takes over the test's working folder, and its mock for print."""
+    def _input(self, *prompt: Any) -> Any:
+        """The error is made here, so that it counts as the solution's."""
+        lines = self.peer.request("input", *prompt)
+        if not lines:
+            raise EOFError("EOF when reading a line")
+        return lines[0]
+
+    def follow(self, folder: str, is_print_patched: bool, variables: tuple[tuple[str, str], ...]) -> None:
+        """Takes over the test's working folder, its mock for print, and the environment variables that it has set."""
         os.chdir(folder)
+        os.environ.clear()
+        os.environ.update(self.first_environment | dict(variables))
         if is_print_patched != self.is_print_patched:
             self.is_print_patched = is_print_patched
             builtins.print = self._print_in_test if is_print_patched else self.real_print

@@ -7,14 +7,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.execution.inside.relay.codec import Decoder, Encoder, Snapshot
+from judge.execution.inside.relay.links import Links
 
 
 class Peer(ABC):
     """The messages are ["request", operation, values, keywords], ["return", changes, value], and
-    ["raise", changes, error, note]. The last of the values belong to the keywords.
+    ["raise", changes, error, note]. The last of the values belong to the keywords. Each message has one more part at
+    its end, which is the news of the linked containers.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, links: Links) -> None:
+        self.links = links
+        self.decoding_depth = 0
         self.lock = _thread.RLock()
         self.lent: dict[int, Any] = {}  # this end's objects that the other has handles to, by their numbers
         self.record_types: dict[int, type] = {}  # the other end's named tuples, by their numbers there
@@ -39,8 +43,9 @@ class Peer(ABC):
 
     def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         with self.lock:
+            news = self._news()
             encoder = Encoder(self)
-            self.send(["request", operation, encoder.items([*arguments, *keywords.values()]), list(keywords)])
+            self.send(["request", operation, encoder.items([*arguments, *keywords.values()]), list(keywords), news])
             while (message := self.receive())[0] == "request":
                 self.serve(message)
             value = self.read_reply(message, encoder.containers)
@@ -49,15 +54,43 @@ class Peer(ABC):
         return value
 
     def read_reply(self, message: list[Any], containers: Sequence[Any]) -> Any:
-        decoder = Decoder(self, containers)
-        decoder.apply(message[1])
-        return decoder.value(message[2])
+        self.decoding_depth += 1
+        try:
+            self._read_news(message[-1])
+            decoder = Decoder(self, containers)
+            decoder.apply(message[1])
+            return decoder.value(message[2])
+        finally:
+            self.decoding_depth -= 1
 
     def read_request(self, message: list[Any], decoder: Decoder) -> tuple[str, list[Any], dict[str, Any]]:
-        _, operation, encoded, names = message
-        values = decoder.items(encoded)
+        _, operation, encoded, names, news = message
+        self.decoding_depth += 1
+        try:
+            self._read_news(news)
+            values = decoder.items(encoded)
+        finally:
+            self.decoding_depth -= 1
         positional_count = len(values) - len(names)
         return operation, values[:positional_count], dict(zip(names, values[positional_count:], strict=True))
+
+    def _news(self) -> list[Any]:
+        """The containers that this end has changed, and the keys of those that it has unlinked.
+
+        There are none while a message is being read, since a container may then be half filled.
+        """
+        if self.decoding_depth or not self.links.by_key:
+            return []
+        encoded = [Encoder(self).value(container) for container in self.links.changed()]
+        return [encoded, self.links.prune()]
+
+    def _read_news(self, news: list[Any]) -> None:
+        if news:
+            encoded, dropped = news
+            for container in encoded:
+                Decoder(self).value(container)
+            for key in dropped:
+                self.links.drop(key)
 
     def error_from(self, error: Any, note: Any) -> BaseException:
         raised: BaseException = error
@@ -69,12 +102,14 @@ class Peer(ABC):
         snapshot = Snapshot(decoder.containers)
         try:
             value = self.perform(operation, arguments, keywords)
+            news = self._news()
             encoder = Encoder(self, decoder.containers)
-            reply = ["return", snapshot.changes(encoder), encoder.value(value)]
+            reply = ["return", snapshot.changes(encoder), encoder.value(value), news]
         except BaseException as error:
             note = self.note_on(error)
+            news = self._news()
             encoder = Encoder(self, decoder.containers)
-            reply = ["raise", snapshot.changes(encoder), encoder.value(error), note]
+            reply = ["raise", snapshot.changes(encoder), encoder.value(error), note, news]
         self.send(reply)
 
     def lend(self, value: Any) -> int:

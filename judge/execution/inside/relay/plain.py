@@ -113,6 +113,11 @@ FORMS: dict[str, Immutable | Mutable] = {
         build=_numpy_array,
         head=lambda array: [array.dtype.str, array.shape, array.tobytes()],
     ),
+    "random.Random": Mutable(
+        lambda generator: [generator.getstate()],
+        lambda generator, state: generator.setstate(*state),
+        _lazy("random", "Random"),
+    ),
     "numpy.generic": Immutable(lambda scalar: [scalar.dtype.str, scalar.tobytes()], _numpy_scalar),
     "int": Immutable(lambda number: [hex(number)], lambda digits: int(digits, 16)),
     "tuple": Immutable(list, lambda *items: items),

@@ -10,14 +10,16 @@ from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
 from judge.execution.inside import wire
+from judge.execution.inside.relay import questions
 from judge.execution.inside.relay.borrowed import Borrowed, named
 from judge.execution.inside.relay.codec import Decoder, Encoder
 from judge.execution.inside.relay.console import Console
+from judge.execution.inside.relay.iteration import Prefetcher
+from judge.execution.inside.relay.links import Links
 from judge.execution.inside.relay.peer import Peer
 from judge.execution.inside.relay.shared_types import shared_name
 from judge.execution.inside.relay.specials import call_special, is_dunder, specials_of
 
-_STRANGERS_TRIED = 8  # so many that a Bloom filter does not hold them all by chance
 _MAX_ERROR_CHARACTERS = 100_000
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().decode
@@ -41,7 +43,7 @@ def serve_tests(import_solution: Callable[[], ModuleType], describe_error: Error
 
 class _Server(Peer):
     def __init__(self, line: int, import_solution: Callable[[], ModuleType], describe_error: ErrorDescriber) -> None:
-        super().__init__()
+        super().__init__(Links(key_step=-1))
         self.line = line
         self.reader = open(line, "rb")  # noqa: SIM115
         self.import_solution = import_solution
@@ -65,7 +67,12 @@ class _Server(Peer):
             "call": lambda target, /, *arguments, **keywords: target(*arguments, **keywords),
             "method": lambda target, name, /, *arguments, **keywords: getattr(target, name)(*arguments, **keywords),
             "special": call_special,
-            "agrees with strangers": _agrees_with_strangers,
+            "next several": Prefetcher().next_several,
+            "library": lambda module, name, /, *arguments, **keywords: named(module, name)(*arguments, **keywords),
+            "ancestry": questions.ancestry,
+            "signature": questions.signature,
+            "as plain": questions.as_plain,
+            "agrees with strangers": questions.agrees_with_strangers,
         }
 
     def send(self, message: list[Any]) -> None:
@@ -113,10 +120,10 @@ class _Server(Peer):
         if isinstance(value, type):
             return ["class", self.lend(value)]
         if isinstance(value, BaseException):
-            return self._export_error(value)
+            return self._export_error(value, value.__cause__)
         return ["object", self.lend(value), self.lend(type(value))]
 
-    def _export_error(self, error: BaseException) -> list[Any]:
+    def _export_error(self, error: BaseException, cause: BaseException | None) -> list[Any]:
         try:
             text = str(error)[:_MAX_ERROR_CHARACTERS]
         except Exception:
@@ -126,7 +133,16 @@ class _Server(Peer):
             arguments = (error.errno, error.strerror, error.filename)
         if any(argument is error for argument in arguments):
             arguments = ()
-        return ["error", self.lend(error), self.export(type(error)), Encoder(self).items(arguments), text]
+        # A cause's own cause is left out, since they may go round in a circle.
+        exported_cause = None if cause is None else self._export_error(cause, None)
+        return [
+            "error",
+            self.lend(error),
+            self.export(type(error)),
+            Encoder(self).items(arguments),
+            text,
+            exported_cause,
+        ]
 
     def resolve(self, tag: str, fields: list[Any]) -> Any:
         if tag == "named":
@@ -155,19 +171,3 @@ class _Server(Peer):
             members.update(vars(base))
         methods = [name for name, member in members.items() if type(member) is FunctionType and not is_dunder(name)]
         return owner.__name__, list(owner.__bases__), specials_of(owner), methods
-
-
-def _agrees_with_strangers(target: Any, name: str) -> bool:
-    """Whether `__eq__` or `__contains__` says yes to objects that it cannot have met."""
-    try:
-        # A twin keeps the question from showing in any count that the object keeps.
-        twin = object.__new__(type(target))
-        vars(twin).update(vars(target))
-    except Exception:
-        twin = target
-    strangers = [object() for _ in range(_STRANGERS_TRIED)]
-    try:
-        answers = (call_special(twin, name, stranger) for stranger in strangers)
-        return all(answer is not NotImplemented and answer for answer in answers)
-    except Exception:
-        return False

@@ -32,7 +32,14 @@ def end_with_error(error: BaseException, connection: Connection, is_setting_up: 
         end_with_own_error(error, reporter, connection.order)
     text = _text_of(error)
     headline = text.partition("\n")[0]
-    reporter.end("failed", headline, explanation=text, error=error)
+    reporter.end("failed", headline, explanation=text, hint=_hint_on_comparing(connection), error=error)
+
+
+def _hint_on_comparing(connection: Connection) -> str:
+    name = connection.handles.operators.compared_with_plain
+    if not name:
+        return ""
+    return f"The test compared your {name} with plain data. Here the two are never equal, whatever its __eq__ says."
 
 
 def end_with_skip(connection: Connection, error: BaseException | None = None) -> NoReturn:
@@ -48,7 +55,9 @@ def end_with_own_error(error: BaseException, reporter: Reporter, order: Order) -
         reporter.end("broken", f"there is no fixture called {error.argname}", frames=[])
     hint = f"The tests import the solution as {order.module}." if isinstance(error, ModuleNotFoundError) else ""
     text = f"SyntaxError: {error.msg}" if isinstance(error, SyntaxError) else _text_of(error)
-    reporter.end("broken", text.partition("\n")[0], hint=hint, error=error)
+    first_line = text.partition("\n")[0]
+    summary = " ".join(text.split()) if first_line.endswith(":") else first_line
+    reporter.end("broken", summary, hint=hint, error=error)
 
 
 def _is_tests_own_fault(error: BaseException, was_used: bool, is_setting_up: bool) -> bool:

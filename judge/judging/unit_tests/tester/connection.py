@@ -2,15 +2,17 @@
 
 import builtins
 import json
+import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import msgspec
 
 from judge.execution.inside import wire
 from judge.execution.inside.relay.codec import Decoder
+from judge.execution.inside.relay.links import Links
 from judge.execution.inside.relay.peer import Peer
 from judge.execution.inside.relay.shared_types import shared_value
 from judge.execution.messages import Raised
@@ -25,7 +27,7 @@ from judge.model.files import MB
 MAX_CROSSINGS = 500_000
 _OUTPUTS_PER_TEST = 8  # all replies together may be this many times the output limit
 # The child says how much of its time went to the relay. It is believed up to these.
-_RELAY_SECONDS_PER_MESSAGE = 200e-6
+_RELAY_SECONDS_PER_MESSAGE = 500e-6
 _RELAY_SECONDS_PER_BYTE = 1e-6
 _RELAY_SECONDS_TO_START = 0.02
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -33,9 +35,17 @@ _decode = json.JSONDecoder().decode
 _real_print = print
 
 
+class _Surroundings(NamedTuple):
+    """What the solution's process takes over from the test's."""
+
+    folder: str
+    is_print_patched: bool
+    variables: tuple[tuple[str, str], ...]  # of the environment, which the test has set
+
+
 class Connection(Peer):
     def __init__(self, line: int, order: Order, gauge: Gauge, reporter: Reporter) -> None:
-        super().__init__()
+        super().__init__(Links(key_step=1))
         self.line = line
         self.reader = open(line, "rb")  # noqa: SIM115
         self.order = order
@@ -45,7 +55,8 @@ class Connection(Peer):
         self.lender = Lender(self, reporter, order)
         self.files = SharedFiles(order)
         self.module: Any = None
-        self.surroundings = (order.scratch, False)  # the solution's working folder, and whether print is patched
+        self.first_environment = dict(os.environ)
+        self.surroundings = _Surroundings(order.scratch, is_print_patched=False, variables=())
 
         self.was_used = False  # the test has learnt more of the solution than that it has some names
         self.raised: dict[int, tuple[BaseException, Raised]] = {}  # by the id of each exception from the solution
@@ -55,11 +66,11 @@ class Connection(Peer):
         self.bytes_sent = 0
         self.bytes_received = 0
         self.relay_seconds = 0.0
-        self.decoding_depth = 0
 
     # What the test's stand-in for the module needs.
 
     def load(self) -> None:
+        self._share_surroundings()
         try:
             self.module = self.request("import")
         except BaseException as error:
@@ -94,12 +105,26 @@ class Connection(Peer):
 
     def call(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         """A request that runs the solution's code with the test's arguments, which may name files."""
-        surroundings = (self.files.solutions_folder(), builtins.print is not _real_print)
+        self._share_surroundings()
+        keywords = {name: self.files.share(value) for name, value in keywords.items()}
+        return self.request(operation, *map(self.files.share, arguments), **keywords)
+
+    def _share_surroundings(self) -> None:
+        variables = tuple(
+            (name, value)
+            for name, value in os.environ.items()
+            if self.first_environment.get(name) != value and not name.startswith("PYTEST_")
+        )
+        surroundings = _Surroundings(self.files.solutions_folder(), builtins.print is not _real_print, variables)
         if surroundings != self.surroundings:
             self.surroundings = surroundings
             self.request("follow", *surroundings)
-        keywords = {name: self.files.share(value) for name, value in keywords.items()}
-        return self.request(operation, *map(self.files.share, arguments), **keywords)
+
+    def seed(self, module: str, *arguments: Any, **keywords: Any) -> None:
+        """Seeds the solution's own random generator, which tells the test nothing of the solution."""
+        was_used = self.was_used
+        self.request("library", module, "seed", *arguments, **keywords)
+        self.was_used = was_used
 
     def request(self, operation: str, /, *arguments: Any, **keywords: Any) -> Any:
         self.was_used = True
@@ -130,7 +155,7 @@ class Connection(Peer):
             message, claimed_seconds, console = _decode(data.decode())
             allowance = _relay_allowance(self.crossings, self.bytes_sent + self.bytes_received)
             self.relay_seconds = max(0.0, min(allowance + _RELAY_SECONDS_TO_START, claimed_seconds))
-            if len(message) != {"request": 4, "return": 3, "raise": 4}[message[0]]:
+            if len(message) != {"request": 5, "return": 4, "raise": 5}[message[0]]:
                 raise ValueError("the message has the wrong length")
             printed = msgspec.convert(console, tuple[str, str, list[tuple[str, str]]]) if console else None
         except Exception:
@@ -173,22 +198,16 @@ class Connection(Peer):
         self.reporter.end("garbled")
 
     def read_reply(self, message: list[Any], containers: Sequence[Any]) -> Any:
-        self.decoding_depth += 1
         try:
             return super().read_reply(message, containers)
         except Exception:
             self._garbled()
-        finally:
-            self.decoding_depth -= 1
 
     def read_request(self, message: list[Any], decoder: Decoder) -> tuple[str, list[Any], dict[str, Any]]:
-        self.decoding_depth += 1
         try:
             return super().read_request(message, decoder)
         except Exception:
             self._garbled()
-        finally:
-            self.decoding_depth -= 1
 
     def error_from(self, error: Any, note: Any) -> BaseException:
         try:
@@ -219,8 +238,10 @@ class Connection(Peer):
         if tag == "object":
             return self.handles.handle(*fields)
         if tag == "error":
-            number, error_class, arguments, text = fields
-            return self.handles.error(number, Decoder(self).value(error_class), Decoder(self).items(arguments), text)
+            number, error_class, arguments, text, cause = fields
+            error = self.handles.error(number, Decoder(self).value(error_class), Decoder(self).items(arguments), text)
+            error.__cause__ = Decoder(self).value(cause)
+            return error
         return super().resolve(tag, fields)
 
     def new_record_type(self, name: str, field_names: list[str]) -> type:

@@ -2,7 +2,9 @@
 
 import contextlib
 import functools
+import sys
 import weakref
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 # Libraries probe objects for other such names, and would act on the answers.
 FORWARDED_DUNDERS = frozenset({"__name__", "__qualname__", "__doc__", "__all__", "__version__", "__author__"})
 _PYTESTS_PROBES = ("_pytest", "_mock_")
+_MIRRORS_OWN = frozenset({"__handles__", "__class__", "__name__", "__mro__", "__bases__"})
+_PLAIN_BASES = (list, dict, set, frozenset, tuple, str, int, float, Counter, OrderedDict, defaultdict)
 _CODE_TYPES = ("module", "function", "method")
 
 
@@ -41,6 +45,12 @@ class Mirror(type):
 
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
         return cls.__handles__.connection.call("call", cls, *arguments, **keywords)
+
+    def __getattribute__(cls, name: str) -> Any:
+        """A test means the solution's `__init__` or `__doc__`, and a library means the mirror's."""
+        if name not in _MIRRORS_OWN and cls.__handles__.reporter.owns(sys._getframe(1).f_code.co_filename):
+            return cls.__handles__.connection.request("get", cls, name)
+        return super().__getattribute__(name)
 
     def __getattr__(cls, name: str) -> Any:
         return cls.__handles__.get(cls, name)
@@ -68,6 +78,30 @@ class Mirror(type):
         handles = cls.__handles__
         record_number = handles.connection.record_numbers.get(type(instance))
         return issubclass(handles.mirror(record_number) if record_number else type(instance), cls)
+
+
+class BoundMethod:
+    """Calling it crosses the line once, where getting the method and then calling it would cross twice."""
+
+    def __init__(self, handles: "Handles", target: Any, name: str) -> None:
+        self.__call = functools.partial(handles.connection.call, "method", target, name)
+        self.__get = functools.partial(handles.connection.request, "get")
+        self.__place = (target, name)
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self.__call(*arguments, **keywords)
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("__name__", "__qualname__", "__annotations__", "__func__", "__self__"):
+            raise AttributeError(name)
+        return self.__get(self.as_handle(), name)
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return self.__get(self.as_handle(), "__doc__")
+
+    def as_handle(self) -> Any:
+        return self.__get(*self.__place)
 
 
 class Handles:
@@ -116,6 +150,9 @@ class Handles:
             self.mirrors[number] = mirror
             self.methods[mirror] = frozenset(described.methods)
             self.numbers[id(mirror)] = number
+            plain_bases = {*_PLAIN_BASES, *self.operators.plain_subclasses}
+            if any(isinstance(base, type) and base in plain_bases for base in described.bases):
+                self.operators.plain_subclasses.add(mirror)
         return self.mirrors[number]
 
     def with_methods(self, record_type: type) -> type:
@@ -124,10 +161,11 @@ class Handles:
         return type(record_type.__name__, (record_type,), namespace)
 
     def get(self, target: Any, name: str) -> Any:
-        if (is_dunder(name) and name not in FORWARDED_DUNDERS) or name.startswith(_PYTESTS_PROBES):
+        is_probe = (is_dunder(name) and name not in FORWARDED_DUNDERS) or name.startswith(_PYTESTS_PROBES)
+        if is_probe and not self.reporter.owns(sys._getframe(2).f_code.co_filename):
             raise AttributeError(name)
         if name in self.methods.get(type(target), ()):  # this saves a crossing in each call
-            return functools.partial(self.connection.call, "method", target, name)
+            return BoundMethod(self, target, name)
         return self.connection.request("get", target, name)
 
     def _set(self, target: Any, name: str, *value: Any) -> None:
@@ -147,7 +185,7 @@ class Handles:
         def forget(reference: object) -> None:
             self.numbers.pop(identity, None)
             self.live.pop(number, None)
-            self.operators.derived.discard(identity)
+            self.operators.forget(identity)
             self.dropped.append(number)
 
         self.live[number] = weakref.ref(handle, forget)

@@ -95,7 +95,7 @@ class Lender:
 
     def _may_read(self, target: Any, name: str) -> bool:
         if is_dunder(name):
-            return name in ("__name__", "__qualname__")
+            return name in ("__name__", "__qualname__", "__doc__")
         if isinstance(target, mock.NonCallableMock):
             return not (name.startswith("_") or hasattr(mock.Mock, name) or name == "method_calls")
         if isinstance(target, types.GeneratorType):
@@ -121,7 +121,10 @@ def _library_name(value: Any) -> str:
 
 
 def _use_console(operation: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
-    """Unless the test has replaced `input` or `sys.stdin`, there is nothing to read."""
+    """Unless the test has replaced `input` or `sys.stdin`, there is nothing to read.
+
+    `input` gives a tuple, which has the line or is empty.
+    """
     if operation == "print":
         return builtins.print(*arguments, **{name: keywords[name] for name in keywords if name != "file"})
     has_stdin = type(sys.stdin).__name__ != "DontReadFromInput" and sys.stdin is not sys.__stdin__
@@ -130,5 +133,8 @@ def _use_console(operation: str, arguments: list[Any], keywords: dict[str, Any])
         read = sys.stdin.read if method == "read" else sys.stdin.readline
         return read(size) if has_stdin else ""
     if builtins.input is _real_input and not has_stdin:
-        raise EOFError("EOF when reading a line")
-    return builtins.input(*arguments)
+        return ()
+    try:
+        return (builtins.input(*arguments),)
+    except EOFError:
+        return ()

@@ -18,7 +18,7 @@ import pytest
 
 from judge.execution.inside import wire
 from judge.judging.unit_tests.protocol import Gauge, Order
-from judge.judging.unit_tests.tester import patches
+from judge.judging.unit_tests.tester import introspection, patches
 from judge.judging.unit_tests.tester.connection import Connection
 from judge.judging.unit_tests.tester.ending import Reporter
 from judge.judging.unit_tests.tester.plugins import ListingPlugin, RunningPlugin
@@ -92,8 +92,11 @@ def _be_tester(order: Order, descriptors: list[int], gauge: Gauge, home: str) ->
                 connection.load()
                 reporter.end("passed")
             plugin = RunningPlugin(order, reporter, connection)
+            introspection.pass_questions_on(connection)
             SolutionFinder(order.module, connection, reporter).install()
         patches.refuse_patches(reporter)
+        patches.refuse_running_as_script(reporter, order.module)
+        patches.ignore_unittest_main()
         patches.shorten_differences()
         basetemp = f"--basetemp={tempfile.gettempdir()}/tmp"
         status = pytest.main([*_arguments(home, order.folder), basetemp, f"{order.folder}/{order.file}"], [plugin])

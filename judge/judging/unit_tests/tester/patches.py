@@ -2,6 +2,7 @@
 
 import difflib
 import inspect
+import re
 import sys
 import unittest
 from types import ModuleType
@@ -67,6 +68,23 @@ def _caller_outside_libraries() -> str:
             return str(inspect.unwrap(wrapped).__code__.co_filename)
         frame = frame.f_back
     return frame.f_code.co_filename
+
+
+def refuse_running_as_script(reporter: Reporter, module: str) -> None:
+    """The solution's file is not beside the tests, so a right one would fail."""
+
+    def on_event(event: str, details: tuple[Any, ...]) -> None:
+        if event in ("subprocess.Popen", "os.system") and re.search(
+            rf"\b{module}\.py\b|'-m', '{module}'", str(details)
+        ):
+            reporter.cannot_cross(f"it runs {module}.py as a program")
+
+    sys.addaudithook(on_event)
+
+
+def ignore_unittest_main() -> None:
+    """A file that was run as a script may call it with no guard, which would end its import."""
+    vars(unittest)["main"] = lambda *arguments, **keywords: None
 
 
 def shorten_differences() -> None:

@@ -1,6 +1,8 @@
 """The two pytest plugins: one lists a file's tests, and the other runs one of them."""
 
+import importlib
 import inspect
+import sys
 from collections import Counter
 from collections.abc import Generator
 from typing import Any
@@ -13,6 +15,7 @@ from judge.judging.unit_tests.tester.blame import end_with_error, end_with_own_e
 from judge.judging.unit_tests.tester.connection import Connection
 from judge.judging.unit_tests.tester.ending import Reporter
 from judge.judging.unit_tests.tester.handles import Mirror
+from judge.judging.unit_tests.tester.introspection import share_seeding
 from judge.judging.unit_tests.tester.stand_ins import StandIn
 
 
@@ -87,6 +90,8 @@ class RunningPlugin(_Plugin):
         if item is None:
             ending: Any = "failed" if self.connection.was_used else "broken"
             self.reporter.end(ending, f"{self.address.function} was not among the tests this time")
+        if "numpy" in sys.modules and "numpy" in self.order.imports:
+            share_seeding(self.connection, importlib.import_module("numpy.random"))
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
         self.reporter.end("passed")
 
