@@ -674,6 +674,29 @@ def test_students_learn_nothing_of_hidden_tests():
     assert scores() == [40, 40]
 
 
+def test_a_kit_has_only_the_data_of_the_fixtures_that_public_tests_use():
+    write_starter()
+    conftest = """
+        import pathlib, pytest
+        HERE = pathlib.Path(__file__).parent
+        SECRETS = HERE / "secret.txt"
+
+        @pytest.fixture
+        def secrets(): return SECRETS.read_text()
+
+        @pytest.fixture
+        def text(): return (HERE / "open.txt").read_text()
+
+        @pytest.fixture
+        def words(text): return text.split()
+    """
+    write({"conftest.py": conftest, "secret.txt": "a", "open.txt": "b"}, "p")
+    write({"test_examples.py": "def test_a(words): assert words", "test_hidden.py": "def test_a(secrets): pass"}, "p")
+    assert "secret.txt is left out" in judge("export", "./p", "kit").stderr
+    assert [path.name for path in Path("kit").glob("*.txt")] == ["open.txt"]
+    assert results("./p", "kit/stack.py")[0]["score"] == 100
+
+
 def test_a_kit_is_refused_if_a_public_test_imports_a_hidden_one():
     write_starter()
     write({"p/test_examples.py": "import test_hidden\ndef test_a(): pass"})

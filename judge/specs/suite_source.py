@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterator
 
 _MAX_PATTERN_CHARACTERS = 200
@@ -67,6 +68,35 @@ def names_taken_from(module: str, source: bytes, only_imported: bool) -> list[st
         if "*" in names:
             names += undefined_names(source)
     return [name for name in dict.fromkeys(names) if name != "*" and not name.startswith("__")]
+
+
+def without_unused(helpers: list[bytes], test_source: bytes) -> list[bytes]:
+    """The helpers' statements, less the fixtures, functions and constants that the test file never leads to."""
+    unreached = [statement for helper in helpers for statement in _statements(helper)]
+    used_words = set(re.findall(rb"\w+", test_source))
+    reached = []
+    while newly_reached := [statement for statement in unreached if _is_reached(statement, used_words)]:
+        for statement in newly_reached:
+            unreached.remove(statement)
+            reached.append(ast.unparse(statement).encode())
+            used_words.update(re.findall(rb"\w+", reached[-1]))
+    return reached
+
+
+def _statements(source: bytes) -> list[ast.stmt]:
+    modules = [node for node in _nodes(source) if isinstance(node, ast.Module)]
+    return modules[0].body if modules else []
+
+
+def _is_reached(statement: ast.stmt, used_words: set[bytes]) -> bool:
+    if isinstance(statement, ast.FunctionDef):
+        decorators = " ".join(map(ast.unparse, statement.decorator_list))
+        runs_unasked = statement.name.startswith("pytest_") or re.search(r"autouse|\bname=", decorators)
+        return bool(runs_unasked) or statement.name.encode() in used_words
+    if isinstance(statement, ast.Assign) and not re.search("open|read|load", ast.unparse(statement.value)):
+        targets = re.findall(rb"\w+", " ".join(map(ast.unparse, statement.targets)).encode())
+        return not used_words.isdisjoint(targets)
+    return True
 
 
 def file_patterns(source: bytes) -> set[str]:

@@ -80,11 +80,12 @@ class _FileFinder:
 
     def __init__(self, root: Path, test_file: Path, module: str) -> None:
         self.root = root
+        self.test_file = test_file
         self.test_folder = test_file.parent
         self.module = module
         self.code: dict[Path, bytes] = {}
         self.named_data: set[Path] = set()
-        self.swept_data: set[Path] = set()  # found only by a folder's name, or by a pattern
+        self.swept_data: set[Path] = set()  # found only by a folder's name, a pattern or an unused helper
         self._add_code(test_file)
         for folder in self._folders_above(test_file):
             self._add_code(folder / "conftest.py")
@@ -123,7 +124,10 @@ class _FileFinder:
         for folder in folders:
             self.swept_data.update(folder / name for name in read_tree(folder, trusted=True))
         self.swept_data.update(self._matches(bases, patterns))
-        exact_names = {glob.escape(pattern) for pattern in patterns}
+        test_source = self.code[self.test_file]
+        helpers = [source for path, source in self.code.items() if path != self.test_file]
+        used_code = [test_source, *suite_source.without_unused(helpers, test_source)]
+        exact_names = {glob.escape(pattern) for source in used_code for pattern in suite_source.file_patterns(source)}
         self.named_data = set(filter(self._is_data, self._matches(bases | folders, exact_names)))
         self.swept_data = set(filter(self._is_data, self.swept_data)) - self.named_data
 
