@@ -249,6 +249,23 @@ JAVA = {
         {"A.java": in_method("new LinkedHashMap();", "import java.util.*;"), "B.java": "class LinkedHashMap {}"},
         {"A.java": "class A {}", "ATest.java": in_method("new LinkedHashMap();")},
     ],
+    "String.startsWith": [
+        in_method(body, members=f"{fields} boolean startsWith(String s) {{ return false; }}")
+        for fields, body in [
+            ("List<String> w;", "w.get(0).startsWith(p);«"),
+            ("String[] w;", "this.w[0].trim().startsWith(p);«"),
+            ("Map<String, A> w;", "w.keySet().stream().anyMatch(k -> k.startsWith(p));«"),
+            ("String word() { return null; }", "word().startsWith(p);«"),
+            ("", "((String) o).startsWith(p);«"),
+            ("Map<String, A> w;", "w.get(p).startsWith(p); w.values().forEach(k -> k.startsWith(p));"),
+            ("List<java.nio.file.Path> w;", "w.get(0).startsWith(p);"),
+            ("List<String> w;", "List<A> w = null; w.get(0).startsWith(p);"),
+        ]
+    ],
+    "java.util.List.sort": [
+        in_method("var c = new ArrayList<>(a); c.subList(0, 1).sort(null);«"),
+        in_method("Box b = null; b.subList().sort(null);", members="class Box { Box subList() {} void sort(A a) {} }"),
+    ],
     "LinkedList": [
         in_method("new java.util.LinkedList<>();«"),
         {"A.java": "import my.LinkedList;\nclass A { LinkedList a; }", "B.java": "package my; class LinkedList {}"},

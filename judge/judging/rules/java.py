@@ -1,7 +1,6 @@
 """Holds Java to its rules."""
 
 import functools
-from collections import defaultdict
 from collections.abc import Iterator
 
 import tree_sitter_java
@@ -9,16 +8,11 @@ from tree_sitter import Node
 
 from judge.execution.source_layout import Texts
 from judge.judging.rules.java_declarations import Declarations, JavaFile, VariableTypes
+from judge.judging.rules.java_types import ExpressionTypes
 from judge.judging.rules.syntax import BoundedParser, SourceFile, parts, walk
 from judge.judging.rules.violation import Path, Violation, contains, starts_with
 from judge.specs.forbid import JAVA_UTIL_CLASSES
 
-_CLASS_BODIES = {"class_body", "interface_body", "enum_body_declarations"}
-_SCOPES = {
-    *("block", "constructor_body", "switch_block", "method_declaration", "constructor_declaration"),
-    *("for_statement", "enhanced_for_statement", "catch_clause", "try_with_resources_statement"),
-    *("lambda_expression", "record_declaration", *_CLASS_BODIES),
-}
 _HOLDERS_OF_VALUES = {
     *("argument_list", "array_initializer", "variable_declarator", "return_statement", "assignment_expression"),
     *("unary_expression", "binary_expression", "ternary_expression", "cast_expression", "parenthesized_expression"),
@@ -82,47 +76,18 @@ def violations(texts: Texts, forbidden: list[str]) -> Iterator[Violation]:
         yield from _FileChecker(file, declarations, rules).violations()
 
 
-class _Variables:
-    """Those in scope at one point of a walk through the source."""
-
-    def __init__(self, root: Node) -> None:
-        self._types: dict[str, list[VariableTypes]] = defaultdict(list)  # the innermost is last
-        self._scopes: list[tuple[Node, list[str]]] = [(root, [])]
-
-    def move_to(self, node: Node) -> None:
-        while len(self._scopes) > 1 and node.start_byte >= self._scopes[-1][0].end_byte:
-            _, names = self._scopes.pop()
-            for name in names:
-                self._types[name].pop()
-        if node.type in _SCOPES:
-            self._scopes.append((node, []))
-
-    def declare(self, variables: dict[str, VariableTypes]) -> None:
-        _, names = self._scopes[-1]
-        for name, types in variables.items():
-            names.append(name)
-            self._types[name].append(types)
-
-    def find(self, name: str) -> VariableTypes | None:
-        declared = self._types.get(name)
-        return declared[-1] if declared else None
-
-
 class _FileChecker:
     def __init__(self, file: JavaFile, declarations: Declarations, rules: _Rules) -> None:
         self.file = file
         self.declarations = declarations
         self.rules = rules
-        self.variables = _Variables(file.root)
+        self.types = ExpressionTypes(file, declarations)
         self._by_name = functools.cache(self._find_broken_rule)
 
     def violations(self) -> Iterator[Violation]:
         source = self.file.source
         for node, ancestors in walk(self.file.root):
-            self.variables.move_to(node)
-            # A field can be used above its declaration.
-            for declaration in parts(node) if node.type in _CLASS_BODIES else [node]:
-                self.variables.declare(self.file.variables_of(declaration))
+            self.types.move_to(node, ancestors)
             rule = self._by_node(node, ancestors[-1]) if ancestors else None
             # The parser may have taken a broken comment or string for code. The compiler will say what is wrong.
             if rule and not any(ancestor.is_error for ancestor in ancestors):
@@ -138,9 +103,9 @@ class _FileChecker:
             case "annotation" | "marker_annotation":
                 return self._by_name(self.file.path_of(node.child_by_field_name("name")))
             case "field_access":
-                return self._by_name(self._static_path(node))
+                return self._by_name(self.types.static_path(node))
             case "identifier" if parent.type in _HOLDERS_OF_VALUES and self.file.wildcards:
-                return self._by_constant(self._static_path(node))
+                return self._by_constant(self.types.static_path(node))
             case "method_invocation":
                 name = self.file.source.text_of(node.child_by_field_name("name"))
                 argument_count = len(parts(node.child_by_field_name("arguments")))
@@ -172,14 +137,6 @@ class _FileChecker:
         """Such as PI, after `import static java.lang.Math.*`."""
         return self._by_name(path) if path and path[0].isupper() else None
 
-    def _static_path(self, node: Node) -> Path:
-        """Empty if it does not start with a class or a package."""
-        path = self.file.path_of(node)
-        if not path or self.variables.find(path[0]) is not None:
-            return ()
-        is_inherited_field = path[0] in self.declarations.fields and path[0] != "java"
-        return () if is_inherited_field else path
-
     def _by_method(self, receiver: Node | None, name: str, argument_count: int | None) -> str | None:
         own_counts = self.declarations.methods.get(name, set())
         rule = self.rules.methods.get(name)
@@ -187,7 +144,7 @@ class _FileChecker:
             if name in self.file.methods or (own_counts and not self._has_static_library_import):
                 return None
             return rule or (self._by_name((name,)) if self._has_static_library_import else None)
-        owners = self._owners(receiver)
+        owners = self.types.of(receiver)
         if owners and all(self.declarations.library_names(self.file, owner) for owner in owners):
             return rule or self._by_owners(owners, name)
         if any(argument_count is None or argument_count in accepted for accepted in own_counts):
@@ -204,23 +161,6 @@ class _FileChecker:
             if not self._by_name(interface) and (rule := self._by_name((*interface, name))):
                 return rule
         return None
-
-    def _owners(self, receiver: Node) -> VariableTypes:
-        """The classes whose method it may be. Empty if they are not known."""
-        if receiver.type == "string_literal":
-            return (("String",),)
-        if receiver.type == "object_creation_expression":
-            path = self.file.path_of(receiver.child_by_field_name("type"))
-            return (path,) if path else ()
-        if path := self._static_path(receiver):
-            return (path,) if any(part[:1].isupper() for part in path) else ()
-        if receiver.type == "field_access":
-            return self.declarations.fields.get(self.file.source.text_of(receiver.child_by_field_name("field")), ())
-        if receiver.type == "identifier":
-            name = self.file.source.text_of(receiver)
-            types = self.variables.find(name)
-            return self.declarations.fields.get(name, ()) if types is None else types
-        return ()
 
     @functools.cached_property
     def _has_static_library_import(self) -> bool:

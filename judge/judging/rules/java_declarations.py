@@ -18,6 +18,9 @@ _WITH_A_NAME = {"formal_parameter", "enhanced_for_statement", "resource", "catch
 
 VariableTypes = tuple[Path, ...]
 """A variable's declared type, and that of the object that it starts with. It is empty if neither is known."""
+# After a variable's name, these stand for what it holds.
+ITEMS = "[]"
+KEYS = "{}"
 
 
 class JavaFile:
@@ -79,8 +82,22 @@ class JavaFile:
             is_new = value is not None and value.type == "object_creation_expression"
             created_type = self.path_of(value.child_by_field_name("type")) if value and is_new else ()
             types = tuple(path for path in (declared_type, created_type) if path not in ((), ("var",)))
-            variables[self.source.text_of(declarator.child_by_field_name("name"))] = types
+            name = self.source.text_of(declarator.child_by_field_name("name"))
+            variables[name] = types
+            held_types = self._held_types(node.child_by_field_name("type"))
+            if value and is_new and not held_types:
+                held_types = self._held_types(value.child_by_field_name("type"))
+            variables[name + ITEMS] = held_types[-1:]
+            variables[name + KEYS] = held_types[:1]
         return variables
+
+    def _held_types(self, container: Node | None) -> VariableTypes:
+        """Those of an array's items, or those between a generic type's angle brackets."""
+        if container is None or container.type not in ("array_type", "generic_type"):
+            return ()
+        held = parts(container)[:1] if container.type == "array_type" else parts(parts(container)[-1])
+        paths = tuple(map(self.path_of, held))
+        return paths if all(paths) else ()
 
 
 class Declarations:
@@ -91,6 +108,7 @@ class Declarations:
         self.classes: set[str] = set()
         self.methods: dict[str, set[range]] = defaultdict(set)  # the numbers of arguments that each takes
         self.fields: dict[str, VariableTypes] = {}
+        self.results: dict[str, VariableTypes] = {}  # what each method returns
         for file in files:
             for node, ancestors in walk(file.root):
                 self._read(file, node, ancestors)
@@ -114,6 +132,9 @@ class Declarations:
         name = file.source.text_of(node.child_by_field_name("name"))
         self.methods[name].add(counts)
         file.methods.add(name)
+        returned = file.path_of(node.child_by_field_name("type"))
+        types = (returned,) if returned else ()
+        self.results[name] = types if self.results.get(name, types) == types else ()
 
     def library_names(self, file: JavaFile, path: Path) -> list[Path]:
         """The full names that a class or a static member may have. There are none if it is the student's own."""
