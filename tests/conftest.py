@@ -110,7 +110,7 @@ def pytest_runtest_makereport(item, call):
 
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
-    for name in ("JUDGE_WITHOUT", "JUDGE_COMMAND", "LANDMINES", "DEDUCTION", "PROBABILITY"):
+    for name in ("JUDGE_WITHOUT", "JUDGE_COMMAND", "LANDMINES", "DEDUCTION", "PROBABILITY", "PYTEST_ADDOPTS"):
         os.environ.pop(name, None)
     # The installs compile only what they import, and parallel tests share one cache, as parallel runs may.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

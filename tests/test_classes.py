@@ -115,6 +115,11 @@ def test_a_class_that_does_not_fit_is_a_ce(old, new, cause, hint):
     assert (result.verdict, result.message, result.details.hint) == ("CE", f"{cause}. Wanted: {wanted}", hint)
 
 
+def test_a_method_in_camel_case_is_not_taken_for_a_misspelling():
+    [result] = run_cases(BAG.replace("add_one", "addOne").replace("self.values", "self.items"), SPEC)
+    assert (result.verdict, result.details.hint) == ("CE", "")
+
+
 def test_the_reference_gives_missing_answers_and_verify_holds_it_to_the_listed_ones():
     spec = SPEC.replace(", answer: [1, 2]", "") + "solutions: {bag: reference}"
     write(

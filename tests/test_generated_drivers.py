@@ -441,3 +441,54 @@ def test_a_setters_flags_do_not_break_the_driver():
 )
 def test_supplied_nodes_are_as_wide_as_the_solution_allows(name, source, value):
     assert judged(function({"root": "TreeNode"}, "int", [([value], value)]), name, source)["failure"] is None
+
+
+def test_a_node_class_may_be_a_template():
+    source = "template <class T> struct TreeNode { T val; TreeNode *left, *right; };\n"
+    source += "template <class T> int tree_height(TreeNode<T>* t) " + CPP_HEIGHT.replace("NAME", "tree_height")
+    result = judged(HEIGHT, "a.cpp", STD + source)
+    assert result["verdict"] == "AC", result["failure"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.cpp", "struct TreeNode { int data; TreeNode *left, *right; };\nint tree_height(TreeNode* t) { return 0; }"),
+        (
+            "A.java",
+            "class TreeNode { int data; TreeNode left, right; }\nclass A { int treeHeight(TreeNode t) { return 0; } }",
+        ),
+    ],
+    ids=["cpp", "java"],
+)
+def test_a_node_class_with_other_fields_is_told_which_it_needs(name, source):
+    result = judged(HEIGHT, name, source)
+    assert "must have the public fields val, left and right" in result["failure"]["traceback"]
+
+
+def test_javac_quotes_the_line_as_the_student_wrote_it():
+    failure = judged(HEIGHT, "A.java", "class A { int treeHeight(TreeNode t) { return 0 } }")["failure"]
+    assert failure["traceback"].split("\n")[1:3] == [
+        "class A { int treeHeight(TreeNode t) { return 0 } }",
+        " " * 47 + "^",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.py", "class Box:\n    @property\n    def top(self): return 5\n"),
+        ("a.cpp", "#include <optional>\nstruct Box { std::optional<int> top() { return 5; } };\n"),
+    ],
+    ids=["property", "optional"],
+)
+def test_pasted_calls_print_the_wrong_answer(name, source):
+    signature = {"class": "Box", "methods": {"top": {"returns": "int | None"}}}
+    failure = judged(spec(signature, [{"calls": [{"top": [], "answer": 2}]}]), name, source)["failure"]
+    write({name: source + failure["call"] + "\n"})
+    assert run_natively(name) == "5\n"
+
+
+def test_show_says_what_is_changed_in_place():
+    write(IN_PLACE)
+    assert "changes numbers in place" in judge("show", "./p").stdout

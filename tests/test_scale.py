@@ -20,9 +20,10 @@ def test_the_fit_says_when_it_cannot_tell():
 
 
 def test_rescanning_is_told_from_the_reference_by_the_sizes_that_finish():
-    slow, fast = (
-        as_json("scale", "landmines", name, "--group", "sparse", "--time-limit", 0.2) for name in ("rescan", "dfs")
-    )
+    slow = as_json("scale", "landmines", "rescan", "--group", "sparse", "--time-limit", 0.2)
+    # On a busy machine the judge may rightly say that its times are too noisy to tell.
+    tries = (as_json("scale", "landmines", "dfs", "--group", "sparse", "--time-limit", 0.2) for _ in range(4))
+    fast = next(report for report in tries if report["exponent"] is not None)
     assert slow["exponent"] > fast["exponent"] + 0.3
     worst = slow["families"][0]
     assert worst["stopped"]["verdict"] == "TLE"

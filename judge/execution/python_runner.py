@@ -84,7 +84,8 @@ class PythonRunner(Runner):
                 libraries = {name: str(store.folder(tree) / name) for name, tree in source.libraries.items()}
                 self._load(imports, libraries)
         if self.survey.plugin and not move:
-            self.call_writer = python_calls.PythonCalls(signature, aliases, set(self.survey.defined))
+            all_code = b"".join(self.sources.values())
+            self.call_writer = python_calls.PythonCalls(signature, aliases, set(self.survey.defined), all_code)
 
     def start(self, limits: Limits, stdin: Input = None, args: Sequence[str] = ()) -> AbstractContextManager[Process]:
         order = "plugin" if self.survey.plugin else "program"

@@ -232,7 +232,7 @@ def _move_into_place(draft: str, path: Path) -> None:
     try:
         os.replace(draft, path)
     except IsADirectoryError:
-        shutil.rmtree(path)
+        shutil.rmtree(path, ignore_errors=True)  # another worker may be mending it too
         os.replace(draft, path)
 
 

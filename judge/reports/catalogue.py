@@ -44,7 +44,7 @@ def statement(problem: dict[str, Any]) -> str:
     ]
     for example in problem["examples"]:
         lines = labelled("input", excerpt(example["input"])) + labelled("answer", excerpt(example["answer"]))
-        blocks.append("\n".join([heading(example["name"]), *lines]))
+        blocks.append("\n".join([heading(example["name"]), *(lines or ["  Its input and its answer are empty."])]))
     return "\n\n".join(filter(None, blocks))
 
 
@@ -54,6 +54,8 @@ def _what_to_write(problem: dict[str, Any]) -> list[str]:
     lines = labelled("define", problem["signature"])
     lines += labelled("or", ", ".join(problem["aliases"]))
     lines += labelled("with", problem["move"])
+    if problem["changes"]:
+        lines += labelled("which", f"changes {problem['changes']} in place")
     program = f"a program that {problem['program']}"
     return lines + labelled("or" if problem["signature"] else "write", program)
 

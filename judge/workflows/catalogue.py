@@ -56,6 +56,7 @@ def describe(context: Context, problem: Problem) -> dict[str, Any]:
         "title": problem.title,
         "statement": statement_of(problem),
         "signature": str(interface.signature) if interface else "",
+        "changes": interface.signature.changes if interface else "",
         "move": interface.move.as_method() if interface and interface.move else "",
         "program": "" if kind.imports_solution else kind.program_task,
         "module": problem.definition.module,

@@ -20,6 +20,7 @@ from judge.model.sourcetext import functions_in, reads_input, types_in, without_
 from judge.model.types.tree import NOTHING, Type
 
 STARTER_MESSAGE = '"write your solution here"'
+_NODE_FIELDS = {"ListNode": "val and next", "TreeNode": "val, left and right"}
 Compile = Callable[[SourceLayout, str], Build]
 """Takes the flags too."""
 
@@ -219,7 +220,12 @@ class Driver(ABC):
         return Misfit(f"{own.file}:{own.line}: {what} does not fit the signature", "\n".join(lines).rstrip())
 
     def advice(self, callee: Callee, own: Declaration) -> str:
-        return self.serving_types if own.takes(len(callee.arguments)) else ""
+        if not own.takes(len(callee.arguments)):
+            return ""
+        types = [*callee.arguments.values(), callee.answer_type]
+        nodes = [name for name in _NODE_FIELDS if any(value_type.contains(name) for value_type in types)]
+        lines = [f"A {name} class of your own must have the public fields {_NODE_FIELDS[name]}." for name in nodes]
+        return "\n".join([*lines, self.serving_types])
 
     def plan(self, owner: str) -> str:
         """For a driver that reads the signature as it runs: its class, function or constructor, methods and change."""

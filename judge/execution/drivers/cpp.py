@@ -87,7 +87,7 @@ class CppDriver(Driver):
         library = library_files("judge_values.hpp", _RUNTIME)
         nodes = self._missing_nodes(texts, declared, found)
         for prelude in self._preludes(code, nodes):
-            driver = {_MAIN: _Glue(self, found).main(prelude)} | library
+            driver = {_MAIN: _Glue(self, found, declared).main(prelude)} | library
             build = compile(lay_out_included(self.language, texts, other_files, found.file, driver), flags)
             if culprit := build.error and _culprit(build.log):
                 return refused(build.sources, self.misfit(self.callees[int(culprit)], declared, found))
@@ -122,14 +122,17 @@ class CppDriver(Driver):
 class _Glue:
     """Every name in it starts with judge_, and its types come before the solution, whose macros may be anything."""
 
-    def __init__(self, driver: CppDriver, found: Found) -> None:
+    def __init__(self, driver: CppDriver, found: Found, declared: Declared) -> None:
         self.driver = driver
         self.found = found
         self.changes = driver.signature.changes
+        templates = {each.name for each in declared.classes if len(each.type_parameters) == 1 and not each.path}
+        self.node_templates = {node.name: node for node in driver.signature.node_types if node.name in templates}
 
     def main(self, prelude: str) -> str:
         callees = self.driver.callees
         lines = ['#include "judge_values.hpp"', prelude]
+        lines += [f"template <typename> struct {name};" for name in self.node_templates]
         for number, callee in enumerate(callees):
             lines += self._type_aliases(number, callee)
         lines += [f'#include "{self.found.file}"', "void judge_run(judge_::Cursor judge_input) {"]
@@ -149,7 +152,13 @@ class _Glue:
 
     def _usual_type(self, value_type: Type) -> str:
         """Its nodes may be the solution's own, which are not declared yet."""
-        return re.sub(r"\b(ListNode|TreeNode)\b", r"struct \1", cpp_code.type_name(value_type, std="std::"))
+        written = cpp_code.type_name(value_type, std="std::")
+        return re.sub(r"\b(ListNode|TreeNode)\b", lambda name: self._node_type(name[0]), written)
+
+    def _node_type(self, name: str) -> str:
+        if name in self.node_templates:
+            return f"{name}<{cpp_code.type_name(self.node_templates[name].item, std='std::')}>"
+        return f"struct {name}"
 
     def _arguments(self, number: int, callee: Callee) -> tuple[list[str], list[str]]:
         """The lines that read them, and an expression for each. A template cannot choose its own types."""

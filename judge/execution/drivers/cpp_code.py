@@ -133,6 +133,10 @@ class CppCalls(CallWriter):
             expressions.append(code)
         return variables, ", ".join(expressions)
 
+    def _returns_optional(self, callee: Callee) -> bool:
+        own = self.found.by_name.get(callee.name)
+        return own is not None and "optional" in own.text.partition("(")[0]
+
     def _write_call(self, arguments: Arguments) -> str:
         [callee] = self.driver.callees
         own = self.found.by_name[callee.name]
@@ -152,6 +156,8 @@ class CppCalls(CallWriter):
             call = f"obj.{own_name(self.driver, self.found, callee)}({argument_list})"
             if callee.answer_type.is_scalar:
                 call = f"std::cout << {call} << '\\n'"
+            elif callee.answer_type.without_none.is_scalar and self._returns_optional(callee):
+                call = f"if (auto answer = {call}) std::cout << *answer << '\\n'; else std::cout << \"nullopt\\n\""
             elif callee.answer_type is not NOTHING:
                 call = f"auto answer{number} = {call}"
             lines += [*variables, f"{call};"]

@@ -25,6 +25,7 @@ from judge.model.sourcetext import without_comments
 
 _LIBRARY = ("JudgeDriver.java", "JudgeJson.java", "JudgeNodes.java", "JudgeType.java")
 _QUICK_CONCATENATION = "-XDstringConcat=inline"  # the usual kind takes a JVM long to set up
+_USUAL_IMPORTS = "import java.util.*; "
 _PACKAGE = r"(?m)^[ \t]*package\s+[\w.$]+\s*;"
 
 
@@ -74,7 +75,9 @@ class JavaDriver(Driver):
             build = compile(lay_out_alone(self.language, texts | nodes, other_files, found.file), flags)
             if not build.error:
                 break
-        if not build.error:
+        if build.error:
+            build.log = _without_usual_imports(build.log)
+        else:
             build = structs.replace(build, files=build.files | _compiled_library(compile), main="JudgeDriver")
         owner = f"{package}.{'$'.join(classes)}".removeprefix(".")
         return DrivenBuild(build, [self.plan(owner)], self.call_writer(code), self.misfits(declared, found))
@@ -108,7 +111,13 @@ def _with_usual_imports(text: str) -> str:
         return text
     if re.search(_PACKAGE, code):
         return re.sub(_PACKAGE, r"\g<0> import java.util.*;", text, count=1)
-    return f"import java.util.*; {text}"
+    return _USUAL_IMPORTS + text
+
+
+def _without_usual_imports(log: str) -> str:
+    """javac quotes a line, and points at it from the next."""
+    width = len(_USUAL_IMPORTS)
+    return re.sub(rf"(?m)^{re.escape(_USUAL_IMPORTS)}(.*\n) {{{width}}}", r"\1", log)
 
 
 DRIVER = JavaDriver

@@ -69,8 +69,9 @@ def types_for_child(signature: Signature) -> dict[str, Any]:
 
 
 class PythonCalls(CallWriter):
-    def __init__(self, signature: Signature, aliases: list[str], defined: set[str]) -> None:
+    def __init__(self, signature: Signature, aliases: list[str], defined: set[str], source: bytes = b"") -> None:
         super().__init__(signature)
+        self.source = source
         self.defined = defined
         methods_first = sorted([signature.name, *aliases], key=lambda name: "." not in name)
         names = (name for name in methods_first if defined.issuperset(name.split(".")))
@@ -86,6 +87,8 @@ class PythonCalls(CallWriter):
             method = self.signature.methods[name]
             own_name = next((spelling for spelling in spellings(name) if spelling in self.defined), name)
             code = f"obj.{own_name}({', '.join(map(python_code, method.argument_types.values(), arguments))})"
+            if re.search(rf"@property\s+def {own_name}\b".encode(), self.source):
+                code = f"obj.{own_name}"
             lines.append(code if method.answer_type is NOTHING else f"print({code})")
         if last_remark:
             lines[-1] += f"  # {last_remark}"

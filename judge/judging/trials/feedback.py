@@ -61,8 +61,8 @@ def hint_for(error: Raised, plugin: bool, imports: list[str]) -> str:
         return f"A solution may import {allowed}. A module of your own must be part of the solution."
     if error.kind == "RecursionError":
         return _recursion_hint(error)
-    if error.kind == "NameError" and re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text):
-        return "Import it from typing, or write the type in lower case, as in list[str]."
+    if error.kind == "NameError" and (hint := re.match(r"name '(List|Tuple|Dict|Set|Optional)'", error.text)):
+        return f"Start the file with: from typing import {hint[1]}"
     if plugin and error.loading and error.frames and not error.kind.endswith(_NOT_FROM_RUNNING):
         if is_in_notebook:
             return ""  # scratch work is passed over there, so this statement is one that the solution needs

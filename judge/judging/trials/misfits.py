@@ -3,7 +3,7 @@
 from judge.execution.messages import Survey
 from judge.judging.trials.attempt import Fault
 from judge.model.errors import closest_name
-from judge.model.signature import Interface, Signature
+from judge.model.signature import Interface, Signature, spellings
 
 
 def misfit(cause: str, survey: Survey, interface: Interface) -> Fault:
@@ -29,7 +29,8 @@ def misspelling(survey: Survey, interface: Interface) -> str:
     wanted_names += interface.signature.methods
     if interface.move:
         wanted_names.append(interface.move.function)
-    other_names = [name for name in survey.defined if name not in wanted_names]
+    allowed_names = {spelling for name in interface.signature.methods for spelling in spellings(name)}
+    other_names = [name for name in survey.defined if name not in wanted_names and name not in allowed_names]
     for wanted in wanted_names:
         if wanted not in survey.defined and (match := closest_name(wanted, other_names, cutoff=0.7)):
             return f"Is {match} meant to be {wanted}?"
