@@ -189,8 +189,8 @@ def test_scale_measures_growth_in_the_number_of_calls():
             )
         }
     )
-    [family] = as_json("scale", "./p", "slow.py", "--cells", 16000)["families"]
-    assert [point["size"] for point in family["points"]][-2:] == [8000, 16000]
+    [family] = as_json("scale", "./p", "slow.py", "--cells", 32000, "--time-limit", 5)["families"]
+    assert [point["size"] for point in family["points"]][-2:] == [16000, 32000]
     assert family["exponent"] > 1.4
 
 

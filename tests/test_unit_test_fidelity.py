@@ -363,3 +363,8 @@ def test_pytest_judge_leaves_a_problems_own_tests_to_the_judge():
     write({"test_other.py": "def test_other(): pass"})
     done = subprocess.run([sys.executable, "-m", "pytest", "--judge", "./p", "-q"], capture_output=True, text=True)
     assert "3 passed" in done.stdout, done.stdout
+
+
+def test_an_endless_generator_is_stopped():
+    [case] = cases_of("import lib\ndef test_a(): list(lib.ones())", "def ones():\n    while True: yield 1").values()
+    assert (case["verdict"], case["message"]) == ("TLE", "the test was not over after 2,000,000 items from it")

@@ -10,7 +10,7 @@ class Prefetcher:
     def __init__(self) -> None:
         self.pending: tuple[Any, Exception] | None = None  # an iterator, and what it raised after some items
 
-    def next_several(self, iterator: Any) -> list[Any]:
+    def next_several(self, iterator: Any) -> tuple[Any, ...]:
         """At least one. It stops at an item that the iterator might change as it goes on."""
         if self.pending and self.pending[0] is iterator:
             _, pending_error = self.pending
@@ -22,7 +22,7 @@ class Prefetcher:
                 items.append(next(iterator))
         except Exception as error:
             self.pending = (iterator, error)
-        return items
+        return tuple(items)
 
 
 def _is_unchangeable(item: Any) -> bool:

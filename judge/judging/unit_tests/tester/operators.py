@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _MEASURES = frozenset({"__abs__", "__round__"})
 # After this many steps in a row through one iterator, nothing can depend on when each item is made.
 _STEPS_BEFORE_PREFETCHING = 5000
-_MAX_PREFETCHED_ITEMS = 20_000_000
+_MAX_PREFETCHED_ITEMS = 2_000_000
 _HINT_MODULES = ("typing", "types")
 
 
@@ -80,7 +80,7 @@ class Operators:
                 self.last_step = (id(handle), self.connection.crossings)
                 return item
         batch = self.connection.request("next several", handle)
-        if type(batch) is not list or not batch:
+        if type(batch) is not tuple or not batch:
             self.reporter.end("garbled")
         self.items_prefetched += len(batch)
         if self.items_prefetched > _MAX_PREFETCHED_ITEMS:
