@@ -16,6 +16,7 @@ from judge.model.jobs import JudgeJob
 from judge.specs.problem import LimitOverrides
 from judge.specs.solutions import find
 from judge.specs.sources import store_solution
+from tests.browsing import browser, visit  # noqa: F401
 from tests.launcher import run_forked
 
 ROOT = Path(__file__).parent.parent
@@ -117,7 +118,7 @@ def cache(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     folder.mkdir(exist_ok=True)
-    os.environ.update(JUDGE_CACHE=str(folder), PIP_COMPILE="false")
+    os.environ.update(JUDGE_CACHE=str(folder), XDG_DATA_HOME=str(folder.parent / "data"), PIP_COMPILE="false")
     return folder
 
 

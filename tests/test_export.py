@@ -11,6 +11,7 @@ import pytest
 from tests.classes import CLASS, PROBLEM, RIGHT
 from tests.conftest import ROOT, judge, new_context, results, write
 from tests.oracles import simulate_landmines
+from tests.terms import TWICE
 
 
 def shell(command, folder=".", **environment):
@@ -38,6 +39,32 @@ def test_a_student_works_from_the_kit_alone():
     checked = shell(f"{some} tests.sh | sh", "kit", SOLUTION=str(ROOT / "solutions/landmines/dfs.cpp"))
     assert checked.stdout == shell(f"{some} answers.txt", "kit").stdout
     assert "unknown problem" in shell("sh judge show landmines", "kit").stderr
+
+
+def test_one_kit_serves_an_assignment_and_shares_its_set_up():
+    write(PROBLEM | {"twice/problem.yaml": TWICE})
+    settings = "rubric: {style: 10}\nteams: [[CANARY1, CANARY2]]\noverrides: {CANARY1: 5}\nlate: {flat: 10%}"
+    write({"hw.yaml": f"assignment: 1\ntitle: Week 1\nproblems: {{./top: 30, ./twice: 20}}\n{settings}"})
+    assert judge("export", "hw.yaml", "kit").returncode == 0
+    assert judge("export", "./twice", "other kit").returncode == 0
+    contents = b"".join(
+        path.read_bytes() for path in Path("kit").rglob("*") if path.is_file() and path.suffix != ".whl"
+    )
+    assert not any(secret in contents for secret in (b"CANARY", b"987654", b"max(values)"))
+    assert "That makes 60 points in all." in Path("kit/README.md").read_text()
+
+    write({"kit/top/top.py": RIGHT, "other kit/mine.py": "print(2 * int(input()))"})
+    assert shell("sh judge run . top.py", "kit/top").returncode == 0
+    assert shell("sh judge run twice ../other*/mine.py", "kit").returncode == 0
+    second = shell("sh setup.sh && sh judge run . mine.py", "other kit")
+    assert (second.returncode, second.stderr) == (0, "")
+    assert not list(Path().rglob("pyvenv.cfg"))
+
+
+def test_the_tiny_cases_can_be_left_out():
+    judge("export", "landmines", "kit", "--no-tiny")
+    assert [group.name for group in new_context().load("kit").groups] == ["examples", "small"]
+    assert "tiny" not in Path("kit/README.md").read_text()
 
 
 def test_a_kit_keeps_the_text_form_and_the_checker_but_not_the_solver():

@@ -6,47 +6,13 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browsing import HOSTILE
 from tests.classes import CLASS, PROBLEM, RIGHT
 from tests.conftest import ROOT, as_json, judge, write
 from tests.oracles import count_layouts, sweep_landmines
 from tests.test_explain import FAR_APART
-
-HOSTILE = "</script><script>window.hacked=1</script><img src=x onerror=window.hacked=1>"
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic --no-first-run"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if path is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page on a phone, and holds it to what every page promises."""
-    context, complaints = browser.new_context(viewport={"width": 375, "height": 700}), []
-
-    def open_page(path):
-        page, address = context.new_page(), Path(path).absolute().as_uri()
-        page.on("console", lambda message: complaints.append(message.text))
-        page.on("pageerror", lambda error: complaints.append(str(error)))
-        page.on("request", lambda request: request.url == address or complaints.append(request.url))
-        page.goto(address)
-        assert page.evaluate("[window.hacked, document.images.length]") == [None, 0]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
-        light = page.evaluate("getComputedStyle(document.body).backgroundColor")
-        page.emulate_media(color_scheme="dark")
-        assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
-        return page
-
-    yield open_page
-    context.close()
-    assert complaints == []
 
 
 def cells(page, mark):

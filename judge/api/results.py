@@ -130,17 +130,36 @@ class ProblemGrade(_Frozen, frozen=True):
     groups: tuple[GroupGrade, ...]
 
 
+class Mark(_Frozen, frozen=True):
+    item: str
+    score: float | None  # None while it is missing
+    max_score: float
+
+
 class StudentGrade(_Frozen, frozen=True):
     id: str
     name: str
     late: bool
     verdict: Verdict
-    score: float | None  # None after a JE, which is never a zero
+    score: float | None  # None after a JE or while a mark is missing; neither is ever a zero
     max_score: float
+    judged_score: float | None
+    marks: tuple[Mark, ...]
+    comment: str
     penalty: float
+    adjust: float
+    team: str | None
     review: tuple[str, ...]
     feedback: str  # the path of the student's file, within `out`
     problems: tuple[ProblemGrade, ...]
+
+
+class Change(_Frozen, frozen=True):
+    id: str
+    name: str
+    before: float | None
+    after: float | None
+    why: tuple[str, ...]
 
 
 class FailureCluster(_Frozen, frozen=True):
@@ -169,6 +188,7 @@ class GradeResult(_Result, frozen=True, kw_only=True):
     cases_judged: int
     warnings: tuple[str, ...]
     students: tuple[StudentGrade, ...]
+    changes: tuple[Change, ...]
     clusters: tuple[FailureCluster, ...]
     similar: tuple[SimilarPair, ...] | None
     gradebook: GradebookUpdate | None

@@ -26,11 +26,14 @@ COMMANDS = {
     "scale": "scale:scale",
     "verify": "verify:verify",
     "grade": "grade:grade",
+    "totals": "totals:totals",
     "export": "export:export",
     "arena": "arena:arena",
     "replay": "replay:replay",
     "doctor": "browse:doctor",
 }
+# An extension that was written before one of these existed may have a command of its name, and keeps it.
+_NEWER_COMMANDS = {"totals"}
 
 
 class Commands(click.Group):
@@ -38,7 +41,8 @@ class Commands(click.Group):
         return list(dict.fromkeys([*COMMANDS, *self._from_extensions()]))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in COMMANDS:
+        is_ceded = cmd_name in _NEWER_COMMANDS and cmd_name in self._from_extensions()
+        if cmd_name in COMMANDS and not is_ceded:
             module, name = COMMANDS[cmd_name].split(":")
             command: click.Command = getattr(importlib.import_module(f"judge.cli.{module}"), name)
             return command

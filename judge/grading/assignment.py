@@ -1,10 +1,12 @@
-"""An assignment: problems with their points, the languages allowed, a late policy and overrides."""
+"""An assignment: problems with their points, the languages allowed, teams, a rubric, a late policy and overrides."""
 
 import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from judge.extensions import Extensions
 from judge.model.errors import InputError, unknown_name
@@ -16,6 +18,10 @@ from judge.specs.schema import Points, Strict
 
 _YAML_SUFFIXES = (".yaml", ".yml")
 _SIGNED_NUMBER = re.compile(r"[+-]\s*[\d.]")
+_OTHER_COLUMNS_OF_MARKS = ("id", "name", "team", "comment")
+
+Teams = list[list[str]] | dict[str, list[str]] | str
+"""The members of each team, with or without its name; or the path of a CSV file."""
 
 
 class PartSpec(Strict):
@@ -36,6 +42,7 @@ class LateSpec(Strict):
 
 class OverrideSpec(Strict):
     score: Points | None = None
+    adjust: Annotated[float, Meta(ge=-1_000_000, le=1_000_000)] = 0
     problems: dict[str, Points] = {}
     files: dict[str, str] = {}
     reason: str = ""
@@ -48,6 +55,9 @@ class AssignmentSpec(Strict):
     languages: list[str] = []
     late: LateSpec | None = None
     overrides: dict[str, Points | OverrideSpec] = {}
+    teams: Teams | None = None
+    rubric: dict[str, Points] = {}
+    marks: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,9 @@ class Assignment:
     languages: list[str] = field(default_factory=list)
     late: LateSpec | None = None
     overrides: dict[str, OverrideSpec] = field(default_factory=dict)
+    teams: Teams | None = None
+    rubric: dict[str, float] = field(default_factory=dict)
+    marks: Path | None = None  # the sheet, which need not exist yet
     is_from_file: bool = False  # and not made up for a bare problem
 
 
@@ -84,6 +97,7 @@ def load_assignment(name_or_path: str, extensions: Extensions) -> Assignment:
     _refuse_signed_scores(root)
     spec: AssignmentSpec = typed.read(root, AssignmentSpec, "the assignment")
     languages = _read_languages(spec, root, extensions)
+    _check_rubric(spec.rubric, root.find("rubric"))
     return Assignment(
         parts=_read_parts(spec, root, path.parent, extensions),
         root=root,
@@ -92,6 +106,9 @@ def load_assignment(name_or_path: str, extensions: Extensions) -> Assignment:
         languages=languages,
         late=spec.late,
         overrides={name: _as_override(override) for name, override in spec.overrides.items()},
+        teams=spec.teams,
+        rubric=spec.rubric,
+        marks=_marks_path(spec, path),
         is_from_file=True,
     )
 
@@ -121,8 +138,25 @@ def _refuse_signed_scores(root: Node) -> None:
         # An override that is a bare score has no such key, and is then found itself.
         for score in [override.find("score"), *_values_under(override, "problems")]:
             if isinstance(score.value, str) and _SIGNED_NUMBER.match(score.value):
-                hint = "An override is the score itself, not a change to it. Write the new score, with no sign."
+                hint = "Write the new score with no sign, or change it by some points with 'adjust: -5'."
                 raise score.error(f"the score {score.value} is ambiguous", hint)
+
+
+def _check_rubric(rubric: dict[str, float], node: Node) -> None:
+    """Each item heads a column of the sheet, in any letter case."""
+    taken = set(_OTHER_COLUMNS_OF_MARKS)
+    for item in rubric:
+        title = item.strip().casefold()
+        if not title or title in taken:
+            raise node.find(item).error(f"the sheet of marks cannot have a column {item!r} for this item", "Rename it.")
+        taken.add(title)
+
+
+def _marks_path(spec: AssignmentSpec, assignment: Path) -> Path | None:
+    if not (spec.marks or spec.rubric):
+        return None
+    path = assignment.parent / os.path.expanduser(spec.marks or f"{assignment.stem}-marks.csv")
+    return find_ignoring_case(path) or path
 
 
 def _values_under(parent: Node, key: str) -> list[Node]:

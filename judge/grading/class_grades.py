@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
+from judge.grading.changes import Change
 from judge.grading.grades import Grade, ProblemGrade
 from judge.grading.lms.gradebook import FilledGradebook
 from judge.grading.lms.student import Student
 from judge.grading.loaded_assignment import LoadedAssignment
+from judge.grading.run_records import PastScore
 from judge.grading.similarity import SimilarPair
 from judge.model.results import FAILURES, CaseResult, Verdict
 from judge.specs.problem import Problem
@@ -19,6 +22,7 @@ class StudentGrade:
     grade: Grade
     file_stem: str  # of the student's feedback files
     doubts: list[str]  # about whose work this is; for the instructor alone
+    teammates: list[Student]
 
     def concerns(self) -> list[str]:
         """Why a person should look. A score set by hand does not settle whose grade it is."""
@@ -53,6 +57,9 @@ class ClassGrades:
     cases_judged: int  # in this run
     similar: list[SimilarPair] | None  # None unless it was asked for
     gradebook: FilledGradebook | None
+    marks_sheet: Path | None
+    changes: list[Change] | None  # since the last finished run; None if there was none
+    past_scores: dict[str, list[PastScore]]  # by id, from the earlier runs
     stale_file_stems: list[str]  # of the feedback for students who are no longer there
 
     @property

@@ -10,8 +10,12 @@ from judge.grading.files.unpacking import FileFate
 from judge.grading.lms.download import open_download
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.student import Student
+from judge.grading.marks import marked_absentees
+from judge.grading.marks_sheet import MarksSheet, read_marks
 from judge.grading.overrides import overridden_absentees
 from judge.grading.policy import Adjustments, adjustments_for
+from judge.grading.student_lookup import StudentLookup
+from judge.grading.teams import with_teams
 from judge.model.errors import InputError
 from judge.model.files import display_path, find_ignoring_case
 
@@ -39,18 +43,29 @@ def open_class(
     assignment: Assignment, possible: float, paths: ClassFiles, gradebook: Gradebook | None
 ) -> Iterator[SubmittedClass]:
     """The students' files can be read until the context ends. `possible` is the assignment's points."""
+    with open_download(find_submissions(paths), _instructors_files(assignment, paths), gradebook) as download:
+        teams = with_teams(assignment, download.students, gradebook)
+        sheet = read_marks(assignment.marks, assignment.rubric)
+        students = teams.students + _absentees(assignment, sheet, StudentLookup(teams.students, gradebook))
+        adjustments = adjustments_for(assignment, students, possible, gradebook, sheet.rows)
+        warnings = teams.warnings + sheet.warnings + adjustments.warnings
+        yield SubmittedClass(download.layout, students, adjustments.by_student, download.unowned, warnings)
+
+
+def find_submissions(paths: ClassFiles) -> Path:
     place = display_path(paths.submissions)
     submissions = find_ignoring_case(paths.submissions)
     if submissions is None:
         raise InputError("there is no such zip file or folder", place=place)
     if submissions.resolve() == paths.out.resolve():
         raise InputError("is also the folder for the results", hint="Choose another --out.", place=place)
-    with open_download(submissions, _instructors_files(assignment, paths), gradebook) as download:
-        students = list(download.students)
-        if gradebook:
-            students += overridden_absentees(assignment, download.students, gradebook)
-        adjustments = adjustments_for(assignment, students, possible, gradebook)
-        yield SubmittedClass(download.layout, students, adjustments.by_student, download.unowned, adjustments.warnings)
+    return submissions
+
+
+def _absentees(assignment: Assignment, sheet: MarksSheet, lookup: StudentLookup) -> list[Student]:
+    """Those who handed in nothing, and whom staff give points."""
+    named = overridden_absentees(assignment, lookup) + marked_absentees(sheet.rows, lookup)
+    return list({absentee.row: absentee for absentee in named}.values())
 
 
 def _instructors_files(assignment: Assignment, paths: ClassFiles) -> set[Path]:
@@ -60,6 +75,10 @@ def _instructors_files(assignment: Assignment, paths: ClassFiles) -> set[Path]:
         own.append(paths.gradebook)
     if assignment.late and assignment.late.timestamps:
         own.append(assignment.folder / assignment.late.timestamps)
+    if isinstance(assignment.teams, str):
+        own.append(assignment.folder / assignment.teams)
+    if assignment.marks:
+        own.append(assignment.marks)
     if assignment.is_from_file:
         own.append(Path(assignment.root.file))
-    return {path.resolve() for path in own}
+    return {(find_ignoring_case(path) or path).resolve() for path in own}

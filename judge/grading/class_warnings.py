@@ -5,12 +5,15 @@ from pathlib import Path
 from msgspec import UNSET
 
 from judge.grading import result_store
+from judge.grading.changes import moved_while_unmarked
 from judge.grading.class_grades import StudentGrade
 from judge.grading.class_reading import ClassFiles
+from judge.grading.run_records import RunRecord, SetScore
 from judge.judging.context import Context
 from judge.judging.job_steps import Steps, run_job
 from judge.model.files import display_path
 from judge.model.jobs import JudgeJob
+from judge.model.text import number
 from judge.specs.problem import Problem
 
 _MAX_ANSWERS_TRIED = 200
@@ -49,6 +52,33 @@ def above_the_maximum(students: list[StudentGrade]) -> list[str]:
         if is_over_on_a_problem or (grade.score or 0) > grade.max_score:
             warnings.append(f"{grade.adjustments.place}: {graded.student.name} gets more than the possible points")
     return warnings
+
+
+def outlived_scores(students: list[StudentGrade], record: RunRecord) -> list[str]:
+    """A score that was set by hand must not silently hide a corrected case, or a new submission."""
+    warnings = []
+    for graded, recorded in zip(students, record.grades, strict=True):
+        assert recorded.details
+        grade = graded.grade
+        moves = [_move_under("final score", recorded.details.set_score, grade.judged_score)]
+        if not recorded.details.set_score:
+            problems = recorded.details.problems.items()
+            moves = [_move_under(f"score for {name}", each.set_score, each.judged) for name, each in problems]
+        remedy = "Remove it, use 'adjust', or reword its 'reason' to keep it"
+        warnings += [f"{grade.adjustments.place}: {graded.student.label} {move}. {remedy}" for move in moves if move]
+    return warnings
+
+
+def _move_under(what: str, set_score: SetScore | None, judged: float | None) -> str:
+    if set_score is None or judged is None or set_score.judged_then in (None, judged):
+        return ""
+    move = f"from {number(set_score.judged_then)} to {number(judged)}"
+    return f"still has the {what} {number(set_score.score)}, though the judged score has moved {move} since it was set"
+
+
+def unmarked_moves(last_run: RunRecord | None, record: RunRecord) -> list[str]:
+    names = moved_while_unmarked(last_run, record)
+    return [f"the judged points moved for these, who have no score yet: {'; '.join(names)}"] if names else []
 
 
 def outdated_gradebook(paths: ClassFiles) -> list[str]:

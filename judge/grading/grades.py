@@ -2,7 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from judge.grading.files.shown import ShownFile
 from judge.grading.files.unpacking import FileFate
 from judge.grading.intake import SubmittedSolution
 from judge.grading.policy import Adjustments
@@ -68,8 +70,11 @@ class ProblemGrade:
 
     @property
     def score(self) -> float | None:
-        if self.override is not None:
-            return self.override
+        return self.judged_score if self.override is None else self.override
+
+    @property
+    def judged_score(self) -> float | None:
+        """In the assignment's points, whatever the instructor set."""
         if self.unscaled_score is None:
             return None
         return round(self.points * self.unscaled_score / self.problem.points, 6) if self.problem.points else 0.0
@@ -99,11 +104,19 @@ class ProblemGrade:
         return concerns
 
 
+class Mark(NamedTuple):
+    item: str  # of the rubric
+    points: float | None  # None until staff give it
+    possible: float
+
+
 @dataclass(frozen=True)
 class Grade:
     problems: list[ProblemGrade]
+    marks: list[Mark]
     adjustments: Adjustments
     fates: list[FileFate]  # of every file that was handed in
+    files: list[ShownFile]  # for staff to read
     troubles: list[str]  # with the files, for the student to read
     may_be_of_several: bool  # it looks like the work of several students
 
@@ -113,22 +126,40 @@ class Grade:
 
     @property
     def max_score(self) -> float:
-        return round(sum(problem.points for problem in self.problems), 6)
+        return round(sum(problem.points for problem in self.problems) + sum(mark.possible for mark in self.marks), 6)
+
+    @property
+    def judged_score(self) -> float | None:
+        """What the judge gave, and nothing that a person did. None after a JE."""
+        return _sum([problem.judged_score for problem in self.problems])
+
+    @property
+    def missing_marks(self) -> list[str]:
+        return [mark.item for mark in self.marks if mark.points is None]
 
     @property
     def subtotal(self) -> float | None:
-        """Before the penalty."""
-        scores = [problem.score for problem in self.problems if problem.score is not None]
-        return round(sum(scores), 6) if len(scores) == len(self.problems) else None
+        """The problems and the marks, before the penalty."""
+        return _sum([problem.score for problem in self.problems] + [mark.points for mark in self.marks])
 
     @property
     def score(self) -> float | None:
-        """None after a JE, which is never a zero."""
+        """None after a JE, or while a mark is missing. Neither is ever a zero."""
         if self.adjustments.final_score is not None:
             return self.adjustments.final_score
         if self.subtotal is None:
             return None
-        return round(max(0.0, self.subtotal - self.adjustments.penalty), 6)
+        after_penalty = max(0.0, self.subtotal - self.adjustments.penalty)
+        return round(max(0.0, after_penalty + self.adjustments.adjust), 6)
+
+    @property
+    def why_unscored(self) -> str:
+        """Empty if there is a score."""
+        if self.score is not None:
+            return ""
+        if any(problem.score is None for problem in self.problems):
+            return "JE"
+        return f"no mark for {', '.join(self.missing_marks)}"
 
     def concerns(self) -> list[str]:
         """Why a person should look. One who has set the score has looked."""
@@ -138,6 +169,9 @@ class Grade:
         for problem_grade in self.problems:
             prefix = f"{problem_grade.problem.name}: " if len(self.problems) > 1 else ""
             concerns += [prefix + concern for concern in problem_grade.concerns()]
-        if self.adjustments.doubt:
-            concerns.append(self.adjustments.doubt)
-        return concerns
+        return concerns + [doubt for doubt in (self.adjustments.doubt, self.adjustments.marks.doubt) if doubt]
+
+
+def _sum(points: list[float | None]) -> float | None:
+    known = [part for part in points if part is not None]
+    return round(sum(known), 6) if len(known) == len(points) else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from judge.grading.files.choice import Choice
 from judge.grading.files.finding import Finder
+from judge.grading.files.shown import ShownFile, shown_files
 from judge.grading.files.unpacking import FileFate, SubmittedFile, Unpacked, unpack
 from judge.grading.lms.download import looks_like_a_download
 from judge.grading.loaded_assignment import AssignedProblem, LoadedAssignment
@@ -38,6 +39,7 @@ class Finding:
 class Intake:
     findings: list[Finding]  # one for each of the assignment's problems
     fates: list[FileFate]  # of every file
+    files: list[ShownFile]
     troubles: list[str]  # with the files, for the student to read
     may_be_of_several: bool  # it looks like the work of several students
 
@@ -59,9 +61,11 @@ def take_in(
         for choice in choices
     ]
     has_rival_folders = any(choice.folders > 1 for choice in choices)
+    problems_by_origin = _problems_by_origin(assignment, choices)
     return Intake(
         findings=findings,
-        fates=_fates(unpacked, assignment, choices),
+        fates=_fates(unpacked, problems_by_origin),
+        files=shown_files(unpacked, problems_by_origin),
         troubles=_troubles(unpacked, lacks_a_solution=not all(choice.files for choice in choices)),
         may_be_of_several=has_rival_folders or looks_like_a_download([file.path for file in unpacked.files]),
     )
@@ -84,11 +88,17 @@ def _store(store: Store, choice: Choice) -> SubmittedSolution | None:
     return SubmittedSolution(store.put(source), choice.files[0].path, choice.language)
 
 
-def _fates(unpacked: Unpacked, assignment: LoadedAssignment, choices: list[Choice]) -> list[FileFate]:
-    fate_by_origin = {}
+def _problems_by_origin(assignment: LoadedAssignment, choices: list[Choice]) -> dict[str, list[str]]:
+    """The names of the problems for which each file is judged."""
+    problems_by_origin: dict[str, list[str]] = {}
     for assigned, choice in zip(assignment.problems, choices, strict=True):
         for file in choice.files:
-            fate_by_origin[file.origin] = f"judged for {assigned.problem.name}"
+            problems_by_origin.setdefault(file.origin, []).append(assigned.problem.name)
+    return problems_by_origin
+
+
+def _fates(unpacked: Unpacked, problems_by_origin: dict[str, list[str]]) -> list[FileFate]:
+    fate_by_origin = {origin: f"judged for {' and '.join(names)}" for origin, names in problems_by_origin.items()}
     fates = [FileFate(file.origin, fate_by_origin.get(file.origin, "not used")) for file in unpacked.files]
     return sorted(fates + unpacked.left_out)
 

@@ -1,7 +1,9 @@
 """The late penalty: from the LMS's LATE marks, or from a due time and the time of each submission."""
 
+import itertools
 import math
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from pathlib import Path
@@ -52,7 +54,7 @@ class _Extension(NamedTuple):
 
 
 class _Extensions(NamedTuple):
-    by_student: dict[str, _Extension]
+    by_student: dict[str, list[_Extension]]  # their own and their teammates', since a team hands in once
     warnings: list[str]
 
 
@@ -81,6 +83,14 @@ def lateness_for(assignment: Assignment, lookup: StudentLookup, possible: float)
     else:
         penalised = _by_late_marks(policy, extensions.by_student, lookup.students)
     return ClassLateness(as_marked | penalised.by_student, extensions.warnings + penalised.warnings)
+
+
+def submission_times(assignment: Assignment, lookup: StudentLookup) -> dict[str, datetime]:
+    """By id, for those whose time is known."""
+    if not (assignment.late and assignment.late.due):
+        return {student.id: student.submitted for student in lookup.students if student.submitted}
+    policy = _read_policy(assignment.late, assignment.root.find("late"), assignment.folder, possible=0)
+    return _submission_times(policy, _read_clock(policy, assignment.late.due), lookup).by_student
 
 
 def _read_policy(spec: LateSpec, node: Node, folder: Path, possible: float) -> _LatePolicy:
@@ -116,7 +126,12 @@ def _read_extensions(policy: _LatePolicy, lookup: StudentLookup) -> _Extensions:
             first_extension = by_student.setdefault(student.id, _Extension(text, node.place))
             if first_extension.text != text:
                 raise node.error(f"this is a second extension for {student.name}", "Keep one.")
-    return _Extensions(by_student, warnings)
+    shared: dict[str, list[_Extension]] = defaultdict(list)
+    for student in lookup.students:
+        if student.id in by_student:
+            for member in lookup.team_of(student):
+                shared[member.id].append(by_student[student.id])
+    return _Extensions(dict(shared), warnings)
 
 
 def _submitters(students: list[Student]) -> list[Student]:
@@ -124,7 +139,9 @@ def _submitters(students: list[Student]) -> list[Student]:
     return [student for student in students if student.files or not student.row]
 
 
-def _by_late_marks(policy: _LatePolicy, extensions: dict[str, _Extension], students: list[Student]) -> ClassLateness:
+def _by_late_marks(
+    policy: _LatePolicy, extensions: dict[str, list[_Extension]], students: list[Student]
+) -> ClassLateness:
     why = f"marked late: {policy.spec.flat}"
     if policy.cap < policy.rate:
         why += f", at most {policy.spec.most}"
@@ -136,13 +153,13 @@ def _by_late_marks(policy: _LatePolicy, extensions: dict[str, _Extension], stude
 
 
 def _warnings_without_due_time(
-    policy: _LatePolicy, extensions: dict[str, _Extension], students: list[Student]
+    policy: _LatePolicy, extensions: dict[str, list[_Extension]], students: list[Student]
 ) -> list[str]:
     warnings = []
     for key, value in {"timezone": policy.spec.timezone, "dates": policy.spec.dates}.items():
         if value:
             warnings.append(f"{policy.node.find(key).place}: '{key}' has no effect, since there is no 'due'")
-    for text, place in dict.fromkeys(extensions.values()):  # a group's members share one
+    for text, place in dict.fromkeys(itertools.chain(*extensions.values())):  # a group's members share one
         if re.search(r"\d", text):
             warnings.append(f"{place}: without 'due', this extension excuses any lateness, not just {text}")
         elif text.lower() in _WORDS_FOR_NO:
@@ -166,22 +183,28 @@ def _read_clock(policy: _LatePolicy, due_text: str) -> _Clock:
 
 
 def _by_due_time(
-    policy: _LatePolicy, clock: _Clock, extensions: dict[str, _Extension], lookup: StudentLookup
+    policy: _LatePolicy, clock: _Clock, extensions: dict[str, list[_Extension]], lookup: StudentLookup
 ) -> ClassLateness:
-    submission_times = _submission_times(policy, clock, lookup)
-    warnings = list(submission_times.warnings)
+    handed_in = _submission_times(policy, clock, lookup)
+    warnings = list(handed_in.warnings)
     by_student = {}
     for student in _submitters(lookup.students):
-        extension = extensions.get(student.id)
+        extension = max(extensions.get(student.id, []), key=lambda each: _extended_deadline(each, clock), default=None)
         deadline = _extended_deadline(extension, clock) if extension else clock.due
         if extension and deadline < clock.due:
             warnings.append(f"{extension.place}: this extension ends before the due time, {clock.due:{_TO_THE_MINUTE}}")
-        if submitted := submission_times.by_student.get(student.id):
+        if submitted := _time_of(student, handed_in.by_student, lookup):
             by_student[student.id] = _lateness_at(submitted, deadline, policy, is_extended=deadline != clock.due)
         else:
             doubt = "has no submission time, so no late penalty was applied"
             by_student[student.id] = Lateness(student.late, doubt=doubt)
-    return ClassLateness(by_student, warnings)
+    return ClassLateness(by_student, list(dict.fromkeys(warnings)))
+
+
+def _time_of(student: Student, times_by_id: dict[str, datetime], lookup: StudentLookup) -> datetime | None:
+    """A team's time is that of the submission that counts, or else the latest of any member."""
+    known = [times_by_id[member.id] for member in lookup.team_of(student) if member.id in times_by_id]
+    return times_by_id.get(student.handed_in_by) or max(known, default=None)
 
 
 def _extended_deadline(extension: _Extension, clock: _Clock) -> datetime:

@@ -1,7 +1,7 @@
 """An assignment with its problems loaded and checked. That is done once, however many submissions follow."""
 
 import contextlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from judge.grading.assignment import Assignment, Part
 from judge.grading.files import archives
@@ -47,10 +47,11 @@ class LoadedAssignment:
     languages: list[str]  # those that are allowed; all, if it is empty
     seed: int  # from which the problems' cases were made
     limits: LimitOverrides = NO_OVERRIDES
+    rubric: dict[str, float] = field(default_factory=dict)  # the most that staff may give for each item
 
     @property
     def points(self) -> float:
-        return sum(assigned.points for assigned in self.problems)
+        return sum(assigned.points for assigned in self.problems) + sum(self.rubric.values())
 
 
 def load_problems(
@@ -67,7 +68,7 @@ def load_problems(
         problems.append(AssignedProblem(problem, part.written, points, criteria_for(part, problem), own_solutions))
     _check_overridden_problems(assignment, problems)
     title = assignment.title or ", ".join(assigned.problem.title for assigned in problems)
-    return LoadedAssignment(title, problems, assignment.languages, seed, limits)
+    return LoadedAssignment(title, problems, assignment.languages, seed, limits, assignment.rubric)
 
 
 def with_time_limits(context: Context, assignment: LoadedAssignment) -> LoadedAssignment:

@@ -1,5 +1,6 @@
 """The folder that `--out` names: what may be replaced in it, and what its feedback files are called."""
 
+import itertools
 import re
 import sys
 from collections import Counter
@@ -14,23 +15,62 @@ from judge.model.report_files import ReportKind, is_foreign
 _RECOGNISABLE_REPORTS: dict[str, ReportKind] = {"index.html": "page", "grades.csv": "table of grades"}
 _TABLES = ("grades.csv", "gradebook.csv", "files.csv")
 _MAX_STEM_BYTES = 150
+_MAX_PAGES_CHECKED = 20
+TOURNAMENT_TABLE = "ranks.csv"
+TOTALS_TABLE = "totals.csv"
 
 
 def was_used(out: Path) -> bool:
     return (out / "grades.csv").exists() or (out / result_store.FILE_NAME).exists()
 
 
-def check_nothing_is_lost(out: Path, gradebook: Path | None) -> None:
+def check_nothing_is_lost(out: Path, gradebook: Path | None, marks: Path | None) -> None:
     """`--out .` must not cost a course its own index.html or gradebook.csv."""
-    if gradebook and gradebook.resolve() in {(out / name).resolve() for name in _TABLES}:
+    own_tables = {(out / name).resolve() for name in _TABLES}
+    if gradebook and gradebook.resolve() in own_tables:
         raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
+    if marks and marks.resolve() in own_tables:
+        raise InputError(
+            "would be overwritten", hint="Give the sheet of marks another name.", place=display_path(marks)
+        )
+    if (out / TOURNAMENT_TABLE).exists():
+        raise InputError("holds a tournament", hint="Choose another --out.", place=display_path(out))
     foreign = [out / name for name, kind in _RECOGNISABLE_REPORTS.items() if is_foreign(out / name, kind)]
+    # A folder that an earlier release graded into may have a staff/ of the course's own.
+    first_staff_pages = itertools.islice(out.glob("staff/*.html"), _MAX_PAGES_CHECKED)
+    foreign += [path for path in first_staff_pages if is_foreign(path, "page")]
     if not was_used(out):
         names = ["files.csv", "feedback.zip"]
         if gradebook:
             names.append("gradebook.csv")
         foreign += [out / name for name in names if (out / name).exists()]
         foreign += [path for path in out.glob("feedback/*") if path.suffix in (".txt", ".html")]
+    _refuse(foreign)
+
+
+def check_tournament_loses_nothing(out: Path) -> None:
+    """A tournament has a seed and pages of its own, which must not take the place of those of a graded class."""
+    if (out / "grades.csv").exists() or result_store.has_results(out):
+        raise InputError("holds a graded class", hint="Choose another --out.", place=display_path(out))
+    foreign = [out / TOURNAMENT_TABLE] if is_foreign(out / TOURNAMENT_TABLE, "table of ranks") else []
+    foreign += [path for path in (out / "index.html", *out.glob("feedback/*.html")) if is_foreign(path, "page")]
+    if (out / "feedback.zip").exists() and not (out / result_store.FILE_NAME).exists():
+        foreign.append(out / "feedback.zip")
+    _refuse(foreign)
+
+
+def check_totals_lose_nothing(out: Path, gradebook: Path | None) -> None:
+    if (out / result_store.FILE_NAME).exists():
+        raise InputError("holds results of its own", hint="Choose another --out.", place=display_path(out))
+    if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
+        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
+    foreign = [out / TOTALS_TABLE] if is_foreign(out / TOTALS_TABLE, "table of totals") else []
+    if gradebook and (out / "gradebook.csv").exists() and not (out / TOTALS_TABLE).exists():
+        foreign.append(out / "gradebook.csv")
+    _refuse(foreign)
+
+
+def _refuse(foreign: list[Path]) -> None:
     if foreign:
         hint = "Move it away, or choose another --out."
         raise InputError("might be replaced, and the judge did not write it", hint=hint, place=display_path(foreign[0]))

@@ -1,12 +1,15 @@
-"""How an assignment adjusts each student's grade: by a late penalty, and by an override."""
+"""What counts in a grade beside the judged points: marks, a late penalty, and an override."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from judge.grading.assignment import Assignment, OverrideSpec
 from judge.grading.lateness import Lateness, lateness_for
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.student import Student
+from judge.grading.marks import Marks, marks_for
+from judge.grading.marks_sheet import MarksRow
 from judge.grading.overrides import Override, overrides_for
 from judge.grading.student_lookup import StudentLookup
 
@@ -19,6 +22,12 @@ class Adjustments:
     doubt: str = ""
     override: OverrideSpec | None = None
     place: str = ""  # of the override
+    marks: Marks = field(default_factory=Marks)
+
+    @property
+    def adjust(self) -> float:
+        """The points that the instructor adds, or takes off if they are negative. A final score leaves no room."""
+        return self.override.adjust if self.override and self.override.score is None else 0
 
     @property
     def final_score(self) -> float | None:
@@ -45,20 +54,25 @@ class ClassAdjustments(NamedTuple):
 
 
 def adjustments_for(
-    assignment: Assignment, students: list[Student], possible: float, gradebook: Gradebook | None = None
+    assignment: Assignment,
+    students: list[Student],
+    possible: float,
+    gradebook: Gradebook | None = None,
+    marks_rows: Sequence[MarksRow] = (),
 ) -> ClassAdjustments:
     """A penalty in percent is a share of the `possible` points."""
     lookup = StudentLookup(students, gradebook)
     overrides = overrides_for(assignment, lookup)
     lateness = lateness_for(assignment, lookup, possible)
+    marks = marks_for(list(marks_rows), lookup)
     by_student = {
-        student.id: _combine(lateness.by_student[student.id], overrides.by_student.get(student.id))
+        student.id: _combine(lateness.by_student[student.id], overrides.by_student.get(student.id), marks[student.id])
         for student in students
     }
     return ClassAdjustments(by_student, overrides.warnings + lateness.warnings)
 
 
-def _combine(lateness: Lateness, override: Override | None) -> Adjustments:
+def _combine(lateness: Lateness, override: Override | None, marks: Marks) -> Adjustments:
     return Adjustments(
         late=lateness.late,
         penalty=lateness.penalty,
@@ -66,4 +80,5 @@ def _combine(lateness: Lateness, override: Override | None) -> Adjustments:
         doubt=lateness.doubt,
         override=override.spec if override else None,
         place=override.place if override else "",
+        marks=marks,
     )

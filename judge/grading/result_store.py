@@ -4,33 +4,34 @@ import contextlib
 import re
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
+from judge.grading import run_history
+from judge.grading.run_records import RunRecord
 from judge.model.errors import InputError
 from judge.model.files import display_path
-from judge.model.results import CaseResult, Verdict
+from judge.model.results import CaseResult
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "results.sqlite"
 _APPLICATION_ID = int.from_bytes(b"pjdg", "big")
 _IF_DAMAGED = "If it is damaged, move it away; the next run then draws a new seed and judges everyone."
 _CHECKSUM_FIELD = ',"checksum":'
 _NOTHING = "null"
-_SCHEMA = f"""
-BEGIN;
+_MAKE_FORMAT_1 = f"""
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE results (
     run TEXT, item TEXT, settled INTEGER NOT NULL, result TEXT NOT NULL, PRIMARY KEY (run, item)
 ) WITHOUT ROWID;
 CREATE TABLE grades (id TEXT PRIMARY KEY, name TEXT, late INTEGER, verdict TEXT, score REAL, max_score REAL, file TEXT);
 PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-COMMIT;
 """
+_MIGRATIONS = [_MAKE_FORMAT_1, run_history.ADD_TABLES]
+"""Each makes the next format, so a new store is made just as an old one is brought up to date."""
 
 
 class StoredResult(NamedTuple):
@@ -38,22 +39,17 @@ class StoredResult(NamedTuple):
     settled: bool  # its time needs no more tries
 
 
-class GradeRow(NamedTuple):
-    id: str
-    name: str
-    late: bool
-    verdict: Verdict
-    score: float | None
-    max_score: float
-    file: str  # the stem of the student's feedback files
-
-
 class ResultStore:
     """A `run` is the key of a solution with all that its verdicts depend on; an `item`, of a case or a search."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        self.history = run_history.RunHistory(connection)
         self.damaged_results = 0  # which count as not judged yet
+
+    @property
+    def has_tables(self) -> bool:
+        return bool(self.connection.execute("SELECT * FROM sqlite_master").fetchone())
 
     def seed(self) -> int | None:
         """None if there is none, or it is damaged. The first release kept no checksum."""
@@ -88,25 +84,33 @@ class ResultStore:
         with self.connection:
             self.connection.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", rows)
 
-    def replace_grades(self, rows: Iterable[GradeRow]) -> list[str]:
-        """Returns the stems of the feedback files that the old rows named."""
-        with self.connection:
-            old_stems = [stem for (stem,) in self.connection.execute("SELECT file FROM grades")]
-            self.connection.execute("DELETE FROM grades")
-            self.connection.executemany("INSERT INTO grades VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        return old_stems
-
 
 def stored_seed(folder: Path) -> int | None:
     """Makes no store where there is none."""
     if not (folder / FILE_NAME).exists():
         return None
-    with open_store(folder) as store:
-        return store.seed()
+    with open_store(folder, is_only_read=True) as store:
+        return store.seed() if store.has_tables else None
+
+
+def has_results(folder: Path) -> bool:
+    """Whether grading has begun there. A tournament keeps only its seed."""
+    if not (folder / FILE_NAME).is_file():
+        return False
+    with open_store(folder, is_only_read=True) as store:
+        return store.has_tables and bool(store.connection.execute("SELECT 1 FROM results").fetchone())
+
+
+def last_run_in(folder: Path) -> RunRecord | None:
+    if not (folder / FILE_NAME).is_file():
+        return None
+    with open_store(folder, is_only_read=True) as store:
+        return store.history.last_run() if store.has_tables else None
 
 
 @contextlib.contextmanager
-def open_store(folder: Path) -> Iterator[ResultStore]:
+def open_store(folder: Path, is_only_read: bool = False) -> Iterator[ResultStore]:
+    """One that is only read keeps its format."""
     path = folder / FILE_NAME
     place = display_path(path)
     try:
@@ -115,7 +119,7 @@ def open_store(folder: Path) -> Iterator[ResultStore]:
         raise InputError(f"cannot be made a folder: {error.strerror}", place=display_path(folder)) from None
     try:
         with contextlib.closing(sqlite3.connect(path, timeout=1)) as connection:
-            _prepare(connection, path)
+            _prepare(connection, path, is_only_read)
             yield ResultStore(connection)
     except sqlite3.DatabaseError as error:
         if "locked" in str(error):
@@ -123,25 +127,29 @@ def open_store(folder: Path) -> Iterator[ResultStore]:
         raise InputError(f"cannot be used: {error}", hint=_IF_DAMAGED, place=place) from None
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+def _prepare(connection: sqlite3.Connection, path: Path, is_only_read: bool) -> None:
+    connection.text_factory = lambda data: data.decode(errors="replace")
     # One run at a time. An exclusive log also needs no shared memory, which network drives lack.
     connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-    is_new = not connection.execute("SELECT * FROM sqlite_master").fetchone()
-    if not is_new:
-        _check_format(connection, path)
+    version = 0
+    if ResultStore(connection).has_tables:
+        version = _format_of(connection, path)
         _check_whole(connection, path)
+    if is_only_read:
+        return
     connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
-    if is_new:
-        connection.executescript(_SCHEMA)
+    if version < FORMAT:
+        connection.executescript(f"BEGIN; {''.join(_MIGRATIONS[version:])} PRAGMA user_version = {FORMAT}; COMMIT;")
 
 
-def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+def _format_of(connection: sqlite3.Connection, path: Path) -> int:
     [(application_id,)] = connection.execute("PRAGMA application_id")
     if application_id != _APPLICATION_ID:
         raise InputError("is not a result store", hint="Choose another --out.", place=display_path(path))
     [(version,)] = connection.execute("PRAGMA user_version")
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise InputError(f"has format {version}, not {FORMAT}", hint="Upgrade plugjudge.", place=display_path(path))
+    return int(version)
 
 
 def _check_whole(connection: sqlite3.Connection, path: Path) -> None:

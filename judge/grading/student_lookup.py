@@ -1,5 +1,7 @@
 """Tells who is meant by an id, a name or a group that the instructor wrote."""
 
+from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from judge.grading.lms.gradebook import Gradebook
@@ -21,6 +23,10 @@ class StudentLookup:
         self._roster = Roster(Person(student, [student.id], student.name) for student in students)
         rows = gradebook.match(students) if gradebook else {}
         self._student_by_line = {rows[student.id].line: student for student in students if student.id in rows}
+        self._members_by_team: dict[str, list[Student]] = defaultdict(list)
+        for student in students:
+            if student.team:
+                self._members_by_team[student.team.casefold()].append(student)
 
     def students_called(self, name: str, place: str) -> StudentsMeant:
         """A key in the assignment means one student, or else the members of a group."""
@@ -33,8 +39,30 @@ class StudentLookup:
 
     def members(self, names: list[str]) -> list[Student]:
         """The members of the group that has one of these names."""
-        team_names = {name.casefold() for name in names}
-        return [student for student in self.students if student.team and student.team.casefold() in team_names]
+        team_names = dict.fromkeys(name.casefold() for name in names)
+        return [member for name in team_names for member in self._members_by_team.get(name, [])]
+
+    def team_of(self, student: Student) -> list[Student]:
+        """One who is in no team is alone in it."""
+        return self.members([student.team]) or [student]
+
+    def absentee(self, name: str, place: str) -> Student | None:
+        """One who has a row in the gradebook, and is not among the students."""
+        if self._gradebook is None:
+            return None
+        rows = self._gradebook.find(name)
+        if len(rows) > 1:
+            lines = " and ".join(str(row.line) for row in rows)
+            raise InputError(f"{name!r} could mean the gradebook's lines {lines}", hint="Use the id.", place=place)
+        if not rows or rows[0].line in self._student_by_line:
+            return None
+        absentee = self._gradebook.student_in(rows[0])
+        is_id_taken = any(student.id == absentee.id for student in self._roster.with_id(absentee.id))
+        return replace(absentee, id=f"{absentee.id} (absent)") if is_id_taken else absentee
+
+    @property
+    def ids_are_numbers(self) -> bool:
+        return bool(self.students) and self.students[0].id.isdigit()
 
     def student(self, names: list[str], place: str) -> Student | None:
         """`names` are all the ways in which one row or key names its student, the best first."""
@@ -53,8 +81,7 @@ class StudentLookup:
         return self._student_by_gradebook(names[0]) if names else None
 
     def _has_id_beside_name(self, names: list[str]) -> bool:
-        ids_are_numbers = bool(self.students) and self.students[0].id.isdigit()
-        return ids_are_numbers and len(names) > 1 and any(name.isdigit() for name in names)
+        return self.ids_are_numbers and len(names) > 1 and any(name.isdigit() for name in names)
 
     def _names_another(self, names: list[str], student: Student) -> bool:
         """Whether a row with this student's number has the name of someone else, or of a group."""

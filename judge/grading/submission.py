@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.grading.files.unpacking import SubmittedFile
-from judge.grading.grades import Grade, ProblemGrade
+from judge.grading.grades import Grade, Mark, ProblemGrade
 from judge.grading.intake import take_in
 from judge.grading.loaded_assignment import LoadedAssignment
 from judge.grading.policy import NO_ADJUSTMENTS, Adjustments
@@ -41,8 +41,12 @@ def grade_submission(
         problem_grades.append(problem_grade)
     return Grade(
         problems=problem_grades,
+        marks=[
+            Mark(item, adjustments.marks.points.get(item), possible) for item, possible in assignment.rubric.items()
+        ],
         adjustments=adjustments,
         fates=intake.fates,
+        files=intake.files,
         troubles=intake.troubles,
         may_be_of_several=intake.may_be_of_several,
     )

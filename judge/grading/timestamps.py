@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from judge.grading.student_columns import names_in, student_columns
 from judge.grading.times import read_time
 from judge.model.errors import InputError
 from judge.model.tables import Row, Table, read_table
@@ -14,13 +15,6 @@ _MAX_HEADER_ROW = 10  # a title and notes may come before it
 _TIME_TITLE = re.compile(r"submi|time|date|when|modified|at$")
 _OTHER_TITLE = re.compile(r"due|grade|id$")
 _START_TITLE = re.compile(r"start|beg[iau]n|creat|open")
-_STUDENT_TITLES_BEST_FIRST = (
-    re.compile(r"^(student |user |canvas )?id$|^identifier$"),
-    re.compile(r"user|login|\bid\b|_id"),
-    re.compile(r"student|name"),
-    re.compile(r"mail"),
-)
-_WORD_BEFORE_NUMBER = re.compile(r"^Participant (?=\d+$)")
 _NO_TIME = ("", "-", "n/a", "na", "none", "null")
 _DATE_OR_TIME = re.compile(r"\d[-/.:]\d")
 _DATE = re.compile(r"\d[-/.]\d")
@@ -51,7 +45,7 @@ def read_timestamps(path: Path, day_first: bool | None) -> Iterator[Timestamp]:
         day_first = _is_day_first([row[columns.time] for row in rows])
     for row in rows:
         place = f"{table.place}:{row.line}"
-        names = [_WORD_BEFORE_NUMBER.sub("", row[column]) for column in columns.student if row[column]]
+        names = names_in(row, columns.student)
         yield Timestamp(names, read_time(_date_and_time(row, columns.time), place, day_first), place)
 
 
@@ -73,12 +67,8 @@ def _columns_under(header: Row) -> _Columns | None:
     time_column = _time_column(titles)
     if time_column is None or any(_DATE_OR_TIME.search(title) for title in titles):
         return None
-    student_columns = []
-    for pattern in _STUDENT_TITLES_BEST_FIRST:
-        for column, title in enumerate(titles):
-            if pattern.search(title) and column != time_column and column not in student_columns:
-                student_columns.append(column)
-    return _Columns(student_columns, time_column, header.line) if student_columns else None
+    columns = student_columns(titles, skipped=[time_column])
+    return _Columns(columns, time_column, header.line) if columns else None
 
 
 def _time_column(titles: list[str]) -> int | None:

@@ -78,6 +78,10 @@ class GroupResult:
         return sum(case.verdict == "AC" for case in self.cases)
 
     @property
+    def skipped(self) -> int:
+        return sum(case.verdict == "SKIP" for case in self.cases)
+
+    @property
     def wins(self) -> float:
         return sum(case.score for case in self.cases)
 

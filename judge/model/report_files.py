@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from judge.model.errors import InputError
 from judge.model.files import display_path
 
-ReportKind = Literal["page", "JUnit report", "table of grades"]
+ReportKind = Literal["page", "JUnit report", "table of grades", "table of ranks", "table of totals"]
 _START_BYTES = 200
 _END_BYTES = 2**18
 
@@ -24,6 +24,8 @@ _SIGNS: dict[ReportKind, _Signs] = {
     "page": _Signs(start=rb"<!doctype html>", end=rb"<footer>plugjudge [\w.]+</footer>"),
     "JUnit report": _Signs(start=rb"<\?xml version='1.0' encoding='utf-8'\?>\n<testsuites tests="),
     "table of grades": _Signs(start=rb"\W*id\W+name\W+late\W+verdict\W+score\W"),
+    "table of ranks": _Signs(start=rb"\W*rank\W+best_rank\W+worst_rank\W"),
+    "table of totals": _Signs(start=rb"\W*id\W+name\W+total\W+max_total\W"),
 }
 
 

@@ -65,8 +65,10 @@ class Table:
 
 
 def read_table(path: Path) -> Table:
-    data = read_bytes(path)
-    place = display_path(path)
+    return parse_table(read_bytes(path), display_path(path))
+
+
+def parse_table(data: bytes, place: str) -> Table:
     if data.startswith(_WORKBOOK_SIGNATURES):
         raise InputError("is a workbook, not a CSV file", hint="Save it as CSV.", place=place)
     encoding = encoding_of(data)
@@ -156,6 +158,11 @@ def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     for row in rows:
         writer.writerow([_safe_cell(value) for value in row])
     return output.getvalue().encode("utf-8-sig")
+
+
+def without_guard(cell: str) -> str:
+    """A cell that `as_csv` wrote, as it was meant. Some spreadsheets keep the apostrophe when they save."""
+    return cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(_FORMULA_STARTS) else cell
 
 
 def _safe_cell(value: object) -> object:

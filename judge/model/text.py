@@ -45,6 +45,8 @@ def decode_python(data: bytes) -> str:
 
 def printable(text: str) -> str:
     """Escape all that a terminal would hide or obey, except line feeds."""
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() or char == "\n" else _escape(char) for char in text)
 
 
@@ -79,3 +81,8 @@ def _start_of_row(row: str, width: int) -> str:
 def count_of(number: int, noun: str) -> str:
     ending = "" if number == 1 else "s"
     return f"{number:,} {noun}{ending}"
+
+
+def number(value: float | None) -> str:
+    """Points, as people read them."""
+    return "?" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")

@@ -19,14 +19,18 @@ BotData = dict[str, Any]
 """One of the `bots` in `--json`. The table and the page are made from it too."""
 
 
-def as_data(standings: list[Standing], command: SaveCommand) -> list[BotData]:
+def match_data(match: Match) -> dict[str, Any]:
+    return {"problem": match.problem.name, "options": match.options, "seed": match.seed}
+
+
+def as_data(standings: list[Standing], command: SaveCommand | None) -> list[BotData]:
     leader = ranked(standings)[0]
     # The leader is picked by these same games, so the level is shared among every pair of bots.
     pairs = max(1, len(standings) * (len(standings) - 1) // 2)
     return [_bot_data(standing, leader, _SIGNIFICANCE_LEVEL / pairs, command) for standing in standings]
 
 
-def _bot_data(standing: Standing, leader: Standing, level: float, command: SaveCommand) -> BotData:
+def _bot_data(standing: Standing, leader: Standing, level: float, command: SaveCommand | None) -> BotData:
     games = len(standing.won)
     wins = sum(standing.won)
     first_losses = sorted(standing.first_loss.items())
@@ -44,7 +48,7 @@ def _bot_data(standing: Standing, leader: Standing, level: float, command: SaveC
         "cpu_ms_per_game": standing.cpu_ms / games,
         "slowest_move_ms": standing.slowest_move_ms,
         "losses": {how: {"games": standing.losses[how], "first": first} for how, first in first_losses},
-        "save_commands": {how: command(standing.name, first) for how, first in first_losses},
+        "save_commands": {how: command(standing.name, first) for how, first in first_losses} if command else {},
         "faults": dict(sorted(standing.faults.items())),
         "first_fault": first_fault,
     }
@@ -72,11 +76,15 @@ def kinds_of_loss(bots: list[BotData]) -> list[str]:
     return list(dict.fromkeys(kinds))
 
 
+def options_of(match: Match) -> str:
+    """Each comes after a comma."""
+    return "".join(f", {name.replace('_', ' ')} {printable(value)}" for name, value in match.options.items())
+
+
 def as_text(match: Match, standings: list[Standing], command: SaveCommand) -> str:
     standings = ranked(standings)
     bots = as_data(standings, command)
-    options = "".join(f", {name.replace('_', ' ')} {printable(value)}" for name, value in match.options.items())
-    title = f"{match.problem.name}: {count_of(len(match.numbers), 'game')} each, seed {match.seed}{options}"
+    title = f"{match.problem.name}: {count_of(len(match.numbers), 'game')} each, seed {match.seed}{options_of(match)}"
     blocks = [f"{heading(title)}\n{_rate_table(bots)}"]
     if any(bot["losses"] for bot in bots):
         blocks.append(_loss_table(bots))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from judge.model.text import excerpt, printable
-from judge.reports.terminal import heading, labelled, number, table
+from judge.model.text import excerpt, number, printable
+from judge.reports.terminal import heading, labelled, table
 
 _SCORING_IN_WORDS = {"all": "all cases", "each": "each case", "games": "each win"}
 _WHAT_A_LAYER_NEEDS = {

@@ -9,10 +9,12 @@ from judge.grading.class_grades import StudentGrade
 from judge.grading.grades import Grade, ProblemGrade
 from judge.judging.scoring import GroupResult
 from judge.model.results import Cause
-from judge.model.text import printable
+from judge.model.text import number, printable
 from judge.reports.failures import explain
-from judge.reports.terminal import MEANINGS, meanings_of, number, table
+from judge.reports.tallies import WHY_SKIPPED, passed_cell
+from judge.reports.terminal import MEANINGS, meanings_of, table
 
+MISSING = "missing"
 _NO_SCORE = "No score yet: the judge or the problem is at fault, not your code."
 _LESSONS: dict[Cause, str] = {
     "prompt": "Its output has a prompt or a label in it, which counts as part of the answer. Print only the answer.",
@@ -48,12 +50,17 @@ class Lesson(NamedTuple):
 
 def arithmetic(grade: Grade) -> list[Step]:
     steps = [_problem_step(problem_grade) for problem_grade in grade.problems]
+    for mark in grade.marks:
+        points = MISSING if mark.points is None else f"{number(mark.points)} of {number(mark.possible)}"
+        steps.append(Step(f"{mark.item} (marked by staff)", points))
     adjustments = grade.adjustments
     if adjustments.penalty:
         deducted = adjustments.penalty if grade.subtotal is None else min(adjustments.penalty, grade.subtotal)
         steps.append(Step(f"late ({adjustments.why})", f"-{number(deducted)}"))
     elif adjustments.why or adjustments.late:
         steps.append(Step(adjustments.why or "marked late; nothing is deducted here", "0"))
+    if adjustments.adjust:
+        steps.append(Step("adjusted by the instructor", signed(adjustments.adjust)))
     if adjustments.final_score is not None:
         steps.append(Step("set by the instructor", number(adjustments.final_score)))
     steps.append(Step("score", total(grade)))
@@ -73,7 +80,30 @@ def _problem_step(problem_grade: ProblemGrade) -> Step:
 def instructors_comment(grade: Grade) -> str:
     """It may take several lines."""
     override = grade.adjustments.override
-    return override.reason.strip() if override else ""
+    comments = [grade.adjustments.marks.comment, override.reason if override else ""]
+    return "\n".join(comment.strip() for comment in comments if comment.strip())
+
+
+def signed(points: float) -> str:
+    return f"+{number(points)}" if points > 0 else number(points)
+
+
+def team_sentence(graded: StudentGrade) -> str:
+    """Empty for one who is in no team."""
+    student = graded.student
+    if not graded.teammates:
+        return ""
+    sentence = f"This is the work of your team, with {'; '.join(member.label for member in graded.teammates)}."
+    submitter = next((member for member in graded.teammates if member.id == student.handed_in_by), None)
+    if submitter and student.superseded:
+        return f"{sentence} The files that {submitter.name} handed in count, and not your own."
+    return sentence
+
+
+def waiting_sentence(grade: Grade) -> str:
+    if grade.score is not None or not grade.missing_marks:
+        return ""
+    return f"There is no score yet, since staff have not marked {', '.join(grade.missing_marks)}."
 
 
 def total(grade: Grade) -> str:
@@ -85,9 +115,8 @@ def group_row(result: GroupResult) -> GroupRow:
     name = group.name if group.public else f"{group.name} (hidden)"
     if result.barred:
         name += f", needs {', '.join(group.needs)}"
-    passed = number(result.wins) if group.is_scored_by_wins else result.passed
     points = f"{number(result.score)} of {number(group.points)}"
-    return GroupRow(name, result.verdict, f"{passed}/{len(result.cases)}", points)
+    return GroupRow(name, result.verdict, passed_cell(result), points)
 
 
 def lesson(problem_grade: ProblemGrade) -> Lesson:
@@ -134,6 +163,7 @@ def as_text(title: str, graded: StudentGrade) -> str:
     grade = graded.grade
     who = f"{student.label}, of {student.team}" if student.team else student.label
     blocks = [printable(f"{title}\n{who}: {total(grade)}"), table(["", "points"], arithmetic(grade), right=["points"])]
+    blocks += [printable(sentence) for sentence in (waiting_sentence(grade), team_sentence(graded))]
     if comment := instructors_comment(grade):
         blocks.append(f"From the instructor:\n{textwrap.indent(printable(comment), '  ')}")
     if grade.troubles:
@@ -162,6 +192,6 @@ def _key(grade: Grade) -> str:
     if not groups:
         return ""
     key = f"{meanings_of({result.verdict for result in groups})}."
-    if any(case.verdict == "SKIP" for result in groups for case in result.cases):
-        key += " A group's remaining cases are skipped once one fails."
+    if any(result.skipped for result in groups):
+        key += f" {WHY_SKIPPED}"
     return key

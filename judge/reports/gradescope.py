@@ -7,7 +7,8 @@ import click
 from judge.grading.grades import Grade, ProblemGrade
 from judge.judging.scoring import GroupResult
 from judge.model.text import printable
-from judge.reports.feedback import group_row, lesson
+from judge.reports.feedback import lesson
+from judge.reports.tallies import passed_cell
 from judge.reports.terminal import MEANINGS
 
 
@@ -60,8 +61,7 @@ def _tests(problem_grade: ProblemGrade, prefix: str) -> list[dict[str, Any]]:
 
 
 def _output(problem_grade: ProblemGrade, result: GroupResult) -> str:
-    counted = "won" if result.group.is_scored_by_wins else "passed"
-    lines = [f"{result.verdict} ({MEANINGS[result.verdict]}); {group_row(result).passed} {counted}"]
+    lines = [f"{result.verdict} ({MEANINGS[result.verdict]}); {passed_cell(result, with_word=True)}"]
     if result is _group_with_lesson(problem_grade):
         sentence, explanation = lesson(problem_grade)
         lines += [sentence, *explanation]

@@ -2,23 +2,36 @@
 
 import itertools
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from judge.judging.expectations import SolutionResult
 from judge.judging.scoring import HOPELESS_GAMES, GroupResult
 from judge.model.results import CaseResult, Details
-from judge.model.text import printable
+from judge.model.text import number, printable
 from judge.reports import left_behind
 from judge.reports.failures import explain
-from judge.reports.terminal import heading, labelled, meanings_of, number, table, verdict
+from judge.reports.tallies import WHY_SKIPPED, passed_cell, passed_of
+from judge.reports.terminal import heading, labelled, meanings_of, table, verdict
 from judge.specs.problem import Problem
 
 Rerun = Callable[[Problem, str, CaseResult], str]
 """Gives the command that runs one case again, with the solution of that name."""
 
-_NUMERIC_COLUMNS = ("score", "passed", "won", "rate", "time", "memory")
+USAGE_NOTE = "Time (CPU) and memory are the most that one case used."
+NUMERIC_COLUMNS = ("score", "passed", "won", "rate", "time", "memory")
 _CASE_FIELDS = ("name", "group", "verdict", "score", "cpu_ms", "wall_ms", "memory_kb", "message")
 _DETAIL_FIELDS = ("arguments", "input", "expected", "actual", "traceback", "printed", "hint", "call", "drawing")
+
+
+class GroupTable(NamedTuple):
+    headers: list[str]
+    rows: list[list[str]]  # each starts with the group and its verdict; the last is the total
+    notes: list[str]
+
+
+class Rerunning(NamedTuple):
+    advice: str  # may be empty
+    command: str
 
 
 def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
@@ -38,7 +51,7 @@ def as_text(results: list[SolutionResult], by_group: bool, rerun: Rerun) -> str:
                 if fault is not None:
                     faults_told.add(fault)
     key = meanings_of({group.verdict for result in results for group in result.groups})
-    blocks.append(f"{key}.\nTime (CPU) and memory are the most that one case used.\n{summary(results)}")
+    blocks.append(f"{key}.\n{USAGE_NOTE}\n{summary(results)}")
     return "\n\n".join(blocks)
 
 
@@ -46,7 +59,7 @@ def _by_problem(results: list[SolutionResult]) -> list[list[SolutionResult]]:
     return [list(same) for _, same in itertools.groupby(results, key=lambda result: result.problem.digest)]
 
 
-def _usage(cases: list[CaseResult]) -> list[str]:
+def usage_cells(cases: list[CaseResult]) -> list[str]:
     """The cells for time and memory."""
     memory_kb = max(case.memory_kb for case in cases)
     if not memory_kb:
@@ -70,14 +83,14 @@ def _overview(results: list[SolutionResult]) -> str:
             verdict(result.verdict),
             "NO" if result.surprises else "yes",
             _out_of(result.score, result.max_score),
-            *_usage(result.cases),
+            *usage_cells(result.cases),
             *map(_overview_cell, result.groups),
         ]
         for result in results
     ]
     headers = ["solution", "verdict", "expected", "score", "time", "memory"]
     headers += [result.group.name for result in results[0].groups]
-    return f"{heading(results[0].problem.name)}\n{table(headers, rows, _NUMERIC_COLUMNS)}"
+    return f"{heading(results[0].problem.name)}\n{table(headers, rows, NUMERIC_COLUMNS)}"
 
 
 def _overview_cell(result: GroupResult) -> str:
@@ -88,8 +101,14 @@ def _overview_cell(result: GroupResult) -> str:
 
 def _group_table(result: SolutionResult) -> str:
     title = heading(f"{result.problem.name}: {printable(result.solution.name)}")
-    lines = _table_of_wins(result) if _is_of_games(result) else _table_of_passes(result)
-    return "\n".join([title, *lines])
+    headers, rows, notes = group_table(result)
+    coloured = [[name, verdict(group_verdict), *cells] for name, group_verdict, *cells in rows]
+    coloured[-1][0] = heading(coloured[-1][0])
+    return "\n".join([title, table(headers, coloured, NUMERIC_COLUMNS), *notes])
+
+
+def group_table(result: SolutionResult) -> GroupTable:
+    return _table_of_wins(result) if _is_of_games(result) else _table_of_passes(result)
 
 
 def _is_of_games(result: SolutionResult) -> bool:
@@ -98,52 +117,47 @@ def _is_of_games(result: SolutionResult) -> bool:
 
 
 def _group_cells(result: GroupResult) -> list[str]:
-    return [result.group.name, verdict(result.verdict), _out_of(result.score, result.group.points)]
+    return [result.group.name, result.verdict, _out_of(result.score, result.group.points)]
 
 
 def _total_cells(result: SolutionResult) -> list[str]:
-    return [heading("total"), verdict(result.verdict), _out_of(result.score, result.max_score)]
+    return ["total", result.verdict, _out_of(result.score, result.max_score)]
 
 
 def _has_skipped(result: SolutionResult) -> bool:
     return any(case.verdict == "SKIP" for case in result.cases)
 
 
-def _table_of_passes(result: SolutionResult) -> list[str]:
-    def passed(cases: list[CaseResult]) -> str:
-        return f"{sum(case.verdict == 'AC' for case in cases):,}/{len(cases):,}"
-
-    rows = [[*_group_cells(group), passed(group.cases), *_usage(group.cases)] for group in result.groups]
-    rows.append([*_total_cells(result), passed(result.cases), *_usage(result.cases)])
-    lines = [table(["group", "verdict", "score", "passed", "time", "memory"], rows, _NUMERIC_COLUMNS)]
-    if _has_skipped(result):
-        lines.append("A group's remaining cases are skipped once one fails.")
+def _table_of_passes(result: SolutionResult) -> GroupTable:
+    rows = [[*_group_cells(group), passed_of(group.cases), *usage_cells(group.cases)] for group in result.groups]
+    rows.append([*_total_cells(result), passed_of(result.cases), *usage_cells(result.cases)])
+    notes = [WHY_SKIPPED] if _has_skipped(result) else []
     for group_result in result.groups:
         if group_result.barred and group_result.verdict == "AC":
-            lines.append(f"{group_result.group.name} earns nothing without {', '.join(group_result.group.needs)}.")
-    return lines
+            notes.append(f"{group_result.group.name} earns nothing without {', '.join(group_result.group.needs)}.")
+    return GroupTable(["group", "verdict", "score", "passed", "time", "memory"], rows, notes)
 
 
-def _table_of_wins(result: SolutionResult) -> list[str]:
+def _table_of_wins(result: SolutionResult) -> GroupTable:
     """It also says how much of the score may be luck."""
-    rows = [[*_group_cells(group), *_win_cells(group), *_usage(group.cases)] for group in result.groups]
-    rows.append([*_total_cells(result), "", "", "", "", *_usage(result.cases)])
-    headers = ["group", "verdict", "score", "won", "rate", "95% interval", "ladder", "time", "memory"]
-    lines = [table(headers, rows, _NUMERIC_COLUMNS)]
+    rows = [[*_group_cells(group), *_win_cells(group), *usage_cells(group.cases)] for group in result.groups]
+    rows.append([*_total_cells(result), "", "", "", "", *usage_cells(result.cases)])
+    notes = []
     least, most = result.score_range
     if _has_skipped(result):
-        lines.append(f"After a fault in each of a group's first {HOPELESS_GAMES} games, the rest count as lost.")
+        notes.append(f"After a fault in each of a group's first {HOPELESS_GAMES} games, the rest count as lost.")
     elif result.score is not None and least == most:
-        lines.append("Luck: every win rate within these intervals earns the same score.")
+        notes.append("Luck: every win rate within these intervals earns the same score.")
     elif result.score is not None:
-        lines.append(f"Luck: win rates within these intervals earn from {number(least)} to {number(most)} points.")
-    return lines
+        notes.append(f"Luck: win rates within these intervals earn from {number(least)} to {number(most)} points.")
+    headers = ["group", "verdict", "score", "won", "rate", "95% interval", "ladder", "time", "memory"]
+    return GroupTable(headers, rows, notes)
 
 
 def _win_cells(result: GroupResult) -> list[str]:
     rungs = [f"{rate:.0%}: {number(result.points_at(rate))}" for rate in result.group.ladder]
     return [
-        f"{number(result.wins)}/{len(result.cases)}",
+        passed_cell(result),
         _win_rate(result),
         f"{result.interval.low:.0%} to {result.interval.high:.0%}",
         ", ".join(rungs) or "pro rata",
@@ -156,28 +170,31 @@ def _feedback(result: SolutionResult, rerun: Rerun) -> str:
     if result.expect != "AC":
         lines.append(f"{name}: {'; '.join(result.surprises)}")
     if failure := result.failure:
-        lines.append(f"{name}: {verdict(failure.verdict)}{_where(result, failure)}")
+        lines.append(f"{name}: {verdict(failure.verdict)}{where(result, failure)}")
         lines += explain(failure)
-        lines += _what_to_type(result, failure, rerun)
+        advice, command = rerunning(result, failure, rerun)
+        if advice:
+            lines.append(f"  {advice}")
+        lines += labelled("rerun", command)
     if result.shrunk:
         lines += ["", f"{name}: a smaller input that fails in the same way", *explain(result.shrunk)]
     return "\n".join(lines)
 
 
-def _what_to_type(result: SolutionResult, failure: CaseResult, rerun: Rerun) -> list[str]:
+def rerunning(result: SolutionResult, failure: CaseResult, rerun: Rerun) -> Rerunning:
     solution = result.solution
     helpers = left_behind.files_left_behind(solution, failure)
     if not helpers:
-        return labelled("rerun", rerun(result.problem, solution.name, failure))
+        return Rerunning("", rerun(result.problem, solution.name, failure))
     folder = left_behind.free_folder_name(solution)
     gather = left_behind.gathering_command([solution.path, *helpers], folder)
-    return [
-        f"  A file is judged alone. To judge it with {printable(helpers[0].name)}, put them in a folder of their own:",
-        *labelled("rerun", f"{gather} && {rerun(result.problem, folder, failure)}"),
-    ]
+    advice = (
+        f"A file is judged alone. To judge it with {printable(helpers[0].name)}, put them in a folder of their own:"
+    )
+    return Rerunning(advice, f"{gather} && {rerun(result.problem, folder, failure)}")
 
 
-def _where(result: SolutionResult, failure: CaseResult) -> str:
+def where(result: SolutionResult, failure: CaseResult) -> str:
     if failure.verdict == "CE":
         return ""
     if failure.details and failure.details.size and len(result.cases) > 1:

@@ -8,9 +8,10 @@ from judge.model.text import printable
 from judge.reports.failures import explain
 from judge.reports.terminal import heading, table, verdict
 from judge.workflows.growth import Fit
-from judge.workflows.scale import Curve, Point, Scale
+from judge.workflows.scale import Curve, Point, Scale, Stop
 
 HEADERS = ["family", "exponent", "largest", "time", "memory", "its exponent", "stopped"]
+SIZE_HEADERS = ["size", "time", "memory"]
 MIN_PLOTTED_MS = 0.5
 _PLOT_ROWS = 9
 _PLOT_COLUMN_WIDTH = 7
@@ -81,6 +82,17 @@ def _point_cells(point: Point) -> list[str]:
     return [f"{point.size:,}", f"{point.cpu_ms:,.1f} ms", f"{point.memory_kb / 1024:,.1f} MB"]
 
 
+def size_rows(scale: Scale, curve: Curve) -> list[list[str]]:
+    return [_point_cells(point) for point in scale.net(curve)]
+
+
+def smallest_crash(scale: Scale) -> Stop | None:
+    """Running out of time or memory needs no explanation here."""
+    stops = [curve.stopped for curve in scale.ranked() if curve.stopped]
+    crashes = [stop for stop in stops if stop.failure.verdict not in ("TLE", "MLE")]
+    return min(crashes, key=lambda stop: stop.size, default=None)
+
+
 def as_text(scale: Scale) -> str:
     curves = scale.ranked()
     title = heading(f"{scale.problem.name}: {printable(scale.solution)}")
@@ -88,13 +100,11 @@ def as_text(scale: Scale) -> str:
     blocks = [f"{title}\n{table(HEADERS, rows, right=HEADERS[1:-1])}"]
     steepest = curves[0]
     if points := scale.net(steepest):
-        headers = ["size", "time", "memory"]
-        sizes = table(headers, [_point_cells(point) for point in points], right=headers)
+        sizes = table(SIZE_HEADERS, size_rows(scale, steepest), right=SIZE_HEADERS)
         blocks.append(f"{heading(printable(steepest.family.name))}\n{sizes}")
         blocks.append(_plot(points, scale.time_fit(steepest)))
-    stops = [curve.stopped for curve in curves if curve.stopped]
-    if crashes := [stop for stop in stops if stop.failure.verdict not in ("TLE", "MLE")]:
-        size, failure = min(crashes, key=lambda stop: stop.size)
+    if crash := smallest_crash(scale):
+        size, failure = crash
         blocks.append("\n".join([f"{verdict(failure.verdict)} at size {size:,}", *explain(failure)]))
     blocks.append(f"{caveats(scale)}\n{conclusion(scale)}".strip())
     return "\n\n".join(filter(None, blocks))

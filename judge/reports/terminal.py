@@ -30,6 +30,10 @@ def heading(text: str) -> str:
     return click.style(text, bold=True)
 
 
+def section(title: str, lines: list[str]) -> str:
+    return "\n".join([heading(title), *(f"  {line}" for line in lines)])
+
+
 def table(headers: Sequence[str], rows: Sequence[Sequence[object]], right: Sequence[str] = ()) -> str:
     from tabulate import tabulate  # slow to import, and `judge solve` prints no table
 
@@ -42,7 +46,3 @@ def labelled(label: str, text: str) -> list[str]:
     if "\n" in text:
         return [f"  {label}:", textwrap.indent(text, "    ")]
     return [f"  {label + ':':<10}{text}"] if text else []
-
-
-def number(value: float | None) -> str:
-    return "?" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")

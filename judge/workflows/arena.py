@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -14,7 +14,7 @@ from judge.judging.context import Advance, Context
 from judge.judging.job_steps import FixedBatch, QueuedJob, Steps
 from judge.judging.kinds import game, kind_of
 from judge.judging.loaded_problem import LoadedProblem
-from judge.judging.stored_solutions import StoredSolution, store_all, toolchain_of
+from judge.judging.stored_solutions import store_all, toolchain_of
 from judge.model.cases import Case
 from judge.model.errors import InputError, JudgeError
 from judge.model.jobs import JudgeJob, RecordedGame, RecordJob, Target
@@ -26,6 +26,7 @@ from judge.specs.loading import installed_problems
 from judge.specs.problem import LimitOverrides, Problem
 
 FAULT = "a fault"
+GAMES_ARE_KEPT = "the games played so far are kept: the same command resumes, without --fresh"
 _GROUP = "game"
 _GAMES_PER_JOB = 20
 
@@ -40,6 +41,12 @@ class Match:
 
     def cases(self, start: int, count: int) -> list[Case]:
         return seeded_games(self.seed, self.problem.name, _GROUP, self.options, self.numbers[start : start + count])
+
+
+class Bot(NamedTuple):
+    name: str
+    digest: str  # of its stored source
+    language: str
 
 
 @dataclass
@@ -111,40 +118,51 @@ def validate_options(problem: LoadedProblem, options: dict[str, str]) -> None:
     problem.hooks.validate(options)
 
 
+def stored_bots(context: Context, problem: Problem, names: tuple[str, ...]) -> list[Bot]:
+    """With no names, all that are found."""
+    lineup = store_all(context, problem, names)
+    if lineup.has_unreadable and names:
+        raise InputError("not every named bot can play")
+    return [Bot(stored.name, stored.digest, stored.language) for stored in lineup.solutions]
+
+
 def play_match(
     context: Context, match: Match, bots: tuple[str, ...], fresh: bool = False, save: Path | None = None
 ) -> list[Standing]:
     """Finished games are kept in the cache, so the same command resumes. Each is written to the folder `save`."""
     context.code(match.problem).ask(validate_options, match.options)
-    lineup = store_all(context, match.problem, bots)
-    if lineup.has_unreadable and bots:
-        raise InputError("not every named bot can play")
+    players = stored_bots(context, match.problem, bots)
     context.warn_if_unconfined()
-    stems = file_stems(bot.name for bot in lineup.solutions)
+    stems = file_stems(bot.name for bot in players)
     try:
-        with context.progress(len(match.numbers) * len(lineup.solutions), "game") as advance:
-            series = [_Series(context, match, bot, fresh, save, stems[bot.name], advance) for bot in lineup.solutions]
-            context.run_side_by_side(one_series.play() for one_series in series)
+        with context.progress(len(match.numbers) * len(players), "game") as advance:
+            series = [Series(context, match, bot, fresh, save, stems[bot.name], advance) for bot in players]
+            context.run_side_by_side(one_series.play(0, len(match.numbers)) for one_series in series)
     except KeyboardInterrupt:
-        context.notify("the games played so far are kept: the same command resumes, without --fresh")
+        context.notify(GAMES_ARE_KEPT)
         raise
-    if reused := sum(one_series.games_reused for one_series in series):
-        context.notify(f"{reused:,} of the games were played earlier; --fresh plays them again")
+    notify_of_reuse(context, series)
     return [one_series.standing for one_series in series]
 
 
+def notify_of_reuse(context: Context, series: list["Series"]) -> None:
+    if reused := sum(one_series.games_reused for one_series in series):
+        context.notify(f"{reused:,} of the games were played earlier; --fresh plays them again")
+
+
 @dataclass
-class _Series:
+class Series:
     """One bot's games in a match."""
 
     context: Context
     match: Match
-    bot: StoredSolution
+    bot: Bot
     fresh: bool
     save: Path | None
     file_stem: str
     advance: Advance
     games_reused: int = 0
+    judge_error: str = ""
 
     def __post_init__(self) -> None:
         problem = self.match.problem
@@ -152,16 +170,20 @@ class _Series:
         self.standing = Standing(self.bot.name, target, won=bytearray(len(self.match.numbers)))
         self.toolchain = toolchain_of(self.context, self.bot.language)
 
-    def play(self) -> Steps[None]:
-        yield FixedBatch(self.match.problem.digest, self._unplayed())
+    def play(self, first_index: int, end_index: int) -> Steps[None]:
+        """Raises JudgeError after a JE."""
+        yield FixedBatch(self.match.problem.digest, self._unplayed(first_index, end_index))
+        if self.judge_error:
+            raise JudgeError(self.judge_error)
 
-    def _unplayed(self) -> Iterator[QueuedJob]:
-        total = len(self.match.numbers)
-        job_size = _GAMES_PER_JOB if total >= 5 * _GAMES_PER_JOB else 1
+    def _unplayed(self, first_index: int, end_index: int) -> Iterator[QueuedJob]:
+        job_size = _GAMES_PER_JOB if len(self.match.numbers) >= 5 * _GAMES_PER_JOB else 1
         job_type = RecordJob if self.save else JudgeJob
         result_type: Any = list[RecordedGame] if self.save else list[CaseResult]
-        for start in range(0, total, job_size):
-            job = job_type(self.standing.target, self.match.cases(start, job_size))
+        for start in range(first_index, end_index, job_size):
+            if self.judge_error:
+                return
+            job = job_type(self.standing.target, self.match.cases(start, min(job_size, end_index - start)))
             key = cache_key("games", judge.__version__, self.toolchain, self.context.confinement, job)
             cached = None if self.fresh else self.context.store.recall(key)
             if cached:
@@ -173,7 +195,8 @@ class _Series:
     def _receive(self, start: int, key: str, games: list[RecordedGame | CaseResult]) -> None:
         for played in games:
             if isinstance(played, CaseResult) and played.verdict == "JE":
-                raise JudgeError(f"{self.bot.name}, {played.name}: {played.message}")
+                self.judge_error = f"{self.bot.name}, {played.name}: {played.message}"
+                return
         self.context.store.remember(key, msgspec.msgpack.encode(games))
         self._count(start, games)
 

@@ -8,7 +8,7 @@ from judge.judging.job_steps import run_jobs
 from judge.model.drawing import Drawing
 from judge.model.jobs import RecordedGame, RecordJob
 from judge.model.results import CaseResult, Evidence
-from judge.workflows.arena import Match, Standing, how_lost, ranked
+from judge.workflows.arena import FAULT, Match, Standing, how_lost, ranked
 from judge.workflows.drawings import draw
 
 MAX_HIGHLIGHTS = 12
@@ -30,8 +30,20 @@ class _NotableGame:
 
 
 def highlights(context: Context, match: Match, standings: list[Standing]) -> list[Highlight]:
+    return _replayed(context, match, _choose([_notable(match, standing) for standing in ranked(standings)]))
+
+
+def first_losses(context: Context, match: Match, standing: Standing) -> list[Highlight]:
+    """One bot's first loss of each kind."""
+    losses = [game for game in _notable(match, standing) if game.loss]
+    # Another game that runs out of time would be a long wait, for a picture that shows no mistake.
+    if standing.first_fault and standing.first_fault.verdict in ("TLE", "CE"):
+        losses = [game for game in losses if game.loss != FAULT]
+    return _replayed(context, match, losses[:MAX_HIGHLIGHTS])
+
+
+def _replayed(context: Context, match: Match, games: list[_NotableGame]) -> list[Highlight]:
     """They are played again for their records, which a long match does not keep."""
-    games = _choose([_notable(match, standing) for standing in ranked(standings)])
     replays = context.run(run_jobs([_job(match, game) for game in games]))
     found = []
     for game, [replay] in zip(games, replays, strict=True):

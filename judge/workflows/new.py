@@ -18,7 +18,6 @@ _TEMPLATES = Path(__file__).with_name("starter_problems")
 
 
 def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
-    """From the problem's starter for the file's language, or else from that language's sample."""
     known_suffixes = suffixes(extensions)
     suffix = path.suffix.lower()
     language = known_suffixes.get(suffix)
@@ -27,9 +26,16 @@ def new_solution(problem: Problem, path: Path, extensions: Extensions) -> None:
         raise InputError("its language is not known", hint=hint, place=display_path(path))
     if problem.definition.module and language != "python":
         raise InputError(ONLY_PYTHON, hint="End the name with .py.", place=display_path(path))
-    texts = [text for name, text in starters(problem).items() if known_suffixes.get(Path(name).suffix) == language]
-    text = texts[0] if texts else with_rules(problem, suffix, extensions.languages[language].sample)
+    text = starter_text(problem, suffix, extensions)
     _create(path, notebook_with(text) if suffix == ".ipynb" else text)
+
+
+def starter_text(problem: Problem, suffix: str, extensions: Extensions) -> str:
+    """The problem's starter for the suffix's language, or else that language's sample."""
+    known_suffixes = suffixes(extensions)
+    language = known_suffixes[suffix]
+    texts = [text for name, text in starters(problem).items() if known_suffixes.get(Path(name).suffix) == language]
+    return texts[0] if texts else with_rules(problem, suffix, extensions.languages[language].sample)
 
 
 def new_problem(folder: Path, kind: str) -> None:

@@ -1,5 +1,6 @@
 """`judge grade`, and `judge.grade`."""
 
+import functools
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,8 +28,9 @@ def perform(context: Context, request: GradeRequest) -> "FinishedGrade":
     options = ClassOptions(
         request.seed, base.limits_of(request), request.column, request.similarity, request.unconfined
     )
-    grades = grade_class(context, load_assignment(request.assignment, context.extensions), paths, options)
-    write_files(grades, paths.out)
+    assignment = load_assignment(request.assignment, context.extensions)
+    publish = functools.partial(write_files, out=paths.out, cache=context.store)
+    grades = grade_class(context, assignment, paths, options, publish)
     return FinishedGrade(context, grades, paths.out)
 
 

@@ -68,7 +68,7 @@ class FinishedRun(base.FinishedRequest):
         if self.request.html and self.run.results:
             from judge.reports.html.pages import run_page  # slow to import
 
-            page = run_page(self.run.results, functools.partial(draw_failure, self.context))
+            page = run_page(self.run.results, functools.partial(draw_failure, self.context), self._rerun_line)
             base.write_page(self.context, self.request.html, page)
         if self.request.junit:
             from judge.reports.junit import as_xml

@@ -15,7 +15,8 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -60,6 +61,7 @@ class Entry:
     size: int  # as it is declared, which may be false
     open: Callable[[], IO[bytes] | None]
     refusal: str = ""  # why it must not be read
+    modified: datetime | None = None  # known for a file of a folder or of a zip
 
     def read(self, max_bytes: int) -> bytes:
         if self.refusal:
@@ -118,7 +120,9 @@ def in_folder(folder: Path, skip: set[Path]) -> Iterator[Entry]:
                     folders_to_enter.append(name)
             else:
                 refusal = "" if path.is_file() else "is not a plain file"
-                yield Entry(relative_path, path.stat().st_size, functools.partial(_open_file, path), refusal)
+                status = path.stat()
+                modified = datetime.fromtimestamp(status.st_mtime)
+                yield Entry(relative_path, status.st_size, functools.partial(_open_file, path), refusal, modified)
         folder_names[:] = folders_to_enter
 
 
@@ -129,7 +133,15 @@ def _open_file(path: Path) -> IO[bytes]:
 def in_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         opener = functools.partial(archive.open, member)
-        yield _archive_entry(_zip_name(member), member.file_size, opener, _zip_refusal(member))
+        entry = _archive_entry(_zip_name(member), member.file_size, opener, _zip_refusal(member))
+        yield replace(entry, modified=_zip_time(member))
+
+
+def _zip_time(member: zipfile.ZipInfo) -> datetime | None:
+    try:
+        return datetime(*member.date_time)
+    except ValueError:  # some tools write zeros
+        return None
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

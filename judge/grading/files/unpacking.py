@@ -50,9 +50,17 @@ class File:
     stored_ending: str = ""  # for a notebook, whose `data` is the Python that is stored for it
 
 
+class OtherFile(NamedTuple):
+    """One that is not code. It has not been read."""
+
+    path: str
+    entry: Entry
+
+
 @dataclass(frozen=True)
 class Unpacked:
     files: list[File]
+    others: list[OtherFile]
     left_out: list[FileFate]
     troubles: list[str]  # what the student and the instructor should be told
     unjudged: list[str]  # worth saying only if no solution is found
@@ -74,6 +82,7 @@ class _LeftOut(NamedTuple):
     fate: str
     trouble: str = ""
     unjudged: str = ""
+    other: OtherFile | None = None
 
 
 def unpack(files: Sequence[SubmittedFile], code_suffixes: Collection[str]) -> Unpacked:
@@ -82,6 +91,7 @@ def unpack(files: Sequence[SubmittedFile], code_suffixes: Collection[str]) -> Un
     left_out = [outcome for outcome in outcomes if isinstance(outcome, _LeftOut)]
     return Unpacked(
         files=[outcome for outcome in outcomes if isinstance(outcome, File)],
+        others=[outcome.other for outcome in left_out if outcome.other],
         left_out=[FileFate(outcome.origin, outcome.fate) for outcome in left_out],
         troubles=[outcome.trouble for outcome in left_out if outcome.trouble],
         unjudged=[outcome.unjudged for outcome in left_out if outcome.unjudged],
@@ -212,7 +222,8 @@ def _other_path(path: str, submitted: SubmittedFile) -> str:
 
 
 def _not_code(item: _Item) -> _LeftOut:
-    return _unjudged(item, _WHY_NOT_JUDGED.get(file_suffix(item.path), "is not source code"))
+    fate = _WHY_NOT_JUDGED.get(file_suffix(item.path), "is not source code")
+    return _unjudged(item, fate)._replace(other=OtherFile(item.path, item.entry))
 
 
 def _unjudged(item: _Item, fate: str) -> _LeftOut:

@@ -134,11 +134,11 @@ class Canvas(LMS):
 
     def notes_on_grade(self, student: Student, enrolled_name: str) -> list[str]:
         is_anonymous = student.name.startswith(_ANONYMOUS_NAME)
-        if not enrolled_name or is_anonymous or name_keys(student.name) & name_keys(enrolled_name):
+        if student.team or not enrolled_name or is_anonymous or name_keys(student.name) & name_keys(enrolled_name):
             return []
         return [
             f"{student.name} may be a group. Canvas names only one member, {enrolled_name},"
-            " so enter the others' grades by hand or by overrides"
+            " so list the others under 'teams' in the assignment"
         ]
 
 

@@ -1,7 +1,7 @@
 """The instructor's own export from an LMS, with one column filled in and every other byte as it was."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,15 +50,15 @@ class _Placement(NamedTuple):
 
     student: Student
     row: Row
-    score: str | None  # scaled and with a decimal point; None after a JE
+    score: str | None  # scaled and with a decimal point; None if there is none yet
 
 
 class Gradebook:
     """Everything that can be wrong with the file shows as it is read, before any judging."""
 
-    def __init__(self, path: Path, column: str | None, titles: list[str]) -> None:
+    def __init__(self, source: Path | Table, column: str | None, titles: list[str]) -> None:
         """`column` is the value of --column. Without it, the grades go under one of the assignment's `titles`."""
-        self.table = read_table(path)
+        self.table = source if isinstance(source, Table) else read_table(source)
         header = _find_header(self.table)
         self.system = header.system
         self.sheet = _sheet_below(header, self.table)
@@ -74,6 +74,10 @@ class Gradebook:
     def by_any_id(self) -> Roster[Row]:
         """The rows by name, and by every id, login and email address."""
         return Roster(Person(row, self.sheet.ids_in(row), self.name_in(row)) for row in self.sheet.student_rows)
+
+    @cached_property
+    def _row_by_line(self) -> dict[int, Row]:
+        return {row.line: row for row in self.sheet.student_rows}
 
     def name_in(self, row: Row) -> str:
         return self.system.name_in(self.sheet, row)
@@ -104,7 +108,7 @@ class Gradebook:
         if student.doubt:
             return []
         if student.row:
-            return [row for row in self.sheet.student_rows if row.line == student.row]
+            return [self._row_by_line[student.row]]
         system = system_of(student)
         if system is self.system and system.has_own_ids:
             return system.rows_in_own_gradebook(student, self)
@@ -113,7 +117,13 @@ class Gradebook:
         rows = [row for row in rows_with_id if row in namesakes or system.trusts_id_in_other_gradebook(row, self)]
         return rows or namesakes
 
-    def fill(self, students: list[Student], scores: Mapping[str, float | None], possible: float) -> FilledGradebook:
+    def fill(
+        self,
+        students: list[Student],
+        scores: Mapping[str, float | None],
+        possible: float,
+        why_unscored: Mapping[str, str] | None = None,
+    ) -> FilledGradebook:
         """`scores` are by student id, and out of `possible`. The gradebook itself is not changed."""
         row_by_id = self.match(students)
         column_points = self.system.possible_points(self.sheet, self.column.position)
@@ -127,6 +137,7 @@ class Gradebook:
         notes = [self.column.note] if self.column.note else []
         if scale != 1:
             notes.append(f"scores are scaled from {possible:g} to the column's {column_points:g} points")
+        notes += _notes_on_unscored(placements, why_unscored or {})
         for placement in placements:
             notes += self._notes_on(placement)
         notes += self._notes_on_replaced_grades(placements)
@@ -163,7 +174,7 @@ class Gradebook:
     def _notes_on(self, placement: _Placement) -> list[str]:
         student = placement.student
         if placement.score is None:
-            return [f"{student.name} is left as it was: JE"]
+            return []
         if self._is_excused(placement.row):
             return [f"{student.name} is left as it was: excused"]
         if system_of(student) is self.system:
@@ -181,6 +192,26 @@ class Gradebook:
     def _labels_of_other_rows(self, matched_lines: set[int]) -> list[str]:
         rows = [row for row in self.sheet.student_rows if row.line not in matched_lines]
         return [f"{self.name_in(row) or row[0]} (line {row.line})" for row in rows]
+
+
+def has_one_grade_column(table: Table) -> bool:
+    """Whether it is an export for one assignment only, as Moodle's worksheet is."""
+    header = _find_header(table)
+    return header.system.fixed_grade_column(_sheet_below(header, table)) is not None
+
+
+def _notes_on_unscored(placements: list[_Placement], why_unscored: Mapping[str, str]) -> list[str]:
+    """One for each reason. Before any marking, a whole class has the same."""
+    names_by_reason = defaultdict(list)
+    for student, _, score in placements:
+        if score is None:
+            names_by_reason[why_unscored.get(student.id, "JE")].append(student.name)
+    return [
+        f"{names[0]} is left as it was: {reason}"
+        if len(names) == 1
+        else f"{len(names):,} are left as they were, with {reason}: {'; '.join(names)}"
+        for reason, names in names_by_reason.items()
+    ]
 
 
 def _find_header(table: Table) -> _Header:

@@ -33,6 +33,8 @@ _LEAST_COLUMNS = 5
 _IDENTIFIER_COLUMN = 0
 _NAME_COLUMN = 1
 _FIRST_MAXIMUM_COLUMN = 3  # the identifier, the name and the grade come before it
+_TIME_TITLE = "last modified (submission)"
+_IN_PLACE_OF_A_GROUP = ("default group", "not a member of any group", "member of more than one group")
 
 _Groups = dict[str, list[Row]]
 """The rows of each group's members, by the group's name."""
@@ -44,6 +46,7 @@ class Moodle(LMS):
     download_precedence = 10
     gradebook_precedence = 20
     numbers_groups_like_students = True
+    ids_last_a_term = False
 
     def read_download(self, files: list[MatchedFile], gradebook: Gradebook | None) -> Download:
         files_by_folder: dict[tuple[str, str], list[MatchedFile]] = defaultdict(list)
@@ -85,6 +88,14 @@ class Moodle(LMS):
     def own_ids_in(self, sheet: Sheet, row: Row) -> list[str]:
         return re.findall(r"\d+$", _identifier(sheet, row))
 
+    def team_in(self, sheet: Sheet, row: Row) -> str:
+        """A worksheet has this column only if the assignment is handed in by groups."""
+        group = sheet.cell(row, "group") if "group" in sheet.titles else ""
+        return "" if is_no_group(group) else group
+
+    def time_in(self, sheet: Sheet, row: Row) -> str:
+        return sheet.cell(row, _TIME_TITLE) if _TIME_TITLE in sheet.titles else ""
+
     def fixed_grade_column(self, sheet: Sheet) -> int:
         """In any language, the grade comes just before the maximum, which is the same for all."""
         if "scale" in sheet.titles:
@@ -110,6 +121,11 @@ class Moodle(LMS):
     def trusts_id_in_other_gradebook(self, row: Row, gradebook: Gradebook) -> bool:
         """Moodle's numbers mean nothing elsewhere, and may match by chance."""
         return False
+
+
+def is_no_group(name: str) -> bool:
+    """Whether it is what a worksheet says of one who has no group of their own."""
+    return name.casefold().startswith(_IN_PLACE_OF_A_GROUP)
 
 
 def _is_participant(row: Row) -> bool:

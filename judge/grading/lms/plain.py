@@ -27,6 +27,7 @@ class Plain(LMS):
 
     name = "plain"
     gradebook_precedence = 100  # the headers of all the others fit it too
+    keeps_file_times = True
     has_own_ids = False
     marks_assignment_columns = False
 

@@ -17,10 +17,18 @@ class Student:
     submitted: datetime | None = None
     prefix: str = ""  # of the name under which the LMS takes feedback back
     files: list[SubmittedFile] = field(default_factory=list)
-    team: str = ""  # the group whose files these are
-    team_number: str = ""  # the group's own number, where the LMS gives it one
+    team: str = ""  # the team whose files these are
+    team_number: str = ""  # the team's own number, where the LMS gives it one
+    handed_in_by: str = ""  # the id of the member whose files count for the team, where the download tells
+    superseded: list[SubmittedFile] = field(default_factory=list)  # their own, if a teammate's count instead
+    team_note: str = ""  # for the instructor, if several members handed in
     row: int | None = None  # the line in the gradebook, for one who is known from there
     doubt: str = ""  # why it is not certain whose files these are; then no grade is entered
+
+    @property
+    def has_own_files(self) -> bool:
+        """False for a member whose files a teammate handed in."""
+        return self.handed_in_by in ("", self.id)
 
     @property
     def label(self) -> str:

@@ -54,6 +54,12 @@ class LMS:
     numbers_groups_like_students = False
     """Whether a group may have the same number as a student who is not in it."""
 
+    keeps_file_times = False
+    """Whether a file's date in a download is when it was handed in, and not when the download was made."""
+
+    ids_last_a_term = True
+    """Whether a student has the same id in the download of every assignment."""
+
     def match(self, path: str) -> re.Match[str] | None:
         return self.file_pattern.fullmatch(path) if self.file_pattern else None
 
@@ -105,6 +111,14 @@ class LMS:
     def own_ids_in(self, sheet: Sheet, row: Row) -> list[str]:
         """The ids in this row by which the system's own download may name the student."""
         return sheet.ids_in(row)
+
+    def team_in(self, sheet: Sheet, row: Row) -> str:
+        """The team with which this student hands in, if the gradebook says so."""
+        return ""
+
+    def time_in(self, sheet: Sheet, row: Row) -> str:
+        """When this student handed in, as it is written, if the gradebook says so."""
+        return ""
 
     def fixed_grade_column(self, sheet: Sheet) -> int | None:
         """The column that takes the grades, if the system exports a gradebook for one assignment only."""

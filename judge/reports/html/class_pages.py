@@ -1,4 +1,4 @@
-"""The pages of `grade`: one for the instructor, and one for each student that holds no one else's data."""
+"""The pages of `grade`: the class's for staff, and one for each student that holds no one else's data."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +31,7 @@ class _Piece(NamedTuple):
 
 def write_pages(grades: ClassGrades, out: Path) -> None:
     for graded in grades.students:
-        page = render("student.html", title=grades.title, student=graded.student, grade=graded.grade, feedback=feedback)
+        page = render("student.html", title=grades.title, graded=graded, feedback=feedback)
         write_file(out / "feedback" / f"{graded.file_stem}.html", page)
     index = render(
         "grade.html",
@@ -40,6 +40,7 @@ def write_pages(grades: ClassGrades, out: Path) -> None:
         histogram=_histogram(grades),
         pass_rates=_pass_rates(grades),
         pieces_of=_pieces,
+        by_id={graded.student.id: graded for graded in grades.students},
     )
     write_file(out / "index.html", index)
 

@@ -10,8 +10,8 @@ import jinja2
 from markupsafe import Markup
 
 import judge
-from judge.model.text import count_of, printable
-from judge.reports.terminal import MEANINGS, number
+from judge.model.text import count_of, number, printable
+from judge.reports.terminal import MEANINGS
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -33,13 +33,13 @@ class _SolutionRow(NamedTuple):
     failures: list[_DrawnFailure]
 
 
-def run_page(results: list[SolutionResult], draw: DrawFailure) -> bytes:
+def run_page(results: list[SolutionResult], draw: DrawFailure, rerun: run_report.Rerun) -> bytes:
     rows_by_problem: dict[str, list[_SolutionRow]] = {}
     for number, result in enumerate(results):
         cases = [case for case in (result.failure, result.shrunk) if case]
         failures = [_DrawnFailure(case, scenes.of_failure(draw(result.problem, case), case)) for case in cases]
         rows_by_problem.setdefault(result.problem.digest, []).append(_SolutionRow(number, result, failures))
-    return render("run.html", tables=list(rows_by_problem.values()), summary=run_report.summary(results))
+    return render("run.html", tables=list(rows_by_problem.values()), results=results, report=run_report, rerun=rerun)
 
 
 def stress_page(stress: Stress, commands: dict[str, str]) -> bytes:
@@ -70,6 +70,10 @@ def scale_page(scale: Scale) -> bytes:
         headers=scale_report.HEADERS,
         rows=[scale_report.family_row(scale, curve) for curve in curves],
         conclusion=scale_report.conclusion(scale),
+        steepest=curves[0].family.name,
+        size_headers=scale_report.SIZE_HEADERS,
+        size_rows=scale_report.size_rows(scale, curves[0]),
+        crash=scale_report.smallest_crash(scale),
         caveats=scale_report.caveats(scale),
     )
 

@@ -45,7 +45,9 @@ def export_autograder(context: Context, assignment: Assignment, target: Path, se
         raise InputError("exists already", hint="Remove it, or choose another name.", place=display_path(path))
     if assignment.late or assignment.overrides:
         context.notify("the late policy and the overrides are left out: set those in Gradescope")
-    loaded = load_problems(context, replace(assignment, overrides={}), new_seed() if seed is None else seed)
+    if assignment.teams or assignment.rubric:
+        context.notify("the teams and the rubric are left out: set those in Gradescope")
+    loaded = load_problems(context, replace(assignment, overrides={}, rubric={}), new_seed() if seed is None else seed)
     for assigned in loaded.problems:
         wheel.check_self_contained(assigned.problem, context.code(assigned.problem).outline)
     loaded = with_time_limits(context, loaded)

@@ -1,101 +1,74 @@
-"""A student kit: all that is needed to work on a problem and check a solution, and nothing that gives it away."""
+"""A student kit: all that is needed to work on an assignment and check solutions, and nothing that gives it away."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from judge.execution.packages import distributions_for
+from judge.grading.assignment import Assignment
+from judge.grading.loaded_assignment import AssignedProblem, LoadedAssignment, load_problems
 from judge.judging.context import Context
-from judge.judging.kinds import kind_of
-from judge.judging.problem_checks import check_problem
-from judge.judging.starters import starters
-from judge.judging.time_limit import with_time_limit
-from judge.model.cases import Case
 from judge.model.errors import InputError
 from judge.model.files import Tree, display_path, write_file
-from judge.specs.problem import Group, Problem
-from judge.workflows.catalogue import statement_of
-from judge.workflows.export import wheel
-from judge.workflows.export.course_files import DECIMALS, course_files, suits_diff
-from judge.workflows.export.kit_spec import spec_files
-from judge.workflows.export.public_cases import public_groups, tiny_group
-from judge.workflows.export.public_code import public_code
-from judge.workflows.export.public_tests import public_test_files
+from judge.workflows.export.kit_problem import KitOptions, ProblemKit, problem_kit
+from judge.workflows.export.kit_setup import setup_for
 from judge.workflows.export.scripts import render
 
-_TINY_TESTS = 30  # for a problem with no public cases
-_EXECUTABLES = ("setup.sh", "judge", "try")
+_EXECUTABLES = ("setup.sh", "judge", "try", "pytest")
+_NAMES_AT_THE_TOP = ("judge", "setup.sh", "readme.md")
 
 
 @dataclass(frozen=True)
 class Kit:
+    problems: int
     cases: int
-    tests: int
-    code: list[str]  # the problem's own files that it holds
+    code: list[str]  # the problems' own files that it holds
 
 
-def export_kit(context: Context, problem: Problem, folder: Path) -> Kit:
+class _ListedProblem(NamedTuple):
+    folder: str
+    assigned: AssignedProblem
+    mine: str
+
+
+def export_kit(context: Context, assignment: Assignment, folder: Path, seed: int = 0, with_tiny: bool = True) -> Kit:
+    """An assignment's kit has a folder for each problem. A bare problem lies at the top of its own."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("exists already", hint="Choose a new or empty folder.", place=display_path(folder))
-    check_problem(context, problem)
-    code = public_code(context, problem)
-    public = public_groups(context, problem)
-    problem = with_time_limit(context, problem)
-    tiny = tiny_group(context, problem)
-    groups = [*public, tiny] if tiny else public
-    if not groups:
-        raise InputError(f"{problem.name} has no public cases", hint="Mark a group with 'public: true'.")
-    tests = _tests(problem, public, tiny)
-    files = spec_files(context.store, problem, groups, code)
-    if tests:
-        files |= context.code(problem).ask(course_files, tests)
-    files |= _starter_files(problem)
-    files |= _scripts(problem, tiny, has_tests=bool(tests))
-    files["statement.md"] = (statement_of(problem) or f"{problem.title}\n").encode()
-    files[wheel.NAME] = wheel.core_wheel()
-    test_files = public_test_files(context, problem)
-    if clashes := sorted(name for name in test_files if files.get(name, test_files[name]) != test_files[name]):
-        raise InputError(f"the tests use {clashes[0]}, and a kit has a file of its own by that name", hint="Rename it.")
-    for name, data in (files | test_files).items():
-        write_file(folder / name, data)
-        if name in _EXECUTABLES:
-            (folder / name).chmod(0o755)
-    return Kit(sum(len(group.cases) for group in groups), len(tests), sorted([*code, *test_files]))
+    loaded = load_problems(context, assignment, seed)
+    setup = setup_for(name for assigned in loaded.problems for name in assigned.problem.definition.imports)
+    options = KitOptions(setup, loaded.languages, with_tiny, top="../" if assignment.is_from_file else "")
+    kits = [problem_kit(context, assigned, options) for assigned in loaded.problems]
+    files = setup.files()
+    if assignment.is_from_file:
+        prefixes = [f"{_folder_name(assigned)}/" for assigned in loaded.problems]
+        files |= {"README.md": _readme(assignment, loaded, kits), "judge": setup.judge_launcher(top="")}
+    else:
+        prefixes = [""]
+    code = []
+    for prefix, kit in zip(prefixes, kits, strict=True):
+        files |= {prefix + name: data for name, data in kit.files.items()}
+        code += [prefix + name for name in kit.code]
+    _write(files, folder)
+    return Kit(len(kits), sum(kit.cases for kit in kits), code)
 
 
-def _tests(problem: Problem, public: list[Group], tiny: Group | None) -> list[Case]:
-    """The cases that go into tests.sh."""
-    if kind_of(problem).is_dialogue:
-        return []
-    cases = [case for group in public if not group.suite for case in group.cases]
-    if tiny and not cases:
-        cases = tiny.cases[:_TINY_TESTS]
-    return [case for case in cases if suits_diff(case)]
+def _folder_name(assigned: AssignedProblem) -> str:
+    name = assigned.problem.name
+    return f"{name}-problem" if name.casefold() in _NAMES_AT_THE_TOP else name
 
 
-def _solution_file(problem: Problem) -> str:
-    return f"{problem.definition.module or problem.name}.py"
+def _readme(assignment: Assignment, loaded: LoadedAssignment, kits: list[ProblemKit]) -> bytes:
+    """It names no student, so it has no teams, extensions or overrides."""
+    problems = [
+        _ListedProblem(_folder_name(assigned), assigned, kit.solution_file)
+        for assigned, kit in zip(loaded.problems, kits, strict=True)
+    ]
+    return render("kit/assignment.md", assignment=loaded, problems=problems, late=assignment.late)
 
 
-def _starter_files(problem: Problem) -> Tree:
-    files = {}
-    for name, text in starters(problem).items():
-        path = _solution_file(problem) if name.endswith(".py") else f"starters/{name}"
-        files[path] = text.encode()
-    return files
-
-
-def _scripts(problem: Problem, tiny: Group | None, has_tests: bool) -> Tree:
-    values = {
-        "problem": problem,
-        "mine": _solution_file(problem),
-        "test_files": sorted({group.suite.file for group in problem.groups if group.suite and group.public}),
-        "wheel": wheel.NAME,
-        "tests": has_tests,
-        "tiny": tiny,
-        "decimals": DECIMALS,
-        "distributions": distributions_for(problem.definition.imports),
-    }
-    names = ["README.md", "setup.sh", "judge"]
-    if has_tests:
-        names.append("try")
-    return {name: render(f"kit/{name}", **values) for name in names}
+def _write(files: Tree, folder: Path) -> None:
+    for name, data in files.items():
+        path = folder / name
+        write_file(path, data)
+        if path.name in _EXECUTABLES:
+            path.chmod(0o755)

@@ -10,19 +10,32 @@ function make(tag, parent, properties = {}) {
 
 function sortable(table) {
   const headers = [...table.tHead.rows[0].cells];
+  const labels = headers.map((header) => header.textContent);
   const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const storageKey = `sort ${location.pathname} ${table.id}`;
+
+  function sort(column, sign) {
+    headers.forEach((other) => other.removeAttribute("aria-sort"));
+    headers[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const value = (text) => (Number.isNaN(+text) ? parseFloat(text.replaceAll(",", "")) || -1e-9 : +text);
+    const order = headers[column].matches(".n") ? (a, b) => value(a) - value(b) : compare;
+    const rows = [...table.tBodies[0].rows].map((row) => ({ row, text: row.cells[column].textContent.trim() }));
+    rows.sort((a, b) => sign * order(a.text, b.text));
+    table.tBodies[0].replaceChildren(...rows.map(({ row }) => row));
+  }
+
+  // Each sort keeps the order of ties, so all of them are repeated when the reader comes back.
+  let sorts = JSON.parse(sessionStorage.getItem(storageKey) ?? "[]").filter(({ label }) => labels.includes(label));
+  sorts.forEach(({ label, sign }) => sort(labels.indexOf(label), sign));
   headers.forEach((header, column) => {
-    const label = header.textContent;
+    const label = labels[column];
     header.textContent = "";
     make("button", header, { textContent: label });
     header.onclick = () => {
       const sign = header.ariaSort === "ascending" ? -1 : 1;
-      headers.forEach((other) => other.removeAttribute("aria-sort"));
-      header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      const text = (row) => row.cells[column].textContent.trim();
-      const value = (row) => (Number.isNaN(+text(row)) ? -1e-9 : +text(row));
-      const order = header.matches(".n") ? (a, b) => value(a) - value(b) : (a, b) => compare(text(a), text(b));
-      table.tBodies[0].append(...[...table.tBodies[0].rows].sort((a, b) => sign * order(a, b)));
+      sort(column, sign);
+      sorts = [...sorts.filter((earlier) => earlier.label !== label), { label, sign }];
+      sessionStorage.setItem(storageKey, JSON.stringify(sorts));
     };
   });
 }
@@ -282,8 +295,9 @@ function connectMenu(section) {
   }
 }
 
-document.querySelectorAll("table.sortable").forEach(sortable);
 document.querySelectorAll(".choices").forEach(connectMenu);
 const scenes = [...document.querySelectorAll("figure.scene")].map((figure) => new Scene(figure));
 const replays = scenes.filter((scene) => scene.isReplay);
 document.addEventListener("keydown", (event) => stepByKey(replays, event));
+// Last, since a browser that blocks storage stops here.
+document.querySelectorAll("table.sortable").forEach(sortable);
