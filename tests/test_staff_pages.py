@@ -60,7 +60,7 @@ def test_the_pages_link_to_each_other(graded_class, open_page):
 
 def test_the_class_table_shows_overrides_and_keeps_its_sort(graded_class, open_page):
     page = open_page("out/index.html")
-    assert page.locator("#class .override").nth(2).inner_text().split("\n") == ["-5", "<i>no comments</i>"]
+    assert page.locator("#class td.override").nth(2).inner_text().split("\n") == ["-5", "<i>no comments</i>"]
     assert "missing" in page.locator("#class tbody tr").last.inner_text()
     score = page.locator("#class tbody tr").last.locator("td").first.bounding_box()
     assert score["x"] + score["width"] <= page.viewport_size["width"]
@@ -118,3 +118,16 @@ def test_the_page_of_run_says_all_that_the_terminal_says(open_page):
     for fact in ("60", "large/1", "IndexError", "number = [][0]", "5000", "MB", "judge run ./twice class/a/twice.py"):
         assert fact in printed
         assert fact in shown
+
+
+def test_the_table_of_a_large_class_keeps_its_columns_and_sorts(open_page):
+    set_up({f"s{number}.py": RIGHT for number in range(501)} | {f"{LONG_NAME}.py": HALF_RIGHT})
+    grade()
+    page = open_page("out/index.html")
+    page.get_by_role("button", name="score").click()
+    for row in page.locator("#class tbody tr").first, page.locator("#class tbody tr").last:
+        row.scroll_into_view_if_needed()
+        edges = "row => [...row.cells].map((cell) => cell.getBoundingClientRect().right)"
+        assert row.evaluate(edges) == page.locator("#class thead tr").evaluate(edges)
+        assert row.evaluate(edges)[-1] <= row.evaluate("row => row.getBoundingClientRect().right")
+    assert page.locator("#class tbody td").first.text_content() == "60"
