@@ -110,7 +110,32 @@ def test_a_column_that_counts_for_nothing_is_reported():
 
 def test_one_who_handed_in_nothing_can_be_marked():
     write({"marks.csv": "id,style,tests\n104,3,1\n"})
-    assert scores_by_id(grade("--gradebook", "book.csv"))["104"] == 4
+    report = grade("--gradebook", "book.csv")
+    assert scores_by_id(report)["104"] == 4
+    assert report["warnings"] == [
+        "these have marks but are not in the download, so their problems count as 0: D, Student (104)"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ("id,style (20)\n101,7", "marks.csv:1: this heading marks style out of 20, and the rubric out of 10"),
+        ("id,name,style\n101,B Student,7", "marks.csv:2: 101 is astudent, but this row says B Student"),
+    ],
+    ids=range(2),
+)
+def test_a_sheet_that_contradicts_the_class_or_the_rubric(sheet, message):
+    write({"marks.csv": sheet})
+    assert message in refusal()
+
+
+def test_an_item_takes_no_other_columns_name_in_the_table():
+    set_up({}, "rubric: {score: 10}\nmarks: marks.csv")
+    write({"marks.csv": "id,score\n101,7\n"})
+    grade()
+    first_row = table_in("out/grades.csv")[0]
+    assert (first_row["score"], first_row["score (marks)"]) == ("107", "7")
 
 
 def test_a_name_that_is_a_formula_stays_text_and_its_row_is_read_back():

@@ -149,3 +149,10 @@ def test_the_published_schema_is_current_and_agrees_with_the_loader():
     for old, new in ("limits:", "limts:"), ("points: 10", "points: ten"), ("with: ", "using: "):
         with pytest.raises(jsonschema.ValidationError):
             jsonschema.validate(yaml.safe_load(SPEC.replace(old, new)), schema)
+
+
+def test_a_name_that_the_locale_cannot_spell():
+    write({"p/problem.yaml": "judge: 1\nname: Naë\ngroups: {a: {cases: [{input: '1', answer: '1'}]}}"})
+    ascii_locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = judge("show", "./p", env=ascii_locale, cwd=".")
+    assert (done.returncode, done.stdout.split()[0]) == (0, "Naë")

@@ -128,6 +128,31 @@ def test_a_team_is_as_late_as_the_submission_that_counts():
     assert scores_by_id(grade()) == {"101": 90, "102": 90}
 
 
+def test_a_teammates_earlier_upload_does_not_date_the_one_that_counts():
+    late = "late: {per_day: 10, due: 2026-10-02, timestamps: times.csv}"
+    set_up(canvas_files(a=WRONG, b=RIGHT), f"teams: [[101, 102]]\n{late}")
+    write({"times.csv": "id,submitted\n101,2026-10-01 10:00\n"})
+    assert all("has no submission time" in " ".join(each["review"]) for each in grade()["students"])
+
+
+def test_an_override_chooses_whose_submission_counts():
+    set_up(canvas_files(a=RIGHT, b=WRONG), "teams: [[101, 102]]\noverrides: {101: {files: {twice: twice.py}}}")
+    assert [(each["score"], each["review"]) for each in grade()["students"]] == [(100, []), (100, [])]
+
+
+def test_a_teams_override_and_a_members_add_up():
+    set_up(canvas_files(a=HALF_RIGHT), "teams: {Red: [101, 102]}\noverrides: {Red: {adjust: 5}, 101: {adjust: -2}}")
+    assert scores_by_id(grade()) == {"101": 63, "102": 65}
+    set_up({}, "teams: {Red: [101, 102]}\noverrides: {Red: 50, 101: {adjust: -2}}")
+    assert "this has no effect under the team's score" in refusal()
+
+
+def test_a_dash_is_no_team():
+    set_up(canvas_files(a=RIGHT, b=WRONG, c=HALF_RIGHT, d=WRONG), "teams: teams.csv")
+    write({"teams.csv": "id,team\n101,-\n102,-\n103,None\n104,none\n"})
+    assert scores_by_id(grade()) == {"101": 100, "102": 0, "103": 60, "104": 0}
+
+
 def test_similarity_reports_no_teammates():
     steps = "".join(f"    total = total + part({n}) if total > {n} else total - {n} * 0\n" for n in range(9))
     source = (

@@ -60,6 +60,20 @@ def test_columns_can_be_named_for_each_folder_or_for_the_total(two_homeworks):
     assert column_in("totals/gradebook.csv", "Homework 2 (8)") == ["100", "60", "", "100"]
 
 
+def test_one_who_is_excused_gets_no_total(two_homeworks):
+    write({"book.csv": CANVAS.replace("102,sb,1,,,", "102,sb,1,,EX,")})
+    report = as_json("totals", "hw1", "hw2", "--gradebook", "book.csv", "--column", "term")
+    assert column_in("totals/gradebook.csv", "Term (9)") == ["165", "", "1", ""]
+    assert report["students"][1]["review"] == "an excusal from hw2"
+
+
+def test_no_one_who_may_own_an_unsettled_submission_gets_a_total():
+    write({"book.csv": CANVAS})
+    graded(1, {"team_102_103_9002_twice.py": RIGHT}, "", "--gradebook", "book.csv")
+    graded(2, canvas_files(b=RIGHT, c=RIGHT))
+    assert totals("hw1", "hw2") == {"102": None, "103": None, "102 in hw1": None}
+
+
 def test_the_column_that_grade_filled_is_taken_again():
     write({"book.csv": CANVAS})
     graded(1, canvas_files(a=RIGHT), "", "--gradebook", "book.csv", "--column", "Term")

@@ -37,7 +37,7 @@ def totals(
     if gradebook:
         gradebook = find_ignoring_case(gradebook) or gradebook
     check_totals_lose_nothing(out, gradebook)
-    joined = add_up(list(folders))
+    joined = add_up(list(folders), gradebook)
     filled = fill_gradebook(joined, gradebook, list(columns)) if gradebook else None
     if not gradebook and (out / "gradebook.csv").exists():
         shared.notify(f"{display_path(out / 'gradebook.csv')} is not from this run; --gradebook makes it anew")

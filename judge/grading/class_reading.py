@@ -49,6 +49,7 @@ def open_class(
         students = teams.students + _absentees(assignment, sheet, StudentLookup(teams.students, gradebook))
         adjustments = adjustments_for(assignment, students, possible, gradebook, sheet.rows)
         warnings = teams.warnings + sheet.warnings + adjustments.warnings
+        warnings += _marked_without_work(students, adjustments.by_student)
         yield SubmittedClass(download.layout, students, adjustments.by_student, download.unowned, warnings)
 
 
@@ -66,6 +67,14 @@ def _absentees(assignment: Assignment, sheet: MarksSheet, lookup: StudentLookup)
     """Those who handed in nothing, and whom staff give points."""
     named = overridden_absentees(assignment, lookup) + marked_absentees(sheet.rows, lookup)
     return list({absentee.row: absentee for absentee in named}.values())
+
+
+def _marked_without_work(students: list[Student], adjustments: dict[str, Adjustments]) -> list[str]:
+    """It may be that the download has only some of the class, such as the late work."""
+    labels = [student.label for student in students if not student.files and adjustments[student.id].marks.points]
+    if not labels:
+        return []
+    return [f"these have marks but are not in the download, so their problems count as 0: {'; '.join(labels)}"]
 
 
 def _instructors_files(assignment: Assignment, paths: ClassFiles) -> set[Path]:

@@ -202,8 +202,9 @@ def _by_due_time(
 
 
 def _time_of(student: Student, times_by_id: dict[str, datetime], lookup: StudentLookup) -> datetime | None:
-    """A team's time is that of the submission that counts, or else the latest of any member."""
-    known = [times_by_id[member.id] for member in lookup.team_of(student) if member.id in times_by_id]
+    """A team's time is that of the submission that counts, or else the latest of any member who has no other."""
+    members = [member for member in lookup.team_of(student) if not member.superseded]
+    known = [times_by_id[member.id] for member in members if member.id in times_by_id]
     return times_by_id.get(student.handed_in_by) or max(known, default=None)
 
 

@@ -44,12 +44,19 @@ def _claims(rows: list[MarksRow], lookup: StudentLookup) -> _Claims:
         elif members := lookup.members(row.names[:1]):
             first_row = claims.by_team.setdefault(members[0].team, row)
         else:
-            hint = "Use the id in grades.csv. To mark one who handed in nothing, add --gradebook."
-            raise InputError(f"no student fits {', '.join(row.names)[:80]!r}", hint=hint, place=row.place)
+            raise _unknown_student(row, lookup)
         if first_row is not row:
             cause = f"{row.names[0][:80]} has marks already, at {first_row.place}"
             raise InputError(cause, hint="Keep one row.", place=row.place)
     return claims
+
+
+def _unknown_student(row: MarksRow, lookup: StudentLookup) -> InputError:
+    if with_that_id := lookup.student(row.names[:1], row.place):
+        cause = f"{with_that_id.id} is {with_that_id.name}, but this row says {row.names[-1][:80]}"
+        return InputError(cause, hint="Correct the id or the name.", place=row.place)
+    hint = "Use the id in grades.csv. One who handed in nothing must be in the --gradebook."
+    return InputError(f"no student fits {', '.join(row.names)[:80]!r}", hint=hint, place=row.place)
 
 
 def _marks_of(student: Student, claims: _Claims, lookup: StudentLookup) -> Marks:

@@ -15,7 +15,9 @@ from judge.model.text import clip
 _MAX_HEADER_ROW = 10  # a title and notes may come before it
 _COMMENT_TITLES = ("comment", "comments", "feedback")
 _LABEL_TITLES = ("team", "group")  # which only help staff to find a row
-_POINTS_AFTER_TITLE = re.compile(r" *[(\[/] *(?:max\.? |out of |/ *)?[\d.,]+(?: ?(?:points?|pts))?[)\]]?$")
+_POINTS_AFTER_TITLE = re.compile(
+    r" *[(\[/] *(?:max\.? |out of |/ *)?(?P<points>\d+(?:[.,]\d+)?)(?: ?(?:points?|pts))?[)\]]?$"
+)
 _NUMBER = r"\d{1,9}(?:[.,]\d{0,20})?|[.,]\d{1,20}"
 _MARK = re.compile(rf"(?P<points>[+-]?(?:{_NUMBER}))(?: */ *(?P<possible>{_NUMBER}))?")
 
@@ -91,6 +93,10 @@ def _columns_under(header: Row, rubric: dict[str, float], file: str) -> _Columns
             raise InputError(f"two columns are called {item}", hint="Keep one.", place=f"{file}:{header.line}")
         if found:
             items[item] = found[0]
+            stated = None if exact else _POINTS_AFTER_TITLE.search(titles[found[0]])
+            if stated and _as_number(stated["points"]) != rubric[item]:
+                cause = f"this heading marks {item} out of {stated['points']}, and the rubric out of {rubric[item]:g}"
+                raise InputError(cause, hint="Correct one of them.", place=f"{file}:{header.line}")
     comments = (column for column, title in enumerate(titles) if title in _COMMENT_TITLES)
     comment = next((column for column in comments if column not in items.values()), None)
     taken = [*items.values(), *([] if comment is None else [comment])]

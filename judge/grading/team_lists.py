@@ -16,6 +16,7 @@ from judge.model.tables import Row, Table, read_table, without_guard
 from judge.specs.nodes import Node
 
 HEADER_HINT = "Start the file with the header: id,team"
+_NO_TEAM = ("", "-", "--", "–", "n/a", "#n/a", "na", "none", "no team", "no group", "solo", "alone")  # noqa: RUF001
 _MAX_HEADER_ROW = 10  # a title and notes may come before it
 _TEAM_TITLES_BEST_FIRST = (r"(team|group)([ _]?name)?s?", r"(team|group)[ _]?(id|number|no\.?|#)")
 _MEMBER_TITLE = re.compile(r"(member|partner)s?|(member|partner|student|id)[ _]?(id)?[ _#]*(\d+|[a-f]\b)([ _]id)?")
@@ -98,7 +99,7 @@ def _by_student_rows(sheet: Sheet, team_column: int, columns: list[int]) -> list
     teams: dict[str, ListedTeam] = {}
     for row in sheet.student_rows:
         team_name = without_guard(row[team_column])
-        if not team_name or moodle.is_no_group(team_name):
+        if team_name.casefold() in _NO_TEAM or moodle.is_no_group(team_name):
             continue
         place = f"{sheet.place}:{row.line}"
         ids = [without_guard(cell) for cell in names_in(row, id_columns)]

@@ -48,6 +48,7 @@ class _TeamBuilder:
         self.is_own_list = assignment.teams is not None  # and not the gradebook's
         self.times = submission_times(assignment, self.lookup)
         self.rows_in_doubt = {student.row for student in students if student.doubt and student.row}
+        self.with_chosen_files = _with_chosen_files(assignment, self.lookup)
         self.first_places: dict[str, str] = {}  # where each member is listed, by their id
         self.warnings: list[str] = []
 
@@ -59,9 +60,10 @@ class _TeamBuilder:
             if self.is_own_list and members:
                 self.warnings.append(f"{team.place}: no member of this team handed in anything")
             return []
-        latest = self._latest(submitters)
+        chosen = [member for member in submitters if member.id in self.with_chosen_files]
+        latest = _Latest(chosen[0], "") if len(chosen) == 1 else self._latest(submitters)
         name = team.name or "+".join(member.id for member in members)
-        note = _note_on_several(name, submitters, latest) if len(submitters) > 1 else ""
+        note = _note_on_several(name, submitters, latest) if len(submitters) > 1 and len(chosen) != 1 else ""
         return [self._as_member(member, name, latest.student, note) for member in members]
 
     def _find_members(self, team: ListedTeam) -> list[Student]:
@@ -139,6 +141,13 @@ class _TeamBuilder:
             doubt=member.doubt or submitter.doubt,
             team_note=note,
         )
+
+
+def _with_chosen_files(assignment: Assignment, lookup: StudentLookup) -> set[str]:
+    """The ids of those for whom an override names a file, which makes theirs the submission that counts."""
+    names = [name for name, override in assignment.overrides.items() if override.files]
+    students = [lookup.student([name], assignment.root.find("overrides", name).place) for name in names]
+    return {student.id for student in students if student}
 
 
 def _with_distinct_files(members: list[Student]) -> list[Student]:

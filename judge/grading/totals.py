@@ -1,7 +1,8 @@
 """Joins the last finished run of several graded folders into one table and one gradebook."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,11 @@ class GradedFolder:
     def title(self) -> str:
         return self.run.title or self.heading
 
-    @property
+    @cached_property
+    def has_unsettled_work(self) -> bool:
+        return any(grade.details and grade.details.doubt for grade in self.run.grades)
+
+    @cached_property
     def max_score(self) -> float:
         return max(grade.max_score for grade in self.run.grades)
 
@@ -58,11 +63,16 @@ class FilledColumns(NamedTuple):
     data: bytes  # the new file
 
 
-def add_up(paths: list[Path]) -> Totals:
+def add_up(paths: list[Path], gradebook: Path | None = None) -> Totals:
+    """A gradebook says who is excused from what."""
     folders = _read_folders(paths)
     joined = join_students([folder.run.grades for folder in folders])
     students = _as_students(joined, folders)
-    totals = [_total_of(student, each, folders) for student, each in zip(students, joined, strict=True)]
+    excusals = _excusals(students, folders, read_table(gradebook)) if gradebook else {}
+    totals = [
+        _total_of(student, each, folders, excusals.get(student.id, []))
+        for student, each in zip(students, joined, strict=True)
+    ]
     totals.sort(key=lambda total: (total.student.name.casefold(), total.student.id))
     warnings = []
     if joined_by_name := sum(student.is_joined_by_name for student in joined):
@@ -77,11 +87,26 @@ def _as_students(joined: list[TermStudent], folders: list[GradedFolder]) -> list
     """Namesakes may have no id but their name. Those are told apart by their id in one folder."""
     students = [student.as_student() for student in joined]
     id_counts = Counter(student.id for student in students)
+    sure_id_counts = Counter(student.id for student in students if not student.doubt)
     for index, student in enumerate(students):
-        if id_counts[student.id] > 1:
+        if (id_counts if student.doubt else sure_id_counts)[student.id] > 1:
             folder, grade = min(joined[index].grades.items())
             students[index] = replace(student, id=f"{grade.id} in {folders[folder].heading}")
     return students
+
+
+def _excusals(students: list[Student], folders: list[GradedFolder], table: Table) -> dict[str, list[GradedFolder]]:
+    """By the student's id, from those of the folders whose column is certain."""
+    excusals = defaultdict(list)
+    for folder in folders:
+        try:
+            gradebook = _gradebook_for(folder, table, None)
+        except InputError:
+            continue
+        for student_id, row in gradebook.match(students).items():
+            if gradebook.is_excused(row) and not gradebook.column.note:
+                excusals[student_id].append(folder)
+    return excusals
 
 
 def _read_folders(paths: list[Path]) -> list[GradedFolder]:
@@ -101,13 +126,19 @@ def _read_folders(paths: list[Path]) -> list[GradedFolder]:
     return folders
 
 
-def _total_of(student: Student, joined: TermStudent, folders: list[GradedFolder]) -> StudentTotal:
+def _total_of(
+    student: Student, joined: TermStudent, folders: list[GradedFolder], excused: list[GradedFolder]
+) -> StudentTotal:
     """What was not handed in adds nothing. A score that is not known yet is never taken for 0."""
     grades = [joined.grades.get(index) for index in range(len(folders))]
     reasons = [student.doubt] if student.doubt else []
     for folder, grade in zip(folders, grades, strict=True):
-        if grade and grade.score is None:
+        if any(folder is other for other in excused):
+            reasons.append(f"an excusal from {folder.heading}")
+        elif grade and grade.score is None:
             reasons.append(f"{_why_unscored(grade)} in {folder.heading}")
+        elif grade is None and folder.has_unsettled_work and not student.doubt:
+            reasons.append(f"no work in {folder.heading}, where one submission's owner is not settled")
     shown = replace(student, id=joined.id_of_unknown_system or student.id)
     total = None if reasons else round(sum(grade.score or 0 for grade in grades if grade), 6)
     return StudentTotal(shown, student, grades, total, "; ".join(reasons))

@@ -35,7 +35,7 @@ def _grade_table(grades: ClassGrades) -> bytes:
     rows = [_grade_row(graded) for graded in grades.students]
     # These come last, so that the other columns keep their places.
     for title, cells in _optional_columns(grades):
-        header.append(title)
+        header.append(f"{title} (marks)" if title in header else title)
         for row, cell in zip(rows, cells, strict=True):
             row.append(cell)
     return as_csv([header, *rows])

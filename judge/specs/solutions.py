@@ -19,7 +19,7 @@ def solutions_in(folder: Path, endings: Collection[str]) -> dict[str, Path]:
     """The source files and the folders directly inside. A Python file or a notebook goes by its stem."""
     try:
         entries = sorted(folder.iterdir())
-    except OSError:
+    except (OSError, UnicodeEncodeError):  # no folder can have that name in this locale
         return {}
     solutions: dict[str, Path] = {}
     for path in entries:

@@ -156,10 +156,10 @@ class Gradebook:
         return {
             row.line: score.replace(".", decimal_mark)
             for _, row, score in placements
-            if score is not None and not self._is_excused(row)
+            if score is not None and not self.is_excused(row)
         }
 
-    def _is_excused(self, row: Row) -> bool:
+    def is_excused(self, row: Row) -> bool:
         return row[self.column.position].casefold() in _EXCUSED
 
     def _decimal_mark(self) -> str:
@@ -175,7 +175,7 @@ class Gradebook:
         student = placement.student
         if placement.score is None:
             return []
-        if self._is_excused(placement.row):
+        if self.is_excused(placement.row):
             return [f"{student.name} is left as it was: excused"]
         if system_of(student) is self.system:
             return self.system.notes_on_grade(student, self.name_in(placement.row))
