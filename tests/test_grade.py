@@ -228,11 +228,11 @@ def test_bad_input(files, message):
 def test_a_store_of_a_later_format_is_refused_and_kept():
     grade({"a.py": RIGHT})
     store = sqlite3.connect("out/results.sqlite")
-    store.execute("PRAGMA user_version = 2")
+    store.execute("PRAGMA user_version = 3")
     store.close()
     before = Path("out/results.sqlite").read_bytes()
     done = judge("grade", "top", "class", "--out", "out")
-    assert (done.returncode, "has format 2" in done.stderr) == (2, True)
+    assert (done.returncode, "has format 3" in done.stderr) == (2, True)
     assert Path("out/results.sqlite").read_bytes() == before
 
 
