@@ -76,8 +76,8 @@ class _Server(Peer):
         }
 
     def send(self, message: list[Any]) -> None:
-        """The figure for the relay is as of the last time that the solution ran."""
-        envelope = [message, self.entered_at - self.solution_seconds, self.console.take()]
+        """The figure for the relay includes making this message, since no later one may follow."""
+        envelope = [message, _cpu_seconds() - self.solution_seconds, self.console.take()]
         wire.write(self.line, wire.frame(_encode(envelope).encode()))
 
     def receive(self) -> list[Any]:
