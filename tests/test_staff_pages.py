@@ -1,5 +1,6 @@
 """The staff's pages of `grade`, on a desk and on a phone."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from tests.browsing import HOSTILE
 from tests.conftest import judge, write
 from tests.terms import HALF_RIGHT, RIGHT, TWICE, grade, set_up
+from tests.test_scale import SORTING
 
 pytestmark = pytest.mark.usefixtures("confined")
 LONG_NAME = "d" + "W" * 150
@@ -131,3 +133,15 @@ def test_the_table_of_a_large_class_keeps_its_columns_and_sorts(open_page):
         assert row.evaluate(edges) == page.locator("#class thead tr").evaluate(edges)
         assert row.evaluate(edges)[-1] <= row.evaluate("row => row.getBoundingClientRect().right")
     assert page.locator("#class tbody td").first.text_content() == "60"
+
+
+def test_the_page_of_scale_says_all_that_the_terminal_says(open_page):
+    write(SORTING | {"a.py": "def best(n):\n    assert n < 200\n    return n"})
+    printed = judge("scale", "p", "a.py", "--html", "a.html").stdout
+    page = open_page("a.html")
+    crash = re.search(r"RTE at size [\d,]+", printed)[0]
+    rows = re.findall(r"(?m)^ *([\d,]+) +([\d.]+ ms) +([\d.]+ MB)$", printed)
+    shown = " ".join(page.inner_text("main").split())
+    assert rows
+    for fact in (crash, "assert n < 200", *map(" ".join, rows)):
+        assert fact in shown
