@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from judge.cli import shared
-from judge.grading.output_folder import check_totals_lose_nothing
+from judge.grading.output_folder import check_totals_lose_nothing, outdated_gradebook
 from judge.grading.totals import add_up, fill_gradebook
-from judge.model.files import display_path, find_ignoring_case
+from judge.model.files import find_ignoring_case
+from judge.model.tables import read_table
 from judge.reports import totals as report
 
 _PATH = click.Path(path_type=Path)
@@ -37,10 +38,11 @@ def totals(
     if gradebook:
         gradebook = find_ignoring_case(gradebook) or gradebook
     check_totals_lose_nothing(out, gradebook)
-    joined = add_up(list(folders), gradebook)
-    filled = fill_gradebook(joined, gradebook, list(columns)) if gradebook else None
-    if not gradebook and (out / "gradebook.csv").exists():
-        shared.notify(f"{display_path(out / 'gradebook.csv')} is not from this run; --gradebook makes it anew")
+    table = read_table(gradebook) if gradebook else None
+    joined = add_up(list(folders), table)
+    filled = fill_gradebook(joined, table, list(columns)) if table else None
+    for warning in outdated_gradebook(out, gradebook):
+        shared.notify(warning)
     report.write_files(joined, filled, out)
     if as_json:
         shared.emit_json(**report.as_data(joined, filled))

@@ -23,10 +23,7 @@ class _Setups(NamedTuple):
     after: RunSetup
 
 
-def changes_between(before: RunRecord | None, after: RunRecord) -> list[Change]:
-    """A first run has none."""
-    if before is None:
-        return []
+def changes_between(before: RunRecord, after: RunRecord) -> list[Change]:
     earlier = {grade.id: grade for grade in before.grades}
     changes = []
     for grade in after.grades:

@@ -138,7 +138,7 @@ class _ClassRun:
         warnings += class_warnings.above_the_maximum(students)
         warnings += class_warnings.outlived_scores(students, record)
         warnings += class_warnings.unmarked_moves(last_run, record)
-        return warnings + class_warnings.outdated_gradebook(self.paths)
+        return warnings + output_folder.outdated_gradebook(self.paths.out, self.paths.gradebook)
 
     def _filled_gradebook(self, students: list[StudentGrade], possible: float) -> FilledGradebook | None:
         if self.gradebook is None:

@@ -7,7 +7,6 @@ from msgspec import UNSET
 from judge.grading import result_store
 from judge.grading.changes import moved_while_unmarked
 from judge.grading.class_grades import StudentGrade
-from judge.grading.class_reading import ClassFiles
 from judge.grading.run_records import RunRecord, SetScore
 from judge.judging.context import Context
 from judge.judging.job_steps import Steps, run_job
@@ -79,10 +78,3 @@ def _move_under(what: str, set_score: SetScore | None, judged: float | None) -> 
 def unmarked_moves(last_run: RunRecord | None, record: RunRecord) -> list[str]:
     names = moved_while_unmarked(last_run, record)
     return [f"the judged points moved for these, who have no score yet: {'; '.join(names)}"] if names else []
-
-
-def outdated_gradebook(paths: ClassFiles) -> list[str]:
-    filled = paths.out / "gradebook.csv"
-    if paths.gradebook or not filled.exists():
-        return []
-    return [f"{display_path(filled)} is not from this run; --gradebook makes it anew"]

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from judge.grading.lms.sheet import Sheet, titles_in
 from judge.grading.lms.student import Student
-from judge.grading.student_columns import names_in, student_columns
+from judge.grading.student_columns import MAX_HEADER_ROW, names_in, student_columns
 from judge.model.errors import InputError
 from judge.model.files import display_path
 from judge.model.tables import Row, Table, as_csv, read_table, without_guard
 from judge.model.text import clip
 
-_MAX_HEADER_ROW = 10  # a title and notes may come before it
 _COMMENT_TITLES = ("comment", "comments", "feedback")
 _LABEL_TITLES = ("team", "group")  # which only help staff to find a row
 _POINTS_AFTER_TITLE = re.compile(
@@ -73,7 +72,7 @@ def write_blank_sheet(path: Path, rubric: dict[str, float], students: list[Stude
 
 
 def _find_columns(table: Table, rubric: dict[str, float]) -> _Columns:
-    candidates = [_columns_under(row, rubric, table.place) for row in table.filled_rows()[:_MAX_HEADER_ROW]]
+    candidates = [_columns_under(row, rubric, table.place) for row in table.filled_rows()[:MAX_HEADER_ROW]]
     for columns in candidates:
         if columns.student and (columns.items or columns.comment is not None):
             return columns

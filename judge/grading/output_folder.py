@@ -16,6 +16,7 @@ _RECOGNISABLE_REPORTS: dict[str, ReportKind] = {"index.html": "page", "grades.cs
 _TABLES = ("grades.csv", "gradebook.csv", "files.csv")
 _MAX_STEM_BYTES = 150
 _MAX_PAGES_CHECKED = 20
+_KEEP_EXPORT_OUTSIDE = "Keep your export outside --out."
 TOURNAMENT_TABLE = "ranks.csv"
 TOTALS_TABLE = "totals.csv"
 
@@ -27,12 +28,8 @@ def was_used(out: Path) -> bool:
 def check_nothing_is_lost(out: Path, gradebook: Path | None, marks: Path | None) -> None:
     """`--out .` must not cost a course its own index.html or gradebook.csv."""
     own_tables = {(out / name).resolve() for name in _TABLES}
-    if gradebook and gradebook.resolve() in own_tables:
-        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
-    if marks and marks.resolve() in own_tables:
-        raise InputError(
-            "would be overwritten", hint="Give the sheet of marks another name.", place=display_path(marks)
-        )
+    _refuse_if_among(gradebook, own_tables, _KEEP_EXPORT_OUTSIDE)
+    _refuse_if_among(marks, own_tables, "Give the sheet of marks another name.")
     if (out / TOURNAMENT_TABLE).exists():
         raise InputError("holds a tournament", hint="Choose another --out.", place=display_path(out))
     foreign = [out / name for name, kind in _RECOGNISABLE_REPORTS.items() if is_foreign(out / name, kind)]
@@ -62,12 +59,24 @@ def check_tournament_loses_nothing(out: Path) -> None:
 def check_totals_lose_nothing(out: Path, gradebook: Path | None) -> None:
     if (out / result_store.FILE_NAME).exists():
         raise InputError("holds results of its own", hint="Choose another --out.", place=display_path(out))
-    if gradebook and gradebook.resolve() == (out / "gradebook.csv").resolve():
-        raise InputError("would be overwritten", hint="Keep your export outside --out.", place=display_path(gradebook))
+    _refuse_if_among(gradebook, {(out / "gradebook.csv").resolve()}, _KEEP_EXPORT_OUTSIDE)
     foreign = [out / TOTALS_TABLE] if is_foreign(out / TOTALS_TABLE, "table of totals") else []
     if gradebook and (out / "gradebook.csv").exists() and not (out / TOTALS_TABLE).exists():
         foreign.append(out / "gradebook.csv")
     _refuse(foreign)
+
+
+def outdated_gradebook(out: Path, gradebook: Path | None) -> list[str]:
+    """A warning, if an earlier run filled in a gradebook and this one does not."""
+    filled = out / "gradebook.csv"
+    if gradebook or not filled.exists():
+        return []
+    return [f"{display_path(filled)} is not from this run; --gradebook makes it anew"]
+
+
+def _refuse_if_among(given: Path | None, written: set[Path], hint: str) -> None:
+    if given and given.resolve() in written:
+        raise InputError("would be overwritten", hint=hint, place=display_path(given))
 
 
 def _refuse(foreign: list[Path]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from judge.model.tables import Row
 
+MAX_HEADER_ROW = 10  # a title and notes may come before it
 _TITLES_BEST_FIRST = (
     re.compile(r"^(student |user |canvas )?id$|^identifier$"),
     re.compile(r"user|login|\bid\b|_id"),

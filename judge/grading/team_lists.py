@@ -9,7 +9,7 @@ from judge.grading.assignment import Assignment
 from judge.grading.lms import moodle
 from judge.grading.lms.gradebook import Gradebook
 from judge.grading.lms.sheet import Sheet, titles_in
-from judge.grading.student_columns import names_in, student_columns
+from judge.grading.student_columns import MAX_HEADER_ROW, names_in, student_columns
 from judge.model.errors import InputError
 from judge.model.files import find_ignoring_case
 from judge.model.tables import Row, Table, read_table, without_guard
@@ -17,7 +17,6 @@ from judge.specs.nodes import Node
 
 HEADER_HINT = "Start the file with the header: id,team"
 _NO_TEAM = ("", "-", "--", "–", "n/a", "#n/a", "na", "none", "no team", "no group", "solo", "alone")  # noqa: RUF001
-_MAX_HEADER_ROW = 10  # a title and notes may come before it
 _TEAM_TITLES_BEST_FIRST = (r"(team|group)([ _]?name)?s?", r"(team|group)[ _]?(id|number|no\.?|#)")
 _MEMBER_TITLE = re.compile(r"(member|partner)s?|(member|partner|student|id)[ _]?(id)?[ _#]*(\d+|[a-f]\b)([ _]id)?")
 _SEVERAL_NUMBERS = re.compile(r"\d+([ ;,+]+\d+)+")
@@ -72,7 +71,7 @@ def _in_gradebook(gradebook: Gradebook) -> list[ListedTeam]:
 def _in_table(table: Table) -> list[ListedTeam]:
     """It has a row for each student, or else one for each team."""
     rows = table.filled_rows()
-    for index, header in enumerate(rows[:_MAX_HEADER_ROW]):
+    for index, header in enumerate(rows[:MAX_HEADER_ROW]):
         titles = titles_in(header)
         sheet = Sheet(header, rows[index + 1 :], [], table.place)
         team_column = _team_column(titles)

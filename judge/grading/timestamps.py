@@ -6,12 +6,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from judge.grading.student_columns import names_in, student_columns
+from judge.grading.student_columns import MAX_HEADER_ROW, names_in, student_columns
 from judge.grading.times import read_time
 from judge.model.errors import InputError
 from judge.model.tables import Row, Table, read_table
 
-_MAX_HEADER_ROW = 10  # a title and notes may come before it
 _TIME_TITLE = re.compile(r"submi|time|date|when|modified|at$")
 _OTHER_TITLE = re.compile(r"due|grade|id$")
 _START_TITLE = re.compile(r"start|beg[iau]n|creat|open")
@@ -51,7 +50,7 @@ def read_timestamps(path: Path, day_first: bool | None) -> Iterator[Timestamp]:
 
 def _find_columns(table: Table) -> _Columns:
     rows = table.filled_rows()
-    for row in rows[:_MAX_HEADER_ROW]:
+    for row in rows[:MAX_HEADER_ROW]:
         if columns := _columns_under(row):
             return columns
     without_header = _Columns(student=[0], time=1, header_line=0)

@@ -13,7 +13,7 @@ from judge.grading.run_records import GradeRecord, RunRecord
 from judge.grading.term_students import TermStudent, join_students
 from judge.model.errors import InputError
 from judge.model.files import display_path, find_ignoring_case
-from judge.model.tables import Table, parse_table, read_table
+from judge.model.tables import Table, parse_table
 from judge.model.text import count_of
 
 _TOTAL_TITLES = ["total", "totals"]
@@ -63,12 +63,12 @@ class FilledColumns(NamedTuple):
     data: bytes  # the new file
 
 
-def add_up(paths: list[Path], gradebook: Path | None = None) -> Totals:
+def add_up(paths: list[Path], gradebook: Table | None) -> Totals:
     """A gradebook says who is excused from what."""
     folders = _read_folders(paths)
     joined = join_students([folder.run.grades for folder in folders])
     students = _as_students(joined, folders)
-    excusals = _excusals(students, folders, read_table(gradebook)) if gradebook else {}
+    excusals = _excusals(students, folders, gradebook) if gradebook else {}
     totals = [
         _total_of(student, each, folders, excusals.get(student.id, []))
         for student, each in zip(students, joined, strict=True)
@@ -148,9 +148,8 @@ def _why_unscored(grade: GradeRecord) -> str:
     return grade.details.why_unscored if grade.details else "JE"
 
 
-def fill_gradebook(totals: Totals, path: Path, columns: list[str]) -> FilledColumns:
+def fill_gradebook(totals: Totals, table: Table, columns: list[str]) -> FilledColumns:
     """Each folder fills a column. But one column, if only one is named or possible, takes the total."""
-    table = read_table(path)
     if len(columns) not in (0, 1, len(totals.folders)):
         cause = f"{len(columns)} columns are named for {count_of(len(totals.folders), 'folder')}"
         raise InputError(cause, hint="Give --column once for each, or once for the total.")

@@ -31,11 +31,14 @@ class TournamentOptions:
 
 @dataclass(frozen=True)
 class Player:
-    name: str
     entry: Entry | None  # None for a guest
     standing: Standing
     forfeited: int  # games, which count as lost
     rank: Rank
+
+    @property
+    def name(self) -> str:
+        return self.standing.name
 
 
 class Absentee(NamedTuple):
@@ -88,8 +91,8 @@ def play_tournament(context: Context, match: Match, paths: ClassFiles, options: 
     finishers = []
     for (bot, entry), outcome in zip(entrants, outcomes, strict=True):
         if outcome.series:
-            name = entry.student.name if entry else bot.name
-            finishers.append(_Finisher(name, entry, outcome.series.standing, outcome.forfeited))
+            standing = replace(outcome.series.standing, name=entry.student.name if entry else bot.name)
+            finishers.append(_Finisher(entry, standing, outcome.forfeited))
         elif entry:
             absentees.append(Absentee(entry, f"JE: {outcome.judge_error}", is_judges_fault=True))
         else:
@@ -100,7 +103,6 @@ def play_tournament(context: Context, match: Match, paths: ClassFiles, options: 
 
 
 class _Finisher(NamedTuple):
-    name: str
     entry: Entry | None
     standing: Standing
     forfeited: int
@@ -109,7 +111,7 @@ class _Finisher(NamedTuple):
 def _ranked(finishers: list[_Finisher]) -> list[Player]:
     ranks = ranks_of([finisher.standing.won for finisher in finishers])
     players = [
-        Player(finisher.name, finisher.entry, replace(finisher.standing, name=finisher.name), finisher.forfeited, rank)
+        Player(finisher.entry, finisher.standing, finisher.forfeited, rank)
         for finisher, rank in zip(finishers, ranks, strict=True)
     ]
     return sorted(players, key=lambda player: player.rank.place)

@@ -145,7 +145,7 @@ class _FileChecker:
                 return None
             return rule or (self._by_name((name,)) if self._has_static_library_import else None)
         owners = self.types.of(receiver)
-        if owners and all(self.declarations.library_names(self.file, owner) for owner in owners):
+        if self.types.are_of_library(owners):
             return rule or self._by_owners(owners, name)
         if any(argument_count is None or argument_count in accepted for accepted in own_counts):
             return None

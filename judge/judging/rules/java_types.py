@@ -102,14 +102,17 @@ class ExpressionTypes:
                 return self._result_of(node, depth + 1)
         return self._declared(node, suffix="")
 
+    def are_of_library(self, types: VariableTypes) -> bool:
+        """False if they are not known."""
+        return bool(types) and all(self.declarations.library_names(self.file, path) for path in types)
+
     def _result_of(self, call: Node, depth: int) -> VariableTypes:
         name = self._name_in(call)
         receiver = call.child_by_field_name("object")
         if receiver is None or receiver.type == "this":
             return self.declarations.results.get(name, ())
         owners = self.of(receiver, depth)
-        is_of_library = bool(owners) and all(self.declarations.library_names(self.file, owner) for owner in owners)
-        if name in self.declarations.results and not is_of_library:
+        if name in self.declarations.results and not self.are_of_library(owners):
             return self.declarations.results[name] if owners else ()
         if name in _STRING_METHODS and owners == _STRING:
             return _STRING
