@@ -7,21 +7,36 @@ using namespace std;
 
 int rows, cols;
 vector<string> board;
+vector<pair<int, int>> toCheck;  // cells at or beside a change
 
-// Prints a move that the number at this cell makes certain, if there is one.
-bool playAround(int row, int col) {
-    if (!isdigit(board[row][col])) return false;
+vector<pair<int, int>> blockAround(int row, int col) {
+    vector<pair<int, int>> block;
+    for (int r = max(row - 1, 0); r <= min(row + 1, rows - 1); r++) {
+        for (int c = max(col - 1, 0); c <= min(col + 1, cols - 1); c++) block.push_back({r, c});
+    }
+    return block;
+}
+
+void mark(int row, int col, char symbol) {
+    board[row][col] = symbol;
+    for (auto cell : blockAround(row, col)) toCheck.push_back(cell);
+}
+
+// Prints the moves that the number at this cell makes certain, and returns how many there are.
+int playAround(int row, int col) {
+    if (!isdigit(board[row][col])) return 0;
     int need = board[row][col] - '0';
     vector<pair<int, int>> hidden;
-    for (int r = max(row - 1, 0); r <= min(row + 1, rows - 1); r++) {
-        for (int c = max(col - 1, 0); c <= min(col + 1, cols - 1); c++) {
-            if (board[r][c] == 'F') need--;
-            if (board[r][c] == '#') hidden.push_back({r, c});
-        }
+    for (auto [r, c] : blockAround(row, col)) {
+        if (board[r][c] == 'F') need--;
+        if (board[r][c] == '#') hidden.push_back({r, c});
     }
-    if (hidden.empty() || (need != 0 && need != int(hidden.size()))) return false;
-    cout << (need ? "flag " : "reveal ") << hidden[0].first << ' ' << hidden[0].second << endl;
-    return true;
+    if (need != 0 && need != int(hidden.size())) return 0;
+    for (auto [r, c] : hidden) {
+        cout << (need ? "flag " : "reveal ") << r << ' ' << c << ' ';
+        mark(r, c, need ? 'F' : '?');  // the number comes with the referee's answer
+    }
+    return hidden.size();
 }
 
 int main() {
@@ -30,18 +45,20 @@ int main() {
     cin >> rows >> cols >> totalMines >> firstClick;
     board.assign(rows, string(cols, '#'));
     mt19937 random;
-    vector<pair<int, int>> toCheck;  // cells at or beside a change
     for (int changes; cin >> changes;) {
-        for (int row, col; changes-- && cin >> row >> col;) {
-            cin >> board[row][col];
-            for (int r = max(row - 1, 0); r <= min(row + 1, rows - 1); r++) {
-                for (int c = max(col - 1, 0); c <= min(col + 1, cols - 1); c++) toCheck.push_back({r, c});
-            }
+        char symbol;
+        for (int row, col; changes-- && cin >> row >> col >> symbol;) mark(row, col, symbol);
+        int moves = 0;
+        while (!toCheck.empty()) {
+            auto [row, col] = toCheck.back();
+            toCheck.pop_back();
+            moves += playAround(row, col);
         }
-        while (!toCheck.empty() && !playAround(toCheck.back().first, toCheck.back().second)) toCheck.pop_back();
-        if (!toCheck.empty()) continue;
-        int cell = 0;  // a corner is the likeliest cell to open an area
-        while (board[cell / cols][cell % cols] != '#') cell = random() % (rows * cols);
-        cout << "reveal " << cell / cols << ' ' << cell % cols << endl;
+        if (moves == 0) {
+            int cell = 0;  // a corner is the likeliest cell to open an area
+            while (board[cell / cols][cell % cols] != '#') cell = random() % (rows * cols);
+            cout << "reveal " << cell / cols << ' ' << cell % cols;
+        }
+        cout << endl;  // all the moves of a turn share one line
     }
 }
