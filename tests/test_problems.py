@@ -166,6 +166,21 @@ def test_libraries_follow_the_listed_file_and_not_its_name():
     assert [r["verdict"] for r in results("p", "good", "p/solutions/good.py", "good.py")] == ["AC", "AC", "CE"]
 
 
+def test_a_module_that_is_taken_from_a_library_is_imported_before_the_cases():
+    using = """
+        import os
+        from kit import early, taken
+        from kit.parts import split
+
+        assert early.importer != os.getpid()
+        assert taken == "the attribute, and not the module"
+    """
+    write({"kit/__init__.py": "taken = 'the attribute, and not the module'", "kit/taken.py": "", "kit/parts.py": GOOD})
+    write({"kit/early.py": "import os\nimporter = os.getpid()", "p/solutions/good.py": using})
+    write({"p/problem.yaml": SPEC.replace("good: reference", "good: {reference: true, libraries: [../kit]}")})
+    assert [result["verdict"] for result in results("p", "good")] == ["AC"]
+
+
 def test_a_problem_without_python_or_a_signature():
     spec = """
         judge: 1

@@ -36,11 +36,13 @@ class Loader:
             self.granted_paths[name] = self.grant(path)
         sys.meta_path.insert(0, self)
         for name in plan["preload"]:
+            package, _, last_name = name.rpartition(".")
             try:
-                importlib.import_module(name)
+                # As `from package import last_name`, which leaves an attribute of that name alone.
+                __import__(package or name, fromlist=[last_name] if package else [])
             except Exception as error:
                 # A submodule that does not exist is the solution's mistake, and fails again in the child.
-                if "." not in name:
+                if not package:
                     return f"{name} cannot be imported: {type(error).__name__}: {error}"
         compiled = marshal.loads(bytes.fromhex(plan["code"]))
         self.code = {f"{self.root}/{name}": code for name, code in compiled.items()}

@@ -6,6 +6,7 @@ Even a parser can be made to crash or hang, so this runs in a confined child.
 import ast
 import marshal
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from types import CodeType
@@ -157,7 +158,7 @@ def _marked_names(tree: ast.Module) -> set[str]:
 def _describe(files: _CompiledFiles, entry: str, is_plugin: bool) -> dict[str, Any]:
     nodes = [node for tree in files.trees.values() for node in ast.walk(tree)]
     words = {word for node in nodes for word in _words(node)}
-    imports = {name for node in nodes for name in _imports(node)}
+    imports = {name for node in nodes for name in [*_imports(node), *_possible_submodules(node)]}
     if is_stored_notebook(entry) and any(isinstance(node, ast.Await) for node in nodes):
         imports.add("asyncio")  # which runs an await outside a function
     return {
@@ -287,6 +288,14 @@ def _words(node: ast.AST) -> Iterator[str]:
         yield from node.name.split(".")
     elif isinstance(node, ast.ImportFrom) and node.module:
         yield from node.module.split(".")
+
+
+def _possible_submodules(node: ast.AST) -> Iterator[str]:
+    """In `from a import b`, b may be a module. In the standard library, merely asking for b can import much else."""
+    if not isinstance(node, ast.ImportFrom) or not node.module or node.level:
+        return
+    if node.module.partition(".")[0] not in sys.stdlib_module_names:
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def _imports(node: ast.AST) -> Iterator[str]:
