@@ -10,7 +10,7 @@ class Review:
         self.game = game
         self.knowledge = Knowledge(game.height, game.width, total)
         self.guesses = 0
-        self.opened_an_area = False
+        self.unread: list[int] = []  # opened cells, which are learnt together once a move needs them
 
     def before_reveal(self, cell: int) -> int | None:
         """If the reveal is a needless guess, returns a cell that is known to be safe."""
@@ -20,16 +20,18 @@ class Review:
             if self.game.rules.first_click == "unsafe":  # otherwise the rules make it safe
                 self.guesses += 1
             return None
-        if cell in knowledge.safe or knowledge.deduce(cell):
+        if cell in knowledge.safe:
+            return None
+        seen = self.game.field.seen
+        knowledge.learn([(opened, int(seen[opened])) for opened in self.unread])
+        self.unread.clear()
+        if knowledge.deduce(cell):
             return None
         self.guesses += 1
         return min(knowledge.safe, default=None)
 
     def after_reveal(self, opened: list[int]) -> None:
-        seen = self.game.field.seen
-        if not self.opened_an_area:
-            self.opened_an_area = any(seen[cell] == "0" for cell in opened)
-        self.knowledge.learn([(cell, int(seen[cell])) for cell in opened])
+        self.unread += opened
 
     def cause_of_loss(self, cell: int) -> str:
         """Why revealing this mine lost the game. `before_reveal` has found all that was certain."""
@@ -38,7 +40,7 @@ class Review:
             return "a certain mine"
         if knowledge.safe:
             return "a guess while a safe cell existed"
-        if not self.opened_an_area:
+        if "0" not in self.game.field.seen:
             return "the opening"
         odds = knowledge.odds()
         if odds.count_layouts() == 2 or any(cell in chain for chain in fifty_fifty.unavoidable(knowledge)):
