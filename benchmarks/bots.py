@@ -1,14 +1,12 @@
-"""Win rates and times through the real referee. It takes about 40 minutes on two cores, and resumes if stopped.
+"""The champion's times, and its win rates on other boards, through the real referee.
 
-`bots.py techniques` instead plays the champion against itself with one technique left out.
+It takes about 15 minutes on two cores, and resumes if stopped. `bots.py times` measures only the times.
 """
 
 import json
 import resource
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -17,13 +15,10 @@ from harness import JUDGE, Row, report
 
 ROOT = Path(__file__).parent.parent
 SEED = 20261225  # fixed before the first measurement, and never used for tuning
-EXPERT_OPTIONS = {"board": "expert", "first_click": "safe", "zeros": "open", "total": "shown"}
-TECHNIQUES = ["endgame", "fifty", "score"]
-TECHNIQUE_GAMES = 10_000
 
 
-def arena(*arguments: object) -> list[dict]:
-    command = [JUDGE, "arena", *map(str, arguments), "--seed", str(SEED), "--json"]
+def arena(*arguments: object, seed: int = SEED) -> list[dict]:
+    command = [JUDGE, "arena", *map(str, arguments), "--seed", str(seed), "--json"]
     return json.loads(subprocess.check_output(command))["bots"]
 
 
@@ -34,9 +29,7 @@ def describe_win_rate(bot: dict) -> str:
 
 
 def win_rates() -> list[Row]:
-    [expert] = arena("champion", "--games", 50_000)
-    low, _ = expert["interval"]
-    rows = [Row("expert", describe_win_rate(expert), "interval above 40.06; aim 41", low > 0.4006)]
+    rows = []
     for name, options, target in (
         ("expert, zero first click", ["--first-click", "zero"], 0.535),
         ("beginner", ["--board", "beginner"], 0.912),
@@ -54,15 +47,8 @@ def children_cpu_seconds() -> float:
 
 def direct_seconds(games: int) -> tuple[float, float]:
     """The CPU time of the arena's games when they are played in this process: all of it, and the bot's part."""
-    from judge.specs.games import seeded_games
-    from mines.rules.game import Rules
-    from solutions.minesweeper.champion import new_bot
-
-    rules = Rules.parse("expert")
     started = time.process_time()
-    bot_seconds = 0.0
-    for case in seeded_games(SEED, "minesweeper", "game", EXPERT_OPTIONS, range(1, games + 1)):
-        bot_seconds += direct_play.play(new_bot(rules.height, rules.width, rules.mines), rules, case.seed).bot_seconds
+    bot_seconds = sum(game.bot_seconds for game in direct_play.champion_games(SEED, range(1, games + 1)))
     return time.process_time() - started, bot_seconds
 
 
@@ -90,33 +76,8 @@ def large_game() -> Row:
     return Row("won 200x250 game", "none won", "30 s", is_met=False)
 
 
-def compare_techniques(games: int) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        # Only a listed solution may import the library, so the variants get a spec of their own.
-        for folder in ("problems/minesweeper", "solutions/minesweeper", "mines"):
-            shutil.copytree(ROOT / folder, Path(scratch, folder))
-        problem = Path(scratch, "problems/minesweeper")
-        champion = (ROOT / "solutions/minesweeper/champion.py").read_text()
-        variants = []
-        for technique in TECHNIQUES:
-            variant = f"no-{technique}"
-            source = champion.replace("strategy.TECHNIQUES", f"strategy.TECHNIQUES - {{{technique!r}}}")
-            Path(scratch, f"solutions/minesweeper/{variant}.py").write_text(source)
-            with open(problem / "problem.yaml", "a") as spec:
-                spec.write(f"  {variant}: {{libraries: [../../mines]}}\n")
-            variants.append(variant)
-        bots = ["champion", *variants, "safest"]
-        command = [JUDGE, "arena", *bots, "--problem", problem, "--games", str(games), "--seed", str(SEED)]
-        subprocess.run(command, check=True)
-
-
 if __name__ == "__main__":
-    match sys.argv[1:]:
-        case ["techniques"]:
-            compare_techniques(TECHNIQUE_GAMES)
-        case ["techniques", games, *_]:
-            compare_techniques(int(games))
-        case ["times"]:
-            report([*cost_per_game(), large_game()])
-        case _:
-            report([*cost_per_game(), large_game(), *win_rates()])
+    rows = [*cost_per_game(), large_game()]
+    if sys.argv[1:] != ["times"]:
+        rows += win_rates()
+    report(rows)

@@ -2,12 +2,17 @@
 
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from judge import Random
+from judge.specs.games import seeded_games
 from mines.rules.game import Game, Rules
+from solutions.minesweeper import champion
+
+EXPERT_OPTIONS = {"board": "expert", "first_click": "safe", "zeros": "open", "total": "shown"}
 
 
 class Played(NamedTuple):
@@ -33,3 +38,10 @@ def play(bot, rules: Rules, seed: int) -> Played:
                     opened_row, opened_col = game.position(cell)
                     board[opened_row][opened_col] = game.field.seen[cell]
     return Played(game.won, bot_seconds, reveals)
+
+
+def champion_games(seed: int, numbers: range) -> Iterator[Played]:
+    """The expert games that `judge arena --seed` plays under these numbers."""
+    rules = Rules.parse("expert")
+    for case in seeded_games(seed, "minesweeper", "game", EXPERT_OPTIONS, numbers):
+        yield play(champion.new_bot(rules.height, rules.width, rules.mines), rules, case.seed)

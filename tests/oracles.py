@@ -81,14 +81,11 @@ def perfect_play(rows, total):
     hidden = frozenset(cell for cell, symbol in cells.items() if symbol == "#")
     flags = {cell for cell, symbol in cells.items() if symbol == "F"}
 
-    def shows(mines, cell):
-        return sum((cell[0] + down, cell[1] + right) in mines for down in (-1, 0, 1) for right in (-1, 0, 1))
-
     def after(cell, layouts, unopened):
         by_number = {}
         for mines in layouts:
             if cell not in mines:
-                by_number.setdefault(shows(mines, cell), set()).add(mines)
+                by_number.setdefault(mines_around(mines, cell), set()).add(mines)
         return sum(wins(frozenset(alike), unopened - {cell}) for alike in by_number.values())
 
     @functools.cache
@@ -96,5 +93,25 @@ def perfect_play(rows, total):
         return 1 if len(layouts) == 1 else max(after(cell, layouts, unopened) for cell in unopened)
 
     every = (frozenset(flags.union(chosen)) for chosen in itertools.combinations(hidden, total - len(flags)))
-    fitting = [m for m in every if all(shows(m, cell) == int(seen) for cell, seen in cells.items() if seen.isdigit())]
+    numbers = {cell: int(symbol) for cell, symbol in cells.items() if symbol.isdigit()}
+    fitting = [mines for mines in every if all(mines_around(mines, cell) == numbers[cell] for cell in numbers)]
     return {cell: after(cell, fitting, hidden) for cell in hidden}, len(fitting)
+
+
+def weighted_layouts(rows, total=None, density=None):
+    """Each set of hidden cells that could be the mines, with its chance."""
+    cells = {(r, c): symbol for r, row in enumerate(rows) for c, symbol in enumerate(row)}
+    hidden = [cell for cell, symbol in cells.items() if symbol == "#"]
+    flags = {cell for cell, symbol in cells.items() if symbol == "F"}
+    numbers = {cell: int(symbol) for cell, symbol in cells.items() if symbol.isdigit()}
+    odds = Fraction(1) if density is None else density / (1 - density)
+    weights = {}
+    for count in range(len(hidden) + 1) if total is None else [total - len(flags)]:
+        for mines in map(frozenset, itertools.combinations(hidden, count)):
+            if all(mines_around(mines | flags, cell) == number for cell, number in numbers.items()):
+                weights[mines] = odds**count
+    return {mines: weight / sum(weights.values()) for mines, weight in weights.items()}
+
+
+def mines_around(mines, cell):
+    return sum((cell[0] + down, cell[1] + right) in mines for down in (-1, 0, 1) for right in (-1, 0, 1))

@@ -3,15 +3,17 @@
 from collections import Counter
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from judge import Random
-from mines.play import fifty_fifty, strategy
+from mines.play import arrangements, endgame, fifty_fifty, patterns, strategy
 from mines.play.knowledge import Knowledge
-from mines.play.lookahead import Lookahead
+from mines.play.view import View
+from mines.play.worlds import look_ahead
 from mines.rules.game import Game, Rules
 from solutions.minesweeper import champion
-from tests.oracles import count_layouts, perfect_play
+from tests.oracles import mines_around, perfect_play, weighted_layouts
 from tests.test_engine import scattered
 
 
@@ -36,37 +38,107 @@ def test_the_endgame_search_and_the_fifty_rules_agree_with_perfect_play():
     for known, rows in stuck_positions(250, 8):
         wins, layouts = perfect_play(rows, known.total)
         best = max(wins.values())
-        found = strategy.search_to_the_end(known, layouts)
+        position = strategy.Position(known)
+        found = strategy.endgame_search(position)
         assert found.wins == (best, layouts), rows
         assert wins[known.position(found.cell)] == wins[known.position(strategy.guess(known).cell)] == best, rows
+        search = endgame.search_whole_board(known, 10**6)
+        assert {cell: search.wins_with(known.cell(*cell)) for cell in wins} == wins, rows
         for chain in fifty_fifty.unavoidable(known):
             met["unavoidable"] += 1
             assert {wins[known.position(cell)] for cell in chain} == {best}, rows
-        for cell in fifty_fifty.safe_or_fifty(Lookahead(known, 10**6)):
+        for cell in position.view.cells[patterns.safe_or_fifty(position.view, position.patterns)]:
             met["safe or fifty"] += 1
             assert wins[known.position(cell)] == best, rows
     assert min(met["unavoidable"], met["safe or fifty"]) >= 10
 
 
+def chance_of(layouts, mines=(), safe=()):
+    return float(sum(chance for layout, chance in layouts.items() if layout >= set(mines) and layout.isdisjoint(safe)))
+
+
+def views_with_layouts(count, density):
+    for known, rows in stuck_positions(count, 9, density):
+        view = View(known)
+        yield view, [known.position(cell) for cell in view.cells], weighted_layouts(rows, known.total, density)
+
+
 @pytest.mark.parametrize("density", [None, Fraction(3, 10)])
 def test_looking_ahead_agrees_with_brute_force(density):
-    for known, rows in stuck_positions(40, 9, density):
-        ahead = Lookahead(known, 10**6)
-        ahead.density = density
-        odds = density / (1 - density) if density else 1
+    for view, cells, layouts in views_with_layouts(60, density):
+        assert view.listed_risks == pytest.approx([chance_of(layouts, [cell]) for cell in cells], abs=1e-4)
+        worlds = look_ahead(view, np.arange(view.options), least_chance=0)
+        for column, guess in enumerate(cells[: view.options]):
+            numbers = sorted({mines_around(layout, guess) for layout in layouts if guess not in layout})
+            assert list(worlds.numbers[worlds.guesses == column]) == numbers
+            assert len(numbers) == 1 or not view.is_dead[column]
+        for column, number, chance, risks in zip(
+            worlds.guesses, worlds.numbers, worlds.chances, worlds.risks, strict=True
+        ):
+            guess = cells[column]
+            survived = {layout: chance for layout, chance in layouts.items() if guess not in layout}
+            world = {layout: chance for layout, chance in survived.items() if mines_around(layout, guess) == number}
+            assert chance == pytest.approx(chance_of(world) / chance_of(survived), abs=1e-4)
+            assert risks == pytest.approx([chance_of(world, [cell]) / chance_of(world) for cell in cells], abs=1e-4)
 
-        def weight(board, known=known, odds=odds):
-            mines = range("".join(board).count("F"), known.height * known.width + 1) if density else [known.total]
-            return sum(count_layouts(board, total)[1] * odds**total for total in mines)
 
-        everything = weight(rows)
-        for cell in [*known.odds().risk, *known.off_frontier()][:3]:
-            row, col = known.position(cell)
-            showing = ([*rows[:row], f"{rows[row][:col]}{n}{rows[row][col + 1 :]}", *rows[row + 1 :]] for n in range(9))
-            expected = sorted((float(w / everything) for board in showing if (w := weight(board))), reverse=True)
-            if known.neighbours(cell):
-                assert [world.chance for world in ahead.outcomes(cell)] == pytest.approx(expected), (rows, row, col)
-            assert ahead.chance([], [cell]) == pytest.approx(sum(expected))
+def test_a_pattern_is_as_likely_as_the_layouts_in_which_its_two_arrangements_look_alike():
+    met = Counter()
+    for view, cells, layouts in views_with_layouts(150, None):
+        found = patterns.find_patterns(view)
+        for index, is_block in enumerate(found.is_block):
+            [mine] = [cells[column] for column in np.flatnonzero(found.mine[index])]
+            own = {cells[column] for column in np.flatnonzero(found.own[index])}
+            mines = {cell for cell in own if cell == mine or (cell[0] != mine[0] and cell[1] != mine[1])}
+            telling = {cells[column] for column in np.flatnonzero(found.telling[index])}
+            assert found.chances[index] == pytest.approx(chance_of(layouts, mines | telling, own - mines))
+            for layout in layouts:
+                if layout >= mines | telling and layout & own == mines:
+                    met[is_block] += 1
+                    twin = layout ^ own
+                    assert twin in layouts
+                    safe = set(cells) - layout - own
+                    assert all(mines_around(layout, cell) == mines_around(twin, cell) for cell in safe)
+    assert min(met[True], met[False]) >= 10
+
+
+def guesses_in_games(board, games):
+    """What is known at each guess of a player that takes the safest cell."""
+    rules = Rules.parse(board)
+    for seed in range(games):
+        game = Game(rules, Random(seed))
+        known = Knowledge(rules.height, rules.width, rules.mines)
+        while not game.over:
+            if not known.deduce() and not known.untouched:
+                yield known
+            opened = game.play("reveal", next(iter(known.safe), None) or known.safest())
+            known.learn([(cell, int(game.field.seen[cell])) for cell in opened])
+
+
+def test_a_sample_of_the_arrangements_gives_nearly_the_true_risks():
+    errors = []
+    for known in guesses_in_games("expert", 60):
+        view = View(known)
+        if len(view.chances) == arrangements.MAX_ROWS:
+            errors += list(view.listed_risks - view.risks)
+        else:
+            assert view.listed_risks == pytest.approx(view.risks)
+    assert len(errors) > 500
+    assert np.abs(errors).mean() < 0.01
+
+
+def test_the_score_gives_away_less_than_half_of_what_the_safest_cell_does():
+    """This fails if the features change and the network is not trained again."""
+    lost = Counter()
+    for known in guesses_in_games("8x8x16", 1000):
+        layouts = known.odds().count_layouts()
+        scored = strategy.best_score(strategy.Position(known)) if 20 <= layouts <= 500 else None
+        if scored:
+            search = endgame.search_whole_board(known, 10**7)
+            best = search.best_play().wins
+            lost["score"] += (best - search.wins_with(scored.cell)) / layouts
+            lost["safest"] += (best - search.wins_with(known.safest())) / layouts
+    assert lost["score"] < lost["safest"] / 2
 
 
 def test_a_dead_cell_is_passed_over_although_it_is_the_safest():
@@ -75,7 +147,7 @@ def test_a_dead_cell_is_passed_over_although_it_is_the_safest():
     known.settle([known.cell(row, 2) for row in (0, 1)], mine=True)
     known.look(["1########", "#########"])
     assert not known.deduce()
-    cell = strategy.guess(known, frozenset({"score"})).cell
+    cell = strategy.best_score(strategy.Position(known)).cell
     assert known.position(cell)[1] > 2
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..rules.board import KNOWN_SAFE, Board, BoardError
 from ..solver.analysis import Analysis, analyse
 from ..solver.regions import Region
-from .advice import Advice, advise
 from .reasons import Reasons
+
+if TYPE_CHECKING:
+    from .advice import Advice
 
 DEFAULT_DENSITY = Fraction(1, 5)
 MAX_REASONS = 60
@@ -45,6 +47,8 @@ class Question:
 
 
 def investigate(rows: list[str], question: Question) -> Findings:
+    from .advice import advise  # it needs numpy, and `judge --help` imports this module
+
     board = Board(rows)
     _check_question(board, question)
     analysis = analyse(rows, question.total, question.prior, fractions=question.fractions)
@@ -122,7 +126,7 @@ def _mark_suppositions(deductions: list[str], rows: list[str], suppositions: Seq
     return ["".join(row) for row in marks]
 
 
-def _cells_to_list(certain: list[int], reasons: Reasons, advice: Advice | None) -> list[int]:
+def _cells_to_list(certain: list[int], reasons: Reasons, advice: "Advice | None") -> list[int]:
     """The first certain cells, and those that the best move rests on."""
     listed = set(certain[:MAX_REASONS])
     if advice and advice.cell in certain:
@@ -139,7 +143,7 @@ def _premise_fields(question: Question) -> dict[str, Any]:
     }
 
 
-def _advice_fields(advice: Advice | None, board: Board) -> dict[str, Any]:
+def _advice_fields(advice: "Advice | None", board: Board) -> dict[str, Any]:
     if advice is None:
         return {"best_move": None, "why": None, "win": None}
     win = None

@@ -25,6 +25,14 @@ class BestPlay(NamedTuple):
     wins: int  # the layouts in which perfect play then wins
 
 
+def search_whole_board(knowledge: Knowledge, budget: int) -> "Search":
+    assert knowledge.mines_left is not None
+    odds = knowledge.odds()
+    outside = knowledge.off_frontier()
+    layouts = all_layouts(odds.regions, outside, knowledge.mines_left)
+    return Search(knowledge, [*knowledge.safe, *odds.risk, *outside], layouts, budget)
+
+
 def all_layouts(regions: Sequence[Region], outside: Sequence[int], mines: int) -> list[Layout]:
     layouts: list[Layout] = [()]
     for region, counts_after in zip(regions, _mine_counts_after(regions, len(outside), mines), strict=True):
@@ -52,24 +60,6 @@ def _mine_counts_after(regions: Sequence[Region], outside: int, mines: int) -> l
     return by_region
 
 
-def best_play(knowledge: Knowledge, cells: Sequence[int], layouts: list[Layout], budget: int) -> BestPlay:
-    """Raises OutOfWork past the budget."""
-    every_layout = (1 << len(layouts)) - 1
-    mined_in = dict.fromkeys(cells, 0)
-    for index, layout in enumerate(layouts):
-        bit = 1 << index
-        for cell in layout:
-            mined_in[cell] |= bit
-    moves = []
-    for cell in cells:
-        safe_in = every_layout & ~mined_in[cell]
-        moves.append((cell, safe_in, _split_by_number(knowledge, cell, safe_in, mined_in)))
-    wins, choice = _Search(budget).best(every_layout, moves)
-    if choice is None:
-        choice = min(cells, key=lambda cell: mined_in[cell].bit_count())
-    return BestPlay(choice, wins)
-
-
 def _split_by_number(knowledge: Knowledge, cell: int, layouts: int, mined_in: dict[int, int]) -> list[int]:
     """The layouts, in a set for each number that the cell can show."""
     by_number = [layouts]
@@ -81,12 +71,34 @@ def _split_by_number(knowledge: Knowledge, cell: int, layouts: int, mined_in: di
     return [outcome for outcome in by_number if outcome]
 
 
-class _Search:
-    def __init__(self, budget: int) -> None:
+class Search:
+    """Raises OutOfWork once it has spent its `budget` of cell visits."""
+
+    def __init__(self, knowledge: Knowledge, cells: Sequence[int], layouts: list[Layout], budget: int) -> None:
         self.budget = budget
         self.known_wins: dict[int, int] = {}
+        self.every_layout = (1 << len(layouts)) - 1
+        self.mined_in = dict.fromkeys(cells, 0)
+        for index, layout in enumerate(layouts):
+            bit = 1 << index
+            for cell in layout:
+                self.mined_in[cell] |= bit
+        self.moves: dict[int, Move] = {}
+        for cell in cells:
+            safe_in = self.every_layout & ~self.mined_in[cell]
+            self.moves[cell] = (cell, safe_in, _split_by_number(knowledge, cell, safe_in, self.mined_in))
 
-    def best(self, layouts: int, moves: list[Move]) -> tuple[int, int | None]:
+    def best_play(self) -> BestPlay:
+        wins, choice = self._best(self.every_layout, list(self.moves.values()))
+        if choice is None:
+            choice = min(self.mined_in, key=lambda cell: self.mined_in[cell].bit_count())
+        return BestPlay(choice, wins)
+
+    def wins_with(self, cell: int) -> int:
+        """The layouts that are won by revealing this cell, and playing perfectly from then on."""
+        return self._wins_after(self.moves[cell], self.every_layout, list(self.moves.values()), 0)
+
+    def _best(self, layouts: int, moves: list[Move]) -> tuple[int, int | None]:
         """The layouts that can be won, and the cell to reveal.
 
         A dead cell, which can show only one number, teaches nothing. With only those left, one layout
@@ -135,7 +147,7 @@ class _Search:
                 break
             outcome_wins = self.known_wins.get(outcome)
             if outcome_wins is None:
-                outcome_wins, _ = self.best(outcome, moves)
+                outcome_wins, _ = self._best(outcome, moves)
                 self.known_wins[outcome] = outcome_wins
             wins -= size - outcome_wins
         return wins

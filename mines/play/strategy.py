@@ -1,20 +1,16 @@
 """The champion's choice when no cell is known to be safe. docs/strategy.md gives the reasons."""
 
-import contextlib
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from ..solver.sweep import Tangled
-from . import endgame, fifty_fifty
+from . import endgame, fifty_fifty, patterns, scoring
 from .knowledge import Knowledge
-from .lookahead import Lookahead
-from .scoring import Scorer
-
-TECHNIQUES = frozenset({"endgame", "fifty", "score"})
+from .view import OutOfSight, View
 
 # Budgets count work and not seconds, so that a game repeats on any machine.
 ENDGAME_LAYOUTS = 1000
-ENDGAME_WORK = 300_000
-LOOKAHEAD_WORK = 60_000
+_WORK_PER_LAYOUT = 300
 
 _INTERMEDIATE_CELLS = 16 * 16
 
@@ -32,6 +28,29 @@ class Guess(NamedTuple):
     wins: Wins | None = None
 
 
+class Position:
+    """One in which no cell is known to be safe. It keeps what more than one technique needs."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        self.knowledge = knowledge
+
+    @cached_property
+    def view(self) -> View | None:
+        try:
+            return View(self.knowledge)
+        except OutOfSight:
+            return None
+
+    @cached_property
+    def patterns(self) -> patterns.Patterns:
+        assert self.view
+        return patterns.find_patterns(self.view)
+
+
+Technique = Callable[[Position], Guess | None]
+"""It gives None where it does not apply."""
+
+
 def opening(knowledge: Knowledge, first_click: str) -> int:
     """A corner is likeliest to be a zero. If a zero is promised, a little way in opens more."""
     if first_click != "zero":
@@ -45,60 +64,67 @@ def opening(knowledge: Knowledge, first_click: str) -> int:
     return knowledge.cell(min(depth, middle_row), min(depth, middle_col))
 
 
-def guess(knowledge: Knowledge, techniques: frozenset[str] = TECHNIQUES) -> Guess:
-    """`knowledge.deduce()` must have found nothing. Leave out `techniques` to measure what they add."""
-    lookahead = Lookahead(knowledge, LOOKAHEAD_WORK)
-    scorer = Scorer(lookahead, with_influence="fifty" in techniques)
-    choice = None
-    if "endgame" in techniques:
-        choice = _guess_by_search(knowledge, lookahead.layouts)
-    if choice is None and "fifty" in techniques:
-        choice = _guess_in_a_fifty_fifty(lookahead, scorer)
-    if choice is None and "score" in techniques:
-        choice = _guess_by_score(scorer)
-    return choice or Guess(knowledge.safest(), "it is the safest cell")
-
-
-def _guess_by_search(knowledge: Knowledge, layouts: int | None) -> Guess | None:
+def closed_region(position: Position) -> Guess | None:
+    knowledge = position.knowledge
     region = next(endgame.closed_regions(knowledge, ENDGAME_LAYOUTS), None)
     if region is None:
-        return search_to_the_end(knowledge, layouts)
+        return None
+    search = endgame.Search(knowledge, region.cells(), list(region.arrangements()), ENDGAME_LAYOUTS * _WORK_PER_LAYOUT)
     try:
-        best = endgame.best_play(knowledge, region.cells(), list(region.arrangements()), ENDGAME_WORK)
+        best = search.best_play()
     except endgame.OutOfWork:
         return None
     return Guess(best.cell, "nothing outside its region can help there, and it is the best try inside")
 
 
-def _guess_in_a_fifty_fifty(lookahead: Lookahead, scorer: Scorer) -> Guess | None:
-    if chain := next(fifty_fifty.unavoidable(lookahead.knowledge), None):
-        cell = scorer.best(chain) or chain[0]
-        return Guess(cell, "it is a 50/50 that nothing can resolve, so it is best had now")
-    with contextlib.suppress(Tangled):
-        for cell in fifty_fifty.safe_or_fifty(lookahead):
-            if not scorer.is_dead(cell):
-                return Guess(cell, "it is either safe or in a 50/50 that would have to be guessed anyway")
-    return None
-
-
-def _guess_by_score(scorer: Scorer) -> Guess | None:
-    # If all the candidates prove to be dead, others take their place.
-    while cells := scorer.candidates():
-        if best := scorer.best(cells):
-            return Guess(best, "it has the best chance of surviving both this move and the next")
-    return None
-
-
-def search_to_the_end(knowledge: Knowledge, layouts: int | None) -> Guess | None:
+def endgame_search(position: Position, max_layouts: int = ENDGAME_LAYOUTS) -> Guess | None:
     """Perfect play, if few enough layouts are left and the budget holds."""
-    if layouts is None or layouts > ENDGAME_LAYOUTS or knowledge.mines_left is None:
+    layouts = position.knowledge.odds().count_layouts()
+    if layouts is None or layouts > max_layouts:
         return None
-    odds = knowledge.odds()
-    outside = knowledge.off_frontier()
-    cells = [*knowledge.safe, *odds.risk, *outside]
-    all_layouts = endgame.all_layouts(odds.regions, outside, knowledge.mines_left)
     try:
-        best = endgame.best_play(knowledge, cells, all_layouts, ENDGAME_WORK)
+        best = endgame.search_whole_board(position.knowledge, max_layouts * _WORK_PER_LAYOUT).best_play()
     except endgame.OutOfWork:
         return None
     return Guess(best.cell, "a search of every way that the game can end finds none better", Wins(best.wins, layouts))
+
+
+def unavoidable_fifty(position: Position) -> Guess | None:
+    chain = next(fifty_fifty.unavoidable(position.knowledge), None)
+    if chain is None:
+        return None
+    return Guess(chain[0], "it is a 50/50 that nothing can resolve, so it is best had now")
+
+
+def safe_or_fifty(position: Position) -> Guess | None:
+    if position.view is None:
+        return None
+    cell = scoring.best_of(position.view, position.patterns, patterns.safe_or_fifty(position.view, position.patterns))
+    if cell is None:
+        return None
+    return Guess(cell, "it is either safe or in a 50/50 that would have to be guessed anyway")
+
+
+def best_score(position: Position) -> Guess | None:
+    if position.view is None:
+        return None
+    cell = scoring.best_guess(position.view, position.patterns)
+    if cell is None:
+        return None
+    return Guess(cell, "it strikes the best balance between its risk and what it may uncover")
+
+
+def safest(position: Position) -> Guess:
+    return Guess(position.knowledge.safest(), "it is the safest cell")
+
+
+TECHNIQUES: Sequence[Technique] = (closed_region, endgame_search, unavoidable_fifty, safe_or_fifty, best_score)
+
+
+def guess(knowledge: Knowledge) -> Guess:
+    """`knowledge.deduce()` must have found nothing."""
+    position = Position(knowledge)
+    for technique in TECHNIQUES:
+        if choice := technique(position):
+            return choice
+    return safest(position)

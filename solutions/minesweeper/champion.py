@@ -6,8 +6,6 @@ from mines.play.knowledge import Knowledge
 
 
 class Champion:
-    techniques = strategy.TECHNIQUES
-
     def __init__(self, rows: int, cols: int, total_mines: int | None, first_click: str) -> None:
         self.knowledge = Knowledge(rows, cols, total_mines)
         self.first_click = first_click
@@ -21,7 +19,7 @@ class Champion:
         elif knowledge.deduce():
             self.last_cells = list(knowledge.safe)
         else:
-            self.last_cells = [strategy.guess(knowledge, self.techniques).cell]
+            self.last_cells = [strategy.guess(knowledge).cell]
         return [("reveal", *knowledge.position(cell)) for cell in self.last_cells]
 
 
