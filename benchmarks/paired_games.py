@@ -16,7 +16,7 @@ from direct_play import Random
 
 from mines.play import strategy
 from mines.play.knowledge import Knowledge
-from mines.play.strategy import Guess, Position, Technique
+from mines.play.strategy import Guess, Technique
 from mines.rules.field import Field
 from mines.rules.game import Rules
 from mines.solver import weights
@@ -116,9 +116,9 @@ def _weighted_index(whole_weights: list[int], random: Random) -> int:
     return bisect.bisect_right(ends, random.randint(0, ends[-1] - 1))
 
 
-def choose(player: Player, position: Position) -> Guess:
-    guesses = (technique(position) for technique in player)
-    return next(filter(None, guesses), None) or strategy.safest(position)
+def choose(player: Player, knowledge: Knowledge) -> Guess:
+    guesses = (technique(knowledge) for technique in player)
+    return next(filter(None, guesses), None) or strategy.safest(knowledge)
 
 
 def worths(players: Sequence[Player], rules: Rules, seed: int) -> list[float]:
@@ -136,12 +136,11 @@ def _remembering(technique: Technique) -> Technique:
     """Players that part ways often come to the same position again."""
     guesses: dict[tuple[bytes, bytes], Guess | None] = {}
 
-    def guess(position: Position) -> Guess | None:
-        knowledge = position.knowledge
+    def guess(knowledge: Knowledge) -> Guess | None:
         needs = bytes(need for _, need in sorted(knowledge.logic.need.items()))
         key = (bytes(knowledge.unsettled + knowledge.numberless), needs)
         if key not in guesses:
-            guesses[key] = technique(position)
+            guesses[key] = technique(knowledge)
         return guesses[key]
 
     return guess
@@ -151,8 +150,7 @@ def _play_together(players: dict[int, Player], game: DeathlessGame) -> dict[int,
     """The game's worth to the first player, and to each other that keeps making its guesses."""
     found = {}
     while players and not game.is_over:
-        position = Position(game.knowledge)
-        guesses = {index: choose(player, position) for index, player in players.items()}
+        guesses = {index: choose(player, game.knowledge) for index, player in players.items()}
         for index, guess in guesses.items():
             if guess.wins:  # the rest of the game is known exactly
                 found[index] = game.worth * guess.wins.layouts_won / guess.wins.layouts

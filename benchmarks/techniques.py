@@ -16,13 +16,14 @@ from harness import Row, report
 from paired_games import DeathlessGame, Player, choose, worths
 
 from mines.play import endgame, strategy
-from mines.play.strategy import Position, Technique
+from mines.play.knowledge import Knowledge
+from mines.play.strategy import Technique
 from mines.rules.game import Rules
 
 EXPERT = Rules.parse("expert")
 FIRST_SEED = 50_000_000  # these games guide the design, so champion.py reports on others
-PAIRED_GAMES = 30_000
-EXACT_GAMES = 3_000
+PAIRED_GAMES = 18_000
+EXACT_GAMES = 3_500
 WANTED_MARGIN = 0.15  # points
 SOLVED_LAYOUTS = 5_000
 SEARCH_BUDGET = 1_500_000
@@ -70,10 +71,10 @@ def paired(games: int = PAIRED_GAMES) -> list[Row]:
     return [describe_mean(f"lost without {name}", lost) for name, lost in zip(VARIANTS, by_variant, strict=True)]
 
 
-def exact_loss(position: Position, cell: int) -> float:
+def exact_loss(knowledge: Knowledge, cell: int) -> float:
     """The chance of winning that a guess gives away, if play is perfect from then on."""
-    search = endgame.search_whole_board(position.knowledge, SEARCH_BUDGET)
-    return (search.best_play().wins - search.wins_with(cell)) / position.knowledge.odds().count_layouts()
+    search = endgame.search_whole_board(knowledge, SEARCH_BUDGET)
+    return (search.best_play().wins - search.wins_with(cell)) / knowledge.odds().count_layouts()
 
 
 class Losses(NamedTuple):
@@ -90,16 +91,15 @@ def losses_in_game(trial: Trial, seed: int) -> Losses:
     solved = 0
     unsolved = 0
     while not game.is_over:
-        position = Position(game.knowledge)
         layouts = game.knowledge.odds().count_layouts() or math.inf
         if layouts < trial.least_layouts:
             break
         if layouts > trial.most_layouts:
-            game.guess(choose(strategy.TECHNIQUES, position).cell)
+            game.guess(choose(strategy.TECHNIQUES, game.knowledge).cell)
             continue
-        cell = choose(trial.player, position).cell
+        cell = choose(trial.player, game.knowledge).cell
         try:
-            lost += game.worth * exact_loss(position, cell)
+            lost += game.worth * exact_loss(game.knowledge, cell)
             solved += 1
         except endgame.OutOfWork:
             unsolved += 1

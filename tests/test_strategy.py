@@ -33,24 +33,20 @@ def stuck_positions(count, most_hidden, density=None):
             yield known, field.unflatten("".join(text))
 
 
-def test_the_endgame_search_and_the_fifty_rules_agree_with_perfect_play():
-    met = Counter()
+def test_the_endgame_search_and_the_fifty_rule_agree_with_perfect_play():
+    chains = 0
     for known, rows in stuck_positions(250, 8):
         wins, layouts = perfect_play(rows, known.total)
         best = max(wins.values())
-        position = strategy.Position(known)
-        found = strategy.endgame_search(position)
+        found = strategy.endgame_search(known)
         assert found.wins == (best, layouts), rows
         assert wins[known.position(found.cell)] == wins[known.position(strategy.guess(known).cell)] == best, rows
         search = endgame.search_whole_board(known, 10**6)
         assert {cell: search.wins_with(known.cell(*cell)) for cell in wins} == wins, rows
         for chain in fifty_fifty.unavoidable(known):
-            met["unavoidable"] += 1
+            chains += 1
             assert {wins[known.position(cell)] for cell in chain} == {best}, rows
-        for cell in position.view.cells[patterns.safe_or_fifty(position.view, position.patterns)]:
-            met["safe or fifty"] += 1
-            assert wins[known.position(cell)] == best, rows
-    assert min(met["unavoidable"], met["safe or fifty"]) >= 10
+    assert chains >= 10
 
 
 def chance_of(layouts, mines=(), safe=()):
@@ -132,7 +128,7 @@ def test_the_score_gives_away_less_than_half_of_what_the_safest_cell_does():
     lost = Counter()
     for known in guesses_in_games("8x8x16", 1000):
         layouts = known.odds().count_layouts()
-        scored = strategy.best_score(strategy.Position(known)) if 20 <= layouts <= 500 else None
+        scored = strategy.best_score(known) if 20 <= layouts <= 500 else None
         if scored:
             search = endgame.search_whole_board(known, 10**7)
             best = search.best_play().wins
@@ -147,7 +143,7 @@ def test_a_dead_cell_is_passed_over_although_it_is_the_safest():
     known.settle([known.cell(row, 2) for row in (0, 1)], mine=True)
     known.look(["1########", "#########"])
     assert not known.deduce()
-    cell = strategy.best_score(strategy.Position(known)).cell
+    cell = strategy.best_score(known).cell
     assert known.position(cell)[1] > 2
 
 

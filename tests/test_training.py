@@ -94,8 +94,8 @@ def test_moving_a_mine_away_leaves_every_other_layout_as_likely(paired_games):
 
 
 def test_the_mean_worth_of_games_without_deaths_is_the_win_rate(paired_games):
-    def search_without_its_result(position):
-        return strategy.endgame_search(position)._replace(wins=None)
+    def search_without_its_result(known):
+        return strategy.endgame_search(known)._replace(wins=None)
 
     wins, _ = perfect_play(["###"] * 3, 3)
     win_rate = wins[0, 0] / math.comb(8, 3)  # the first click is safe

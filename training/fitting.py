@@ -9,10 +9,10 @@ from mines.play.network import OUTPUT_SCALE, Network, sigmoid
 
 from .examples import Batch
 
-HIDDEN_UNITS = 32
-EPOCHS = 6
+HIDDEN_UNITS = 64
+EPOCHS = 20
 LEARNING_RATE = 0.01
-WEIGHT_DECAY = 0.1
+WEIGHT_DECAY = 0.015
 LEARNT = ("to_hidden", "biases", "from_hidden", "direct")
 
 

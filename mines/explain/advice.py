@@ -24,7 +24,7 @@ def advise(analysis: Analysis, reasons: Reasons, density: Fraction | None) -> Ad
     knowledge = _knowledge(analysis, density)
     if not (knowledge.safe or knowledge.unsettled.count(1)):
         return None
-    perfect_play = strategy.endgame_search(strategy.Position(knowledge))
+    perfect_play = strategy.endgame_search(knowledge)
     win_chance = None
     if perfect_play and perfect_play.wins:
         win_chance = Fraction(perfect_play.wins.layouts_won, perfect_play.wins.layouts)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from .arrangements import Bools, Floats, Ints
-from .knowledge import RISK_TOLERANCE
 from .view import View
 
 INFLUENCE_CREDIT = 0.9  # the share of its influence that Hill adds to a cell's safety
@@ -27,12 +26,6 @@ class Patterns(NamedTuple):
         """For each cell, the part of its risk that would have to be taken anyway. Both tables may have many rows."""
         influence: Floats = np.minimum(chances @ self.mine, np.minimum(risks, 1 - risks))
         return influence
-
-
-def safe_or_fifty(view: View, patterns: Patterns) -> Ints:
-    """The columns of the cells that are mines only in a 50/50, so that to guess one now costs nothing."""
-    likeliest = (patterns.chances[:, None] * patterns.mine).max(axis=0, initial=0)
-    return np.flatnonzero((likeliest > 0) & (likeliest >= view.listed_risks * (1 - RISK_TOLERANCE)))
 
 
 def find_patterns(view: View) -> Patterns:

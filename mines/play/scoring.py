@@ -4,7 +4,7 @@ import numpy as np
 
 from . import features, network
 from .arrangements import Ints
-from .patterns import INFLUENCE_CREDIT, Patterns
+from .patterns import INFLUENCE_CREDIT, Patterns, find_patterns
 from .view import View
 from .worlds import look_ahead
 
@@ -13,21 +13,18 @@ _MAX_CANDIDATES = 12
 _DIGITS = 9  # so that rounding errors, which differ between machines, do not choose between equal cells
 
 
-def best_guess(view: View, patterns: Patterns) -> int | None:
+def best_guess(view: View) -> int | None:
     """None if every cell in view is dead."""
-    return best_of(view, patterns, _shortlist(view, patterns))
-
-
-def best_of(view: View, patterns: Patterns, columns: Ints) -> int | None:
-    """The live cell with the best score, of those in these columns."""
-    columns = columns[~view.is_dead[columns]]
-    if len(columns) > 1:
-        worlds = look_ahead(view, columns)
-        promises = _NETWORK.promise(features.describe(view, patterns, worlds))
-        mean_promises = np.bincount(worlds.guesses, worlds.chances * promises)[columns]
-        scores = np.log(1 - view.risks[columns]) + mean_promises
-        columns = columns[[scores.round(_DIGITS).argmax()]]
-    return int(view.cells[columns[0]]) if len(columns) else None
+    patterns = find_patterns(view)
+    columns = _shortlist(view, patterns)
+    if not len(columns):
+        return None
+    worlds = look_ahead(view, columns)
+    promises = _NETWORK.promise(features.describe(view, patterns, worlds))
+    mean_promises = np.bincount(worlds.guesses, worlds.chances * promises)[columns]
+    scores = np.log(1 - view.risks[columns]) + mean_promises
+    best_column = columns[scores.round(_DIGITS).argmax()]
+    return int(view.cells[best_column])
 
 
 def _shortlist(view: View, patterns: Patterns) -> Ints:
