@@ -174,7 +174,10 @@ def test_a_module_that_is_taken_from_a_library_is_imported_before_the_cases():
 
         assert early.importer != os.getpid()
         assert taken == "the attribute, and not the module"
+        if __name__ == "__main__":
+            from kit import script
     """
+    write({"kit/script.py": "raise SystemExit('it is a script')"})
     write({"kit/__init__.py": "taken = 'the attribute, and not the module'", "kit/taken.py": "", "kit/parts.py": GOOD})
     write({"kit/early.py": "import os\nimporter = os.getpid()", "p/solutions/good.py": using})
     write({"p/problem.yaml": SPEC.replace("good: reference", "good: {reference: true, libraries: [../kit]}")})

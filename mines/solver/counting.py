@@ -5,9 +5,9 @@ from fractions import Fraction
 from operator import mul
 
 from . import weights
-from .constraints import Constraint, Contradiction
+from .constraints import Constraint
 from .estimate import estimate_risks, keep_uncertain
-from .regions import SHORT_CELLS, LongRegion, Region, short_regions
+from .regions import SHORT_CELLS, LongRegion, Region, ShortRegion
 from .sweep import Plan, Tangled, plan_regions, sweep
 
 BUDGET = 300_000
@@ -46,8 +46,8 @@ class RegionCounter:
     def _count_into_cache(self, plan: Plan, budget: int) -> int:
         """Returns the work that it took."""
         try:
-            regions, work = count_region(plan, max(budget, _FREE_STATES_PER_BOX * len(plan.boxes)))
-            self.cache[plan.constraints] = regions[0]
+            region, work = count_region(plan, max(budget, _FREE_STATES_PER_BOX * len(plan.boxes)))
+            self.cache[plan.constraints] = region
         except Tangled:
             self.cache[plan.constraints] = None
             work = budget
@@ -55,21 +55,13 @@ class RegionCounter:
         return work
 
 
-def count_region(plan: Plan, budget: int, extra_needs: Sequence[int] = (0,)) -> tuple[dict[int, Region], int]:
-    """The region for each possible one of `extra_needs` (see `sweep`), and the work that it took."""
-    layers, work = sweep(plan, budget, extra_needs)
+def count_region(plan: Plan, budget: int) -> tuple[Region, int]:
+    """The region, and the work that it took."""
+    layers, work = sweep(plan, budget)
     if sum(map(len, plan.boxes)) <= SHORT_CELLS:
-        return short_regions(plan, layers), work
-    regions: dict[int, Region] = {}
-    for start in extra_needs:
-        region = LongRegion(plan, layers, budget - work, start)
-        work += region.work
-        if region.counts:
-            regions[start] = region
-    if not regions:
-        first_number, _, _ = plan.constraints[0]
-        raise Contradiction(first_number)
-    return regions, work
+        return ShortRegion(plan, layers), work
+    region = LongRegion(plan, layers, budget - work)
+    return region, work + region.work
 
 
 class Odds:

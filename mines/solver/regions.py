@@ -6,7 +6,7 @@ from math import comb
 from operator import add, mul
 
 from ..rules.board import MAX_NEIGHBOURS
-from .sweep import FINAL_STATE, Layer, Plan, Tangled
+from .sweep import FINAL_STATE, FIRST_STATE, Layer, Plan, Tangled
 
 SHORT_CELLS = 160
 _WAYS_TO_FILL = [[comb(size, mines) for mines in range(size + 1)] for size in range(MAX_NEIGHBOURS + 1)]
@@ -24,11 +24,9 @@ class Region:
     fewest: int
     counts: list[int]
 
-    def __init__(self, plan: Plan, layers: list[Layer], start: int = 0) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, layers: list[Layer]) -> None:
         self.boxes = plan.boxes
         self.layers = layers
-        self.start = start
         self.size = sum(map(len, plan.boxes))
 
     @property
@@ -47,7 +45,7 @@ class Region:
         """The mined cells of every arrangement, or of those whose number of mines is among `mine_counts`."""
         mines_to_come = self._mines_to_come()
         wanted = _ANY_MINE_COUNT if mine_counts is None else sum(1 << count for count in mine_counts)
-        stack: list[tuple[int, int, tuple[int, ...]]] = [(0, self.start, ())]
+        stack: list[tuple[int, int, tuple[int, ...]]] = [(0, FIRST_STATE, ())]
         while stack:
             depth, state, chosen = stack.pop()
             if depth == len(self.layers):
@@ -84,16 +82,16 @@ class ShortRegion(Region):
     A polynomial in the mine count is one integer here, with `bits` bits for each coefficient.
     """
 
-    def __init__(
-        self, plan: Plan, layers: list[Layer], start: int, ways: int, endings: list[Endings], bits: int
-    ) -> None:
-        super().__init__(plan, layers, start)
+    def __init__(self, plan: Plan, layers: list[Layer]) -> None:
+        super().__init__(plan, layers)
+        bits = self.size + _SPARE_BITS
+        ways, endings = _count_backward(plan, layers, bits)
         lowest_bit = ways & -ways
         self.fewest = (lowest_bit.bit_length() - 1) // bits
         shifts = range(self.fewest * bits, ways.bit_length(), bits)
         mask = (1 << bits) - 1
         self.counts = [(ways >> shift) & mask for shift in shifts]
-        packed_tallies = _packed_tallies(start, endings)
+        packed_tallies = _packed_tallies(endings)
         self.tallies_by_count = [[(tally >> shift) & mask for tally in packed_tallies] for shift in shifts]
 
     def tallies(self, weights: Sequence[int]) -> list[int]:
@@ -105,10 +103,10 @@ class ShortRegion(Region):
         return totals
 
 
-def _packed_tallies(start: int, endings: list[Endings]) -> list[int]:
+def _packed_tallies(endings: list[Endings]) -> list[int]:
     """The forward pass, which gives each box's tally as a polynomial."""
     tallies = []
-    reached = {start: 1}
+    reached = {FIRST_STATE: 1}
     for box_endings in endings:
         reached_next: dict[int, int] = {}
         tally = 0
@@ -125,9 +123,8 @@ def _packed_tallies(start: int, endings: list[Endings]) -> list[int]:
     return tallies
 
 
-def short_regions(plan: Plan, layers: list[Layer]) -> dict[int, Region]:
-    """The region for each starting state that has an arrangement. They share one backward pass."""
-    bits = sum(map(len, plan.boxes)) + _SPARE_BITS
+def _count_backward(plan: Plan, layers: list[Layer], bits: int) -> tuple[int, list[Endings]]:
+    """The region's arrangements as a polynomial, and each box's endings."""
     endings: list[Endings] = []
     ways_after = {FINAL_STATE: 1}
     for box, layer in zip(reversed(plan.boxes), reversed(layers), strict=True):
@@ -150,7 +147,7 @@ def short_regions(plan: Plan, layers: list[Layer]) -> dict[int, Region]:
         endings.append(box_endings)
         ways_after = ways_before
     endings.reverse()
-    return {start: ShortRegion(plan, layers, start, ways, endings, bits) for start, ways in ways_after.items()}
+    return ways_after[FIRST_STATE], endings
 
 
 Ways = tuple[int, list[int]]
@@ -160,15 +157,15 @@ Ways = tuple[int, list[int]]
 class LongRegion(Region):
     """Keeps only the forward pass, since a table of every box by every count would be too large."""
 
-    def __init__(self, plan: Plan, layers: list[Layer], budget: int, start: int = 0) -> None:
-        super().__init__(plan, layers, start)
+    def __init__(self, plan: Plan, layers: list[Layer], budget: int) -> None:
+        super().__init__(plan, layers)
         self.work = 0
-        self.reached: list[dict[int, Ways]] = [{start: (0, [1])}]
+        self.reached: list[dict[int, Ways]] = [{FIRST_STATE: (0, [1])}]
         for box, layer in zip(plan.boxes, layers, strict=True):
             self._advance(box, layer)
             if self.work > budget:
                 raise Tangled
-        self.fewest, self.counts = self.reached[-1].get(FINAL_STATE, (0, []))
+        self.fewest, self.counts = self.reached[-1][FINAL_STATE]
         self._last_weights: list[int] = []
         self._last_tallies: list[int] = []
 

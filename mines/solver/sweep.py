@@ -5,11 +5,12 @@ bits each. Ways to fill the boxes so far that reach the same state are merged, s
 follows its width and not its length.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .constraints import Constraint, Contradiction
 
+FIRST_STATE = 0  # no number is open yet
 FINAL_STATE = 0  # no number needs anything
 _FIELD_BITS = 5
 _GUARD = 1 << (_FIELD_BITS - 1)  # a field's top bit
@@ -125,13 +126,13 @@ def _plan_region(
         current = min(open_fields, key=cells_left.__getitem__)
 
 
-def sweep(plan: Plan, budget: int, extra_needs: Iterable[int] = (0,)) -> tuple[list[Layer], int]:
-    """The graph of states, and the work that it took. It starts from each of `extra_needs`, added to the first need."""
+def sweep(plan: Plan, budget: int) -> tuple[list[Layer], int]:
+    """The graph of states, and the work that it took."""
     guards = plan.guards
     cost_per_state = 1 + guards.bit_length() // _STATE_BITS_PER_COST
     work = 0
     layers: list[Layer] = []
-    layer: Layer = {extra: [] for extra in extra_needs}
+    layer: Layer = {FIRST_STATE: []}
     for box, (one_mine, new_needs, capacity, number) in zip(plan.boxes, plan.steps, strict=True):
         next_layer: Layer = {}
         mine_counts = range(len(box) + 1)

@@ -40,8 +40,8 @@ class Loader:
             try:
                 # As `from package import last_name`, which leaves an attribute of that name alone.
                 __import__(package or name, fromlist=[last_name] if package else [])
-            except Exception as error:
-                # A submodule that does not exist is the solution's mistake, and fails again in the child.
+            except (Exception, SystemExit) as error:
+                # A submodule that does not exist, or that exits, fails again in the child if it is really imported.
                 if not package:
                     return f"{name} cannot be imported: {type(error).__name__}: {error}"
         compiled = marshal.loads(bytes.fromhex(plan["code"]))
