@@ -37,9 +37,11 @@ def play_chunk(index: int) -> Chunk:
 
 def progress_file() -> Path:
     """Its name depends on the code, so that a changed champion starts again."""
-    files = [ROOT / "solutions/minesweeper/champion.py", *ROOT.glob("mines/*/*.py"), *ROOT.glob("mines/*/*.json")]
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in sorted(files))).hexdigest()
-    return platformdirs.user_cache_path("plugjudge-benchmarks", ensure_exists=True) / f"champion-{SEED}-{digest[:16]}"
+    patterns = ["solutions/minesweeper/champion.py", "mines/*/*.py", "mines/*/*.json", "benchmarks/direct_play.py"]
+    files = sorted(file for pattern in patterns for file in ROOT.glob(pattern))
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    name = f"champion-{SEED}-{GAMES}-{CHUNK_GAMES}-{digest[:16]}"
+    return platformdirs.user_cache_path("plugjudge-benchmarks", ensure_exists=True) / name
 
 
 def play_chunks() -> list[Chunk]:

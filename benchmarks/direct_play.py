@@ -1,11 +1,13 @@
 """Minesweeper games played in this process, with no referee and no confinement."""
 
+import os
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the judge gives a solution
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from judge import Random
 from judge.specs.games import seeded_games

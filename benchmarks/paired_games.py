@@ -21,6 +21,7 @@ from mines.rules.field import Field
 from mines.rules.game import Rules
 from mines.solver import weights
 from mines.solver.regions import Region
+from mines.solver.sweep import FIRST_STATE
 
 Player = Sequence[Technique]
 """The first technique that applies makes the guess. If none does, the player takes the safest cell."""
@@ -103,7 +104,7 @@ def _random_arrangement(region: Region, mines: int, random: Random) -> list[int]
         return [math.comb(size, used) * ways(depth + 1, after, mines_left - used) for used, after in moves]
 
     arrangement: list[int] = []
-    state = region.start
+    state = FIRST_STATE
     for depth, box in enumerate(region.boxes):
         move = _weighted_index(ways_by_move(depth, state, mines - len(arrangement)), random)
         used, state = region.layers[depth][state][move]
@@ -114,11 +115,6 @@ def _random_arrangement(region: Region, mines: int, random: Random) -> list[int]
 def _weighted_index(whole_weights: list[int], random: Random) -> int:
     ends = list(itertools.accumulate(whole_weights))
     return bisect.bisect_right(ends, random.randint(0, ends[-1] - 1))
-
-
-def choose(player: Player, knowledge: Knowledge) -> Guess:
-    guesses = (technique(knowledge) for technique in player)
-    return next(filter(None, guesses), None) or strategy.safest(knowledge)
 
 
 def worths(players: Sequence[Player], rules: Rules, seed: int) -> list[float]:
@@ -150,7 +146,7 @@ def _play_together(players: dict[int, Player], game: DeathlessGame) -> dict[int,
     """The game's worth to the first player, and to each other that keeps making its guesses."""
     found = {}
     while players and not game.is_over:
-        guesses = {index: choose(player, game.knowledge) for index, player in players.items()}
+        guesses = {index: strategy.guess(game.knowledge, player) for index, player in players.items()}
         for index, guess in guesses.items():
             if guess.wins:  # the rest of the game is known exactly
                 found[index] = game.worth * guess.wins.layouts_won / guess.wins.layouts

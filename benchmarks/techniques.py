@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
 from harness import Row, report
-from paired_games import DeathlessGame, Player, choose, worths
+from paired_games import DeathlessGame, Player, worths
 
 from mines.play import endgame, strategy
 from mines.play.knowledge import Knowledge
@@ -55,10 +55,10 @@ def play_all(play: Callable[[int], list], games: int) -> list[list]:
 
 
 def describe_mean(measure: str, chances: Sequence[float]) -> Row:
-    """In points, with the margin of its 95% interval."""
+    """In points, with the margin of its 95% interval. A margin of 0 means that the games never told the two apart."""
     mean = 100 * statistics.fmean(chances)
     margin = 100 * 1.96 * statistics.stdev(chances) / math.sqrt(len(chances))
-    return Row(measure, f"{mean:.3f} +- {margin:.3f}", f"to within {WANTED_MARGIN}", margin <= WANTED_MARGIN)
+    return Row(measure, f"{mean:.3f} +- {margin:.3f}", f"to within {WANTED_MARGIN}", 0 < margin <= WANTED_MARGIN)
 
 
 def differences(seed: int) -> list[float]:
@@ -82,7 +82,7 @@ class Losses(NamedTuple):
 
     lost: float
     solved: int  # positions
-    unsolved: int  # the search ran out of work, so these count as no loss
+    unsolved: int  # the search ran out of work, so these count as no loss, and `lost` is a lower bound
 
 
 def losses_in_game(trial: Trial, seed: int) -> Losses:
@@ -95,9 +95,9 @@ def losses_in_game(trial: Trial, seed: int) -> Losses:
         if layouts < trial.least_layouts:
             break
         if layouts > trial.most_layouts:
-            game.guess(choose(strategy.TECHNIQUES, game.knowledge).cell)
+            game.guess(strategy.guess(game.knowledge).cell)
             continue
-        cell = choose(trial.player, game.knowledge).cell
+        cell = strategy.guess(game.knowledge, trial.player).cell
         try:
             lost += game.worth * exact_loss(game.knowledge, cell)
             solved += 1

@@ -63,8 +63,8 @@ def views_with_layouts(count, density):
 def test_looking_ahead_agrees_with_brute_force(density):
     for view, cells, layouts in views_with_layouts(60, density):
         assert view.listed_risks == pytest.approx([chance_of(layouts, [cell]) for cell in cells], abs=1e-4)
-        worlds = look_ahead(view, np.arange(view.options), least_chance=0)
-        for column, guess in enumerate(cells[: view.options]):
+        worlds = look_ahead(view, np.arange(view.option_count), least_chance=0)
+        for column, guess in enumerate(cells[: view.option_count]):
             numbers = sorted({mines_around(layout, guess) for layout in layouts if guess not in layout})
             assert list(worlds.numbers[worlds.guesses == column]) == numbers
             assert len(numbers) == 1 or not view.is_dead[column]
@@ -124,7 +124,7 @@ def test_a_sample_of_the_arrangements_gives_nearly_the_true_risks():
 
 
 def test_the_score_gives_away_less_than_half_of_what_the_safest_cell_does():
-    """This fails if the features change and the network is not trained again."""
+    """By the exact search, on positions that are mostly smaller than any in the training."""
     lost = Counter()
     for known in guesses_in_games("8x8x16", 1000):
         layouts = known.odds().count_layouts()
@@ -145,6 +145,14 @@ def test_a_dead_cell_is_passed_over_although_it_is_the_safest():
     assert not known.deduce()
     cell = strategy.best_score(known).cell
     assert known.position(cell)[1] > 2
+
+
+@pytest.mark.parametrize("density", [Fraction(1, 10**18), 1 - Fraction(1, 10**18)])
+def test_the_score_bears_any_density(density):
+    known = Knowledge(4, 5, None, density)
+    known.look(["1####", "#####", "##2##", "#####"])
+    assert not known.deduce()
+    assert known.unsettled[strategy.best_score(known).cell]
 
 
 def play(rules, seed, total_shown=True):

@@ -81,16 +81,20 @@ def paired_games(monkeypatch):
 
 def test_moving_a_mine_away_leaves_every_other_layout_as_likely(paired_games):
     random = Random(1)
-    for known, rows in stuck_positions(12, 7):
+    chi_square = 0
+    freedom = 0
+    for known, rows in stuck_positions(25, 8):
         flags = {known.cell(row, col) for row, text in enumerate(rows) for col, mark in enumerate(text) if mark == "F"}
         layouts = [flags | {known.cell(*cell) for cell in layout} for layout in weighted_layouts(rows, known.total)]
         guess = known.safest()
         fatal = [layout for layout in layouts if guess in layout]
-        expected = {frozenset(layout): 1 / (len(layouts) - len(fatal)) for layout in layouts if guess not in layout}
-        moved = Counter(
-            frozenset(paired_games.move_mine(known, random.choice(fatal), guess, random)) for _ in range(600)
-        )
-        assert {layout: count / 600 for layout, count in moved.items()} == pytest.approx(expected, abs=0.07), rows
+        survived = {frozenset(layout) for layout in layouts if guess not in layout}
+        moved = [paired_games.move_mine(known, random.choice(fatal), guess, random) for _ in range(60 * len(survived))]
+        counts = Counter(map(frozenset, moved))
+        assert counts.keys() == survived, rows
+        chi_square += sum((count - 60) ** 2 / 60 for count in counts.values())
+        freedom += len(survived) - 1
+    assert chi_square < freedom + 3 * math.sqrt(2 * freedom)
 
 
 def test_the_mean_worth_of_games_without_deaths_is_the_win_rate(paired_games):

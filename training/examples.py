@@ -45,7 +45,7 @@ def read_example(line: str) -> Batch | None:
     for candidate in candidates:
         row, col, win_chance = candidate.split(",")
         column = view.column_of[knowledge.cell(int(row), int(col))]
-        if column < view.options and view.listed_risks[column] < 1:
+        if column < view.option_count and view.listed_risks[column] < 1:
             win_chances[column] = float(win_chance)
     if len(win_chances) < 2:
         return None

@@ -55,7 +55,7 @@ def main(weights_file: str, *rollouts_files: str) -> None:
     random.Random(0).shuffle(examples)
     held_out = round(HELD_OUT_SHARE * len(examples))
     trial = fitting.fit(in_batches(examples[held_out:]))
-    print("Gain where it was not trained:", describe_gain(trial, examples[:held_out]))
+    print("Gain on rollouts that were held out:", describe_gain(trial, examples[:held_out]))
     Path(weights_file).write_text(as_json(fitting.fit(in_batches(examples))))
 
 

@@ -44,8 +44,8 @@ def _least_live_risk(view: View) -> float:
 def _of_the_position(view: View, patterns: Patterns) -> dict[str, float]:
     return {
         "unsettled cells": math.log(min(view.knowledge.unsettled.count(1), _EXPERT_CELLS)),
-        "frontier cells": math.log1p(view.frontier),
-        "density": view.far_risk if view.outside else float(view.listed_risks.mean()),
+        "frontier cells": math.log1p(view.frontier_size),
+        "density": view.far_risk if view.outside_size else float(view.listed_risks.mean()),
         "least risk": _least_live_risk(view),
         "50/50s to come": float(patterns.chances.sum()),
     }
@@ -117,7 +117,7 @@ def _of_the_number(view: View, worlds: Worlds, outlook: Outlook) -> Features:
         means: Floats = np.bincount(worlds.guesses, values * worlds.chances)[worlds.guesses].astype(float)
         return means
 
-    mines_moved_outside = ((worlds.far_risks - view.far_risk) * min(view.outside, _EXPERT_CELLS)).clip(-5, 5)
+    mines_moved_outside = ((worlds.far_risks - view.far_risk) * min(view.outside_size, _EXPERT_CELLS)).clip(-5, 5)
     return {
         "is zero": worlds.numbers == 0,
         "mines moved outside": mines_moved_outside,

@@ -41,7 +41,7 @@ class Outlook:
         self.uncertain_neighbours: Floats = self.uncertain @ view.adjacent + far_neighbours
 
         self.outside = self.uncertain.copy()  # the cells that no number touches
-        self.outside[:, : view.frontier] = 0
+        self.outside[:, : view.frontier_size] = 0
         self.outside[1:] *= 1 - view.adjacent[worlds.guesses]
         self.outside_neighbours: Floats = self.outside @ view.adjacent + far_neighbours
 

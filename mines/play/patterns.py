@@ -11,6 +11,14 @@ INFLUENCE_CREDIT = 0.9  # the share of its influence that Hill adds to a cell's 
 _MAX_MISSING = 3  # telling cells that are not yet known to be mines; with more, a pattern is too rare to matter
 _PAIR_SHAPES = 4
 
+# Where a shape lists its cells. A pair has one mine and one safe cell, and a block has only four telling cells.
+_MINES = slice(0, 2)
+_SAFE = slice(2, 4)
+_OWN = slice(0, 4)
+_TELLING = slice(4, 10)
+_UNUSED_BY_PAIR = slice(1, 4, 2)
+_UNUSED_BY_BLOCK = slice(8, 10)
+
 
 class Patterns(NamedTuple):
     """Each is one of the two arrangements of a 50/50. A block has two mines, and is listed once for each."""
@@ -33,24 +41,23 @@ def find_patterns(view: View) -> Patterns:
     is_unsettled = np.array(knowledge.unsettled, dtype=bool)
     is_known_safe = ~is_unsettled & ~np.array(knowledge.numberless, dtype=bool)
     # A step that leaves the array belongs to a shape that does not fit, so any cell will do in its place.
-    cells = np.clip(view.cells[: view.options, None, None] + _shapes(knowledge.stride), 0, knowledge.size - 1)
-    own = cells[:, :, :4]
-    telling = cells[:, :, 4:]
+    cells = np.clip(view.cells[: view.option_count, None, None] + _shapes(knowledge.stride), 0, knowledge.size - 1)
+    own = cells[:, :, _OWN]
+    telling = cells[:, :, _TELLING]
     fits = is_unsettled[own].all(axis=2) & ~is_known_safe[telling].any(axis=2)
     columns, shapes = np.nonzero(fits)
     cells = cells[columns, shapes]
     is_block = shapes >= _PAIR_SHAPES
     # Cell 0 is on the border, and so stands for no cell.
-    cells[~is_block, 1] = 0
-    cells[~is_block, 3] = 0
-    cells[is_block, 8:] = 0
-    is_likely = is_unsettled[cells[:, 4:]].sum(axis=1) <= _MAX_MISSING
+    cells[~is_block, _UNUSED_BY_PAIR] = 0
+    cells[is_block, _UNUSED_BY_BLOCK] = 0
+    is_likely = is_unsettled[cells[:, _TELLING]].sum(axis=1) <= _MAX_MISSING
     cells = cells[is_likely]
 
-    mine_cells = np.concatenate([cells[:, :2], cells[:, 4:]], axis=1)
-    safe_cells = cells[:, 2:4]
-    frontier_mines = view.indicator(mine_cells)[:, : view.frontier]
-    frontier_safe = view.indicator(safe_cells)[:, : view.frontier]
+    mine_cells = np.concatenate([cells[:, _MINES], cells[:, _TELLING]], axis=1)
+    safe_cells = cells[:, _SAFE]
+    frontier_mines = view.indicator(mine_cells)[:, : view.frontier_size]
+    frontier_safe = view.indicator(safe_cells)[:, : view.frontier_size]
     mine_counts = frontier_mines.sum(axis=1).astype(np.int64)
     outside_mines = is_unsettled[mine_cells].sum(axis=1) - mine_counts
     outside_safe = is_unsettled[safe_cells].sum(axis=1) - frontier_safe.sum(axis=1).astype(np.int64)
@@ -59,15 +66,15 @@ def find_patterns(view: View) -> Patterns:
     return Patterns(
         is_block=is_block[is_likely],
         mine=view.indicator(cells[:, :1]),
-        own=view.indicator(cells[:, :4]),
-        telling=view.indicator(cells[:, 4:]),
+        own=view.indicator(cells[:, _OWN]),
+        telling=view.indicator(cells[:, _TELLING]),
         by_row=by_row,
         chances=view.chances @ by_row,
     )
 
 
 def _shapes(down: int) -> Ints:
-    """Steps from a mine: to the 2 mines, the 2 safe cells, and the 6 telling cells. A shape with fewer repeats one."""
+    """The steps from a mine to each of a shape's cells. Where it has no such cell, it repeats another."""
     shapes = []
     for along, across in (1, down), (-1, down), (down, 1), (-down, 1):
         ends = [end + side for end in (-along, 2 * along) for side in (-across, 0, across)]

@@ -31,7 +31,7 @@ def _shortlist(view: View, patterns: Patterns) -> Ints:
     """The live cells that look best without looking ahead. The weights were tuned to keep the network's choice."""
     influences = patterns.influence(patterns.chances, view.listed_risks)
     worths = 1 - view.risks + INFLUENCE_CREDIT * influences + 0.5 * patterns.chances @ patterns.telling
-    is_on_frontier = np.arange(len(worths)) < view.frontier
-    worths *= 1 + 0.24 * 0.7**view.outside_counts + 0.05 * is_on_frontier
-    columns = np.flatnonzero(~view.is_dead[: view.options])
+    is_on_frontier = np.arange(len(worths)) < view.frontier_size
+    worths *= 1 + 0.24 * 0.7**view.outside_neighbours + 0.05 * is_on_frontier
+    columns = np.flatnonzero(~view.is_dead[: view.option_count])
     return columns[np.argsort(-worths[columns].round(_DIGITS), kind="stable")[:_MAX_CANDIDATES]]

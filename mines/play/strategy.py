@@ -85,16 +85,12 @@ def best_score(knowledge: Knowledge) -> Guess | None:
     return Guess(cell, "it strikes the best balance between its risk and what it may uncover")
 
 
-def safest(knowledge: Knowledge) -> Guess:
-    return Guess(knowledge.safest(), "it is the safest cell")
-
-
 TECHNIQUES: Sequence[Technique] = (closed_region, endgame_search, unavoidable_fifty, best_score)
 
 
-def guess(knowledge: Knowledge) -> Guess:
+def guess(knowledge: Knowledge, techniques: Sequence[Technique] = TECHNIQUES) -> Guess:
     """`knowledge.deduce()` must have found nothing."""
-    for technique in TECHNIQUES:
+    for technique in techniques:
         if choice := technique(knowledge):
             return choice
-    return safest(knowledge)
+    return Guess(knowledge.safest(), "it is the safest cell")

@@ -20,6 +20,7 @@ _CORNERED = 4  # a cell with at most so many unsettled neighbours is worth a gue
 _MAX_CORNERED = 30
 _ENDLESS = 1_000_000  # cells off the frontier, among which the total has no more effect than a density
 _LEAST_DENSITY = 0.05  # for sampling, which must leave out no likely arrangement
+_GREATEST_DENSITY = 1 - 1e-12  # one that is stated may be so near 1 that a float cannot tell them apart
 _COUNTS = np.arange(MAX_NEIGHBOURS + 2)
 
 
@@ -54,14 +55,15 @@ class View:
         others = np.flatnonzero(is_beside_option & is_outside & ~is_option)
 
         self.cells = np.concatenate([frontier, options, others])
-        self.frontier = len(frontier)  # so many columns come first
-        self.options = len(frontier) + len(options)  # and so many may be guessed
+        self.frontier_size = len(frontier)  # so many columns come first
+        self.option_count = len(frontier) + len(options)  # and so many may be guessed
         self.risks = np.array([self.odds.risk_of(cell) for cell in self.cells.tolist()])
         self.neighbour_counts = neighbour_counts[self.cells]
         self.column_of = np.full(knowledge.size, len(self.cells))  # one past the last, for a cell out of view
         self.column_of[self.cells] = np.arange(len(self.cells))
         self.adjacent = self.indicator(self.cells[:, None] + offsets)
-        self.outside_counts = self.neighbour_counts - self.adjacent[:, : self.frontier].sum(axis=1).astype(np.int64)
+        frontier_neighbours = self.adjacent[:, : self.frontier_size].sum(axis=1).astype(np.int64)
+        self.outside_neighbours = self.neighbour_counts - frontier_neighbours
 
     def indicator(self, cells: Ints) -> Floats:
         """For each row of cells, a 1 in the columns of those that are in view."""
@@ -71,7 +73,7 @@ class View:
 
     def _density(self) -> float:
         if self.knowledge.total is None:
-            return float(self.knowledge.density())
+            return min(float(self.knowledge.density()), _GREATEST_DENSITY)
         typical_risk = self.odds.outside_risk if self.odds.outside else float(self.risks.mean())
         return min(max(typical_risk, _LEAST_DENSITY), 1 - _LEAST_DENSITY)
 
@@ -84,27 +86,27 @@ class View:
         self.group_of_row = mines - mines.min()
         mines_left = self.knowledge.mines_left
         if mines_left is not None and odds.exact and len(self.regions) == len(odds.regions):
-            self.outside = odds.outside
+            self.outside_size = odds.outside
             self.spare_mines = mines_left - np.arange(mines.min(), mines.max() + 1, dtype=float)
-            chances = chances * _corrections(self.outside, self.spare_mines, density)[self.group_of_row]
+            chances = chances * _corrections(self.outside_size, self.spare_mines, density)[self.group_of_row]
         else:
-            self.outside = _ENDLESS
+            self.outside_size = _ENDLESS
             self.spare_mines = np.full(self.group_of_row.max() + 1, density * _ENDLESS)
         if not chances.any():  # a sample in which no row fits the total
             raise OutOfSight
         self.mined = mined.astype(float)
         self.chances: Floats = chances / chances.sum()
-        self.outside_chances = _outside_chances(self.outside, self.spare_mines)
+        self.outside_chances = _outside_chances(self.outside_size, self.spare_mines)
         # The risks by these rows, which differ a little from the true ones if the rows are a sample.
-        self.far_risk = float(self.chances @ self.spare_mines[self.group_of_row]) / max(self.outside, 1)
+        self.far_risk = float(self.chances @ self.spare_mines[self.group_of_row]) / max(self.outside_size, 1)
         self.listed_risks = np.full(len(self.cells), self.far_risk)
-        self.listed_risks[: self.frontier] = self.chances @ self.mined
+        self.listed_risks[: self.frontier_size] = self.chances @ self.mined
 
     def _find_dead(self) -> Bools:
         """The frontier cells whose neighbours hold the same number of mines in every row where the cell is safe."""
         is_dead: Bools = self.neighbour_counts == 0
-        enclosed = np.flatnonzero(self.outside_counts[: self.frontier] == 0)
-        numbers = self.mined @ self.adjacent[enclosed, : self.frontier].T
+        enclosed = np.flatnonzero(self.outside_neighbours[: self.frontier_size] == 0)
+        numbers = self.mined @ self.adjacent[enclosed, : self.frontier_size].T
         is_safe = (self.mined[:, enclosed] == 0) & (self.chances[:, None] > 0)
         least = numbers.min(axis=0, where=is_safe, initial=MAX_NEIGHBOURS)
         most = numbers.max(axis=0, where=is_safe, initial=0)

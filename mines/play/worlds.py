@@ -35,15 +35,15 @@ def look_ahead(view: View, columns: Ints, least_chance: float = LEAST_CHANCE) ->
 
     frontier_risks = row_chances @ view.mined
     beside_guess = view.adjacent[guesses]
-    near_cells = view.outside_counts[guesses]
-    near_mines = numbers - (frontier_risks * beside_guess[:, : view.frontier]).sum(axis=1)
-    far_cells = view.outside - near_cells - (guesses >= view.frontier)
+    near_cells = view.outside_neighbours[guesses]
+    near_mines = numbers - (frontier_risks * beside_guess[:, : view.frontier_size]).sum(axis=1)
+    far_cells = view.outside_size - near_cells - (guesses >= view.frontier_size)
     far_mines = row_chances @ view.spare_mines[view.group_of_row] - near_mines
     near_risks = near_mines / np.maximum(near_cells, 1)
     far_risks = far_mines / np.maximum(far_cells, 1)
 
     risks = np.where(beside_guess, near_risks[:, None], far_risks[:, None])
-    risks[:, : view.frontier] = frontier_risks
+    risks[:, : view.frontier_size] = frontier_risks
     risks[np.arange(len(guesses)), guesses] = 0
     kept_chances = chances[candidates, numbers]
     kept_chances /= np.bincount(candidates, kept_chances)[candidates]
@@ -52,8 +52,8 @@ def look_ahead(view: View, columns: Ints, least_chance: float = LEAST_CHANCE) ->
 
 def _joint_chances(view: View, columns: Ints) -> Floats:
     """At [row, candidate, number]: the chance of the row, with the candidate safe and showing that number."""
-    is_outside = columns >= view.frontier
-    near_cells = view.outside_counts[columns][:, None]
+    is_outside = columns >= view.frontier_size
+    near_cells = view.outside_neighbours[columns][:, None]
     near_safe = np.maximum(near_cells - _NUMBERS, 0) + is_outside[:, None]
     # At [group, candidate, m]: the chance that m of its neighbours off the frontier are mines.
     by_near_mines = _CHOOSE[near_cells, _NUMBERS] * view.outside_chances[:, _NUMBERS, near_safe]
@@ -61,7 +61,7 @@ def _joint_chances(view: View, columns: Ints) -> Floats:
     needed = _NUMBERS - _NUMBERS[:, None]
     by_number = by_near_mines[:, :, needed] * (needed >= 0)
 
-    frontier_mines = (view.mined @ view.adjacent[columns, : view.frontier].T).astype(np.int64)
+    frontier_mines = (view.mined @ view.adjacent[columns, : view.frontier_size].T).astype(np.int64)
     safe_chances = np.repeat(view.chances[:, None], len(columns), axis=1)
     safe_chances[:, ~is_outside] *= 1 - view.mined[:, columns[~is_outside]]
     joint: Floats = by_number[view.group_of_row[:, None], np.arange(len(columns)), frontier_mines]

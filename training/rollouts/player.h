@@ -1,4 +1,4 @@
-// The player of the rollouts: the champion's rules, with Hill's score in place of the network.
+// The player of the rollouts: it searches endgames, takes 50/50s at once, and otherwise goes by Hill's score.
 #pragma once
 
 #include "endgame.h"
