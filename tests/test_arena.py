@@ -136,7 +136,7 @@ def test_bots_are_compared_on_the_same_games_whatever_the_jobs():
 
 
 def test_a_run_resumes_after_ctrl_c(tmp_path):
-    match, cache = ("single-point", "--board", "beginner", "--games", "200"), {"JUDGE_CACHE": str(tmp_path / "cache")}
+    match, cache = ("single-point", "--board", "beginner", "--games", "1000"), {"JUDGE_CACHE": str(tmp_path / "cache")}
     arena("single-point", "--games", 1, env=cache)
     before = len(list(tmp_path.glob("cache/*/??/*")))
     with subprocess.Popen(
@@ -146,7 +146,7 @@ def test_a_run_resumes_after_ctrl_c(tmp_path):
         first.send_signal(signal.SIGINT)
         assert "the same command resumes" in first.stderr.read()
     resumed = judge("arena", *match, "--json", env=cache)
-    assert 0 < int(resumed.stderr.split()[1]) < 200
+    assert 0 < int(resumed.stderr.split()[1]) < 1000
     assert untimed(json.loads(resumed.stdout)["bots"]) == untimed(arena(*match))
 
 

@@ -133,7 +133,7 @@ def test_workers_that_differ_or_cannot_confine_are_refused(cluster):
 
 
 def test_a_worker_is_killed_midway(cluster):
-    words = "arena", "safest", "--board", "beginner", "--games", "300", "--fresh"
+    words = "arena", "safest", "--board", "beginner", "--games", "1000", "--fresh"
     [(victim, cache)] = cluster.workers({})
     command = [JUDGE, *words, "--json", "--cluster", cluster.address]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as running:

@@ -11,6 +11,7 @@ import pytest
 
 from tests.conftest import new_context
 from tests.site.courses import write_course
+from tests.site.gates import Gate
 from tests.site.served import Site
 
 
@@ -78,6 +79,11 @@ def postgresql():
 def new_database(request):
     """A function that gives the environment for an empty one."""
     return request.getfixturevalue("postgresql").new_database if request.param == "postgresql" else dict
+
+
+@pytest.fixture(scope="module")
+def gate(tmp_path_factory):
+    return Gate(tmp_path_factory.mktemp("gate"))
 
 
 @contextlib.contextmanager

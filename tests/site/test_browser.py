@@ -19,7 +19,6 @@ from tests.site.courses import (
     guessing_game,
     marks_form,
     replace_in,
-    slow,
 )
 from tests.site.visitors import PASSWORD, until
 
@@ -32,10 +31,11 @@ HOSTILE_STATEMENT = f"""\
 
 
 @pytest.fixture(scope="module")
-def site(serving):
+def site(serving, gate):
     assignments = {
         "hw": assignment("Homework", "rubric: {style: 10}\ndue: 2099-01-01"),
         "late": assignment("Overdue", f"due: {from_now(hours=-1)}\nlate: {{flat: 25%}}"),
+        "gated": assignment("Gated", problems="{./gated: 100}"),
         "bots": assignment("Bots", problems="{./guess: 20}"),
         "odd": assignment(
             repr(HOSTILE),
@@ -44,7 +44,7 @@ def site(serving):
         ),
     }
     files = {"odd/problem.yaml": DOUBLE.replace("Twice a number", repr(HOSTILE)), "odd/statement.md": HOSTILE_STATEMENT}
-    with serving(assignments, files | guessing_game()) as site:
+    with serving(assignments, files | guessing_game() | gate.problem_files()) as site:
         yield site
 
 
@@ -97,19 +97,20 @@ def fill(page, name, text):
     page.keyboard.insert_text(text)
 
 
-def test_a_student_signs_in_hands_in_and_watches_the_verdict_come(site, open_page):
+def test_a_student_signs_in_hands_in_and_watches_the_verdict_come(site, open_page, gate):
     page = open_page(width=375)
     page.goto(site.links["101"])
     page.get_by_label("New password").fill(PASSWORD)
     page.get_by_label("The same again").fill(PASSWORD)
     page.get_by_role("button", name="Set the password").click()
-    page.get_by_role("link", name="Homework").click()
-    write({"mine.py": slow(0.8)})
+    page.get_by_role("link", name="Gated").click()
+    write({"mine.py": RIGHT})
     page.get_by_label("Your files").set_input_files("mine.py")
-    page.get_by_role("button", name="Hand in").click()
-    expect(page.get_by_text("This page is your receipt.")).to_be_visible()
-    page.evaluate("window.isSamePage = true")
-    expect(page.locator("#result")).to_contain_text(re.compile(r"So far.*examples\s*AC", re.DOTALL))
+    with gate.shut():
+        page.get_by_role("button", name="Hand in").click()
+        expect(page.get_by_text("This page is your receipt.")).to_be_visible()
+        page.evaluate("window.isSamePage = true")
+        expect(page.locator("#result")).to_contain_text(re.compile(r"So far.*examples\s*AC", re.DOTALL))
     expect(page.locator("#status")).to_contain_text("AC 100 of 100")
     assert page.evaluate("window.isSamePage")
     page.get_by_role("link", name="All your submissions").click()
@@ -224,10 +225,12 @@ def test_an_oversized_file_is_stopped_in_the_browser(open_page):
     )
 
 
-def test_a_receipt_outlasts_a_restart_of_the_site(site, open_page):
+def test_a_receipt_outlasts_a_restart_of_the_site(site, open_page, gate):
     page = open_page("107")
-    page.goto(site.visitor("107").hand_in("odd", slow(1, "restart")).path)
-    site.stop()
+    with gate.shut():
+        page.goto(site.visitor("107").hand_in("gated", RIGHT + "# restart").path)
+        gate.wait_until_reached()
+        site.stop()
     try:
         expect(page.get_by_text("The site does not answer just now.")).to_be_visible()
     finally:

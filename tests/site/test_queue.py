@@ -47,21 +47,21 @@ ONE_CASE = DOUBLE.partition("groups:")[0] + "groups: {only: {cases: [{n: 1, answ
 
 
 @pytest.fixture(scope="module")
-def site(serving, new_database, tmp_path_factory):
+def site(serving, new_database, gate, tmp_path_factory):
     tries = tmp_path_factory.mktemp("tries")
     files = {"poisoned/problem.yaml": CHECKED, "poisoned/problem.py": KILLING_CHECKER + HOOK}
     files |= {"tight/problem.yaml": ONE_CASE.replace("time: 3s", "time: 1s"), "short/problem.yaml": ONE_CASE}
     many_cases = ", ".join(f"{{n: {number}, answer: {2 * number}}}" for number in range(26))
     files["long/problem.yaml"] = ONE_CASE.replace("{n: 1, answer: 2}", many_cases)
+    files |= gate.problem_files()
     for name, failures in {"unwell": 1, "broken": 1000}.items():
         (tries / name).write_text("")
         files[f"{name}/problem.yaml"] = CHECKED
         files[f"{name}/problem.py"] = FAILING_CHECKER.format(tries=str(tries / name), failures=failures) + HOOK
     assignments = {
         name: assignment(name, "attempts: 1000", f"{{./{name}: 100}}")
-        for name in ("poisoned", "tight", "short", "long", "unwell", "broken")
+        for name in ("poisoned", "tight", "short", "long", "unwell", "broken", "gated")
     }
-    assignments["hw"] = assignment("Homework")
     with serving(assignments, files, arguments=["--jobs", 1], env=new_database()) as site:
         site.tries = tries
         yield site
@@ -121,13 +121,15 @@ def test_a_grader_that_is_silent_shows_as_not_running(site):
     assert program.verdict_on(receipt["id"])["verdict"] == "AC"
 
 
-def test_an_upload_goes_before_a_regrade(site):
-    earlier = [site.program(person).judged("hw", slow(0.1, person))["id"] for person in ("101", "102", "103", "104")]
-    staff, path = site.visitor("ta"), "/staff/assignments/hw/regrade"
-    page = staff.post(path, "start", {"fresh": "on"})
-    assert "of 4 submissions have been judged again" in page.text
-    until(lambda: site.value("select count(*) from course_task where claim != ''"))
-    live = site.program("101").judged("short", RIGHT + "# live")["id"]
+def test_an_upload_goes_before_a_regrade(site, gate):
+    students = ("101", "102", "103", "104")
+    earlier = [site.program(person).judged("gated", f"{RIGHT}# {person}")["id"] for person in students]
+    staff, path = site.visitor("ta"), "/staff/assignments/gated/regrade"
+    with gate.shut():
+        page = staff.post(path, "start", {"fresh": "on"})
+        assert "0 of 4 submissions have been judged again" in page.text
+        gate.wait_until_reached()
+        live = site.program("101").hand_in("short", RIGHT + "# live").json["id"]
     site.drain()
     regraded_before = order_of_results(site, [*earlier, live]).index(live) - len(earlier)
     assert regraded_before <= 2
@@ -144,10 +146,11 @@ def test_a_long_upload_gives_way_and_goes_on_where_it_stopped(site):
     assert order_of_results(site, [long_one, short_one]) == [short_one, long_one]
 
 
-def test_groups_come_in_while_it_is_judged(site):
+def test_groups_come_in_while_it_is_judged(site, gate):
     student = site.visitor("102")
-    receipt = student.hand_in("hw", slow(0.7))
-    page = until(lambda: re.search("So far|accepted", (page := student.get(receipt.path)).text) and page)
+    with gate.shut():
+        receipt = student.hand_in("gated", RIGHT)
+        page = until(lambda: re.search("So far|accepted", (page := student.get(receipt.path)).text) and page)
     assert re.search(r"It is being judged.*So far group verdict passed examples AC 2/2 Download", page.text)
     site.drain()
 
@@ -214,7 +217,7 @@ def test_a_kill_during_a_solution_leaves_no_process_and_loses_nothing(site, vict
     def is_solving():
         with contextlib.suppress(psutil.Error):
             return any(
-                not each.children() and each.cpu_times().user > 0.2
+                not each.children() and sum(each.cpu_times()[:2]) > 0.2
                 for worker in site.workers()
                 for each in worker.children(recursive=True)
             )

@@ -1,0 +1,49 @@
+"""Holds a submission in the middle of its judging, so that a test need not catch a passing moment."""
+
+import contextlib
+
+from tests.site.courses import DOUBLE, HIDDEN_INPUT
+from tests.site.visitors import until
+
+WAITING_CHECKER = """\
+import time
+from pathlib import Path
+
+from judge import hookimpl
+
+def check(arguments, expected, actual):
+    while arguments["n"] == {hidden_input} and Path({shut!r}).exists():
+        Path({reached!r}).touch()
+        time.sleep(0.02)
+    return None if expected == actual else "wrong"
+
+@hookimpl
+def judge_checkers():
+    return dict(waiting=check)
+"""
+
+
+class Gate:
+    """While it is shut, the hidden case of the problem `./gated` gets no verdict."""
+
+    def __init__(self, folder):
+        self.shut_file = folder / "shut"
+        self.reached_file = folder / "reached"
+
+    def problem_files(self):
+        checker = WAITING_CHECKER.format(
+            hidden_input=HIDDEN_INPUT, shut=str(self.shut_file), reached=str(self.reached_file)
+        )
+        return {"gated/problem.yaml": DOUBLE + "checker: waiting\n", "gated/problem.py": checker}
+
+    @contextlib.contextmanager
+    def shut(self):
+        self.reached_file.unlink(missing_ok=True)
+        self.shut_file.touch()
+        try:
+            yield
+        finally:
+            self.shut_file.unlink()
+
+    def wait_until_reached(self):
+        until(self.reached_file.exists)
