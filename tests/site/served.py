@@ -119,7 +119,12 @@ class Site:
     @contextlib.contextmanager
     def editing(self, assignment):
         """It ends once the site has taken in the edit, or found it broken."""
-        state = f"select revision, trouble from course_assignment where name = '{assignment}'"
+        # Not the revision, which also grows when the old files are loaded again.
+        state = f"""
+            select version, terms, statements, trouble
+            from course_assignment join course_edition on assignment_id = course_assignment.id
+            where name = '{assignment}'
+        """
         before = self.rows(state)
         yield
         until(lambda: self.rows(state) != before)
