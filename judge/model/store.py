@@ -103,6 +103,9 @@ class Store:
         _write_atomically(self.root / name[:2] / name, [digest(data).encode(), data])
         self.note_growth(len(data))
 
+    def forget(self, name: str) -> None:
+        (self.root / name[:2] / name).unlink(missing_ok=True)
+
     def put(self, value: object) -> str:
         """Store a value. Returns its digest, by which `get` gives it back."""
         data = msgspec.msgpack.encode(value)

@@ -43,9 +43,13 @@ class SiteFolder:
     def secret_file(self) -> Path:
         return self.root / "secret"
 
+    @property
+    def cache_folder(self) -> Path:
+        return self.root / "cache"
+
     def cache(self) -> Store:
         """All in it can be made again from the course's files, as long as those are not broken."""
-        return Store(self.root / "cache", is_pruned=False)
+        return Store(self.cache_folder, is_pruned=False)
 
     def check_cache(self) -> None:
         """It may be another user's, as after one start with sudo."""
@@ -53,7 +57,7 @@ class SiteFolder:
             self.cache()
         except OSError as error:
             hint = "Delete it. The site makes it again from the course's files."
-            place = display_path(self.root / "cache")
+            place = display_path(self.cache_folder)
             raise InputError(f"cannot be used: {error.strerror}", hint=hint, place=place) from None
 
     def create(self) -> None:

@@ -33,13 +33,21 @@ def keep_bundle(context: Context, site_cache: Store, loaded: LoadedAssignment) -
 
 
 def open_bundle(context: Context, site_cache: Store, version: str) -> LoadedAssignment | None:
-    """None if it is not there, as after an upgrade until the preparer has come to it."""
+    """None if it is not there, as after an upgrade until the preparer has come to it.
+
+    One that is damaged, or has lost a part, is removed. The preparer then sees that it must be made again.
+    """
     pickled = site_cache.recall(_key(version))
     if pickled is None:
+        site_cache.forget(_key(version))
         return None
     bundle: tuple[LoadedAssignment, list[str]] = pickle.loads(pickled)
     loaded, names = bundle
-    _copy(names, site_cache, context.store)
+    needed_names = [name for name in names if not transfer.is_present(context.store, name)]
+    if not all(transfer.is_present(site_cache, name) for name in needed_names):
+        site_cache.forget(_key(version))
+        return None
+    _copy(needed_names, site_cache, context.store)
     return loaded
 
 

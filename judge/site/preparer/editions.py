@@ -50,12 +50,22 @@ def load_edition(
     except Exception as error:
         is_explained = isinstance(error, (InputError, JudgeError))
         trouble = printable(str(error) if is_explained else f"{type(error).__name__}: {error}")
+        if _is_from_deleting_the_cache(error, folder):
+            Assignment.objects.filter(pk=row.pk).update(trouble=trouble)
+            return Stamp([], folder.root, digest="")  # never current, so it is loaded again
     if row.revision and not bundles.has_bundle(folder.cache(), row.version):
         trouble += NO_GOOD_VERSION
     Assignment.objects.filter(pk=row.pk).update(trouble=trouble)
     # Nothing tells which file will mend it.
     paths = [folder.course, Path(listed.file).expanduser().parent, *(last_stamp.paths if last_stamp else [])]
     return stamp_of(paths, folder.root, started_ns)
+
+
+def _is_from_deleting_the_cache(error: Exception, folder: SiteFolder) -> bool:
+    """Making a folder gives FileExistsError if the folder is there at first, and has gone a moment later."""
+    if not isinstance(error, (FileNotFoundError, FileExistsError)):
+        return False
+    return Path(str(error.filename)).is_relative_to(folder.cache_folder)
 
 
 def _load(

@@ -53,17 +53,19 @@ class Preparer:
         self.seconds_of_looking = 0
         if not self._is_current(self.course_stamp):
             self._load_course()
-        self._notice_lost_bundles()
+        self._notice_cache_losses()
         for listed in self.assignments:
             if listed.name in self.outdated or not self._is_current(self.stamps.get(listed.name)):
                 self._load_assignment(listed)
         compare_if_asked(self.folder, self.extensions)
 
-    def _notice_lost_bundles(self) -> None:
+    def _notice_cache_losses(self) -> None:
         """As when the site's cache has been deleted."""
         cache = self.folder.cache()
         for row in Assignment.objects.filter(is_listed=True, revision__gt=0):
             if not has_bundle(cache, row.version) and not row.trouble.endswith(NO_GOOD_VERSION):
+                self.outdated.add(row.name)
+            if row.kit and not cache.has(row.kit) and not row.trouble:
                 self.outdated.add(row.name)
 
     def _is_current(self, stamp: Stamp | None) -> bool:
