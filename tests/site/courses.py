@@ -29,6 +29,14 @@ groups:
     cases:
       - {{n: {HIDDEN_INPUT}, answer: 15542468}}
 """
+CHECKED = DOUBLE + "checker: own\n"
+HOOK = """
+from judge import hookimpl
+
+@hookimpl
+def judge_checkers():
+    return dict(own=check)
+"""
 RIGHT = "def double(n):\n    return 2 * n\n"
 WRONG = "def double(n):\n    return 2\n"
 RIGHT_IN_PUBLIC = "def double(n):\n    print(n)\n    assert n < 100, n\n    return 2 * n\n"

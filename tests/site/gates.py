@@ -2,24 +2,18 @@
 
 import contextlib
 
-from tests.site.courses import DOUBLE, HIDDEN_INPUT
+from tests.site.courses import CHECKED, HIDDEN_INPUT, HOOK
 from tests.site.visitors import until
 
 WAITING_CHECKER = """\
 import time
 from pathlib import Path
 
-from judge import hookimpl
-
 def check(arguments, expected, actual):
     while arguments["n"] == {hidden_input} and Path({shut!r}).exists():
         Path({reached!r}).touch()
         time.sleep(0.02)
     return None if expected == actual else "wrong"
-
-@hookimpl
-def judge_checkers():
-    return dict(waiting=check)
 """
 
 
@@ -34,7 +28,7 @@ class Gate:
         checker = WAITING_CHECKER.format(
             hidden_input=HIDDEN_INPUT, shut=str(self.shut_file), reached=str(self.reached_file)
         )
-        return {"gated/problem.yaml": DOUBLE + "checker: waiting\n", "gated/problem.py": checker}
+        return {"gated/problem.yaml": CHECKED, "gated/problem.py": checker + HOOK}
 
     @contextlib.contextmanager
     def shut(self):

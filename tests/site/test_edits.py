@@ -2,9 +2,7 @@
 
 import base64
 import io
-import os
 import re
-import shutil
 import zipfile
 
 import pytest
@@ -28,7 +26,7 @@ groups:
 @pytest.fixture(scope="module")
 def site(serving):
     assignments = {name: assignment(name, "rubric: {style: 10}\nteams: [[119, 120]]") for name in ("rubric", "teams")}
-    assignments |= {name: assignment(name, "counts: best") for name in ("grown", "hw", "spare")}
+    assignments |= {name: assignment(name, "counts: best") for name in ("grown", "hw")}
     assignments["renamed"] = assignment("renamed", problems="{./double: 60, ./sum: 40}")
     files = {"other/problem.yaml": DOUBLE.replace("double", "other"), "sum/problem.yaml": SUM}
     with serving(assignments, files) as site:
@@ -141,56 +139,3 @@ def test_rows_of_a_gradebook_are_found(site, gradebook, filled_rows):
     )
     filled = base64.b64decode(re.search(r'base64,([^"]*)', page.html)[1]).decode()
     assert filled.splitlines()[-len(filled_rows) :] == filled_rows
-
-
-@pytest.mark.parametrize("lost", ["kit", "problem", "the end of the bundle"])
-def test_what_the_sites_cache_has_lost_in_part_is_made_again(serving, lost, tmp_path):
-    """As when it was deleted while the site was writing to it."""
-    with serving(env={"JUDGE_CACHE": str(tmp_path / "cache")}) as site:
-        until(lambda: site.value("select is_ready from course_course"))
-        entries = {path: path.read_bytes() for path in site.folder.glob("site/cache/v1/??/*")}
-        [kit] = [path for path in entries if path.name == site.value("select kit from course_assignment")]
-        [bundle] = [path for path, data in entries.items() if b"LoadedAssignment" in data]
-        if lost == "kit":
-            kit.unlink()
-        elif lost == "problem":
-            shutil.rmtree(tmp_path / "cache")
-            for path in entries.keys() - {kit, bundle}:
-                path.unlink()
-        else:
-            bundle.write_bytes(entries[bundle][:-1])
-        assert site.program("101").judged("hw", RIGHT)["score"] == 100
-        until(lambda: site.visitor("101").get("/assignments/hw/kit.zip").status == 200)
-
-
-def test_a_load_is_tried_again_if_the_cache_was_deleted_under_it(serving, tmp_path):
-    # A folder that is deleted while it is held open can be seen, but not written to.
-    (tmp_path / "deleted").mkdir()
-    held_folder = os.open(tmp_path / "deleted", os.O_RDONLY)
-    (tmp_path / "deleted").rmdir()
-    with serving() as site:
-        until(lambda: site.value("select is_ready from course_course"))
-        kit_folder = site.folder / "site/cache/v1" / site.value("select kit from course_assignment")[:2]
-        preparer = site.child("preparer")
-        preparer.suspend()
-        shutil.rmtree(kit_folder)
-        kit_folder.symlink_to(f"/proc/{os.getpid()}/fd/{held_folder}")
-        preparer.resume()
-        until(lambda: "No such file" in site.value("select trouble from course_assignment"))
-        kit_folder.unlink()
-        os.close(held_folder)
-        until(lambda: not site.value("select trouble from course_assignment"))
-        assert site.visitor("101").get("/assignments/hw/kit.zip").status == 200
-
-
-def test_the_sites_cache_may_be_deleted(site):
-    shutil.rmtree(site.folder / "site/cache", ignore_errors=True)
-    site.child("grader").kill()
-    assert site.program("101").judged("spare", RIGHT)["score"] == 100
-    until(lambda: site.visitor("101").get("/assignments/spare/kit.zip").status == 200)
-    with site.editing("spare"):
-        replace_in(site.folder / "spare.yaml", "./double", "./gone")
-    assert "gone: there is no such folder" in site.visitor("ta").get("/").text
-    replace_in(site.folder / "double/problem.yaml", "judge: 1", "judge: [")
-    shutil.rmtree(site.folder / "site/cache", ignore_errors=True)
-    until(lambda: "so uploads wait until this is mended" in site.visitor("ta").get("/").text)

@@ -11,18 +11,10 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from tests.site.courses import DOUBLE, RIGHT, WRONG, assignment, replace_in, slow
+from tests.site.courses import CHECKED, DOUBLE, HOOK, RIGHT, WRONG, assignment, replace_in, slow
 from tests.site.kills import hand_in_until_acknowledged, kill_one
 from tests.site.visitors import until
 
-CHECKED = DOUBLE + "checker: own\n"
-HOOK = """
-from judge import hookimpl
-
-@hookimpl
-def judge_checkers():
-    return dict(own=check)
-"""
 FAILING_CHECKER = """\
 from pathlib import Path
 

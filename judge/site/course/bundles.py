@@ -28,7 +28,7 @@ def version_of(loaded: LoadedAssignment) -> str:
 
 def keep_bundle(context: Context, site_cache: Store, loaded: LoadedAssignment) -> None:
     names = store_entries(context, loaded)
-    _copy(names, context.store, site_cache)
+    _copy(_missing_from(site_cache, names), context.store, site_cache)
     site_cache.remember(_key(version_of(loaded)), pickle.dumps((loaded, names)))
 
 
@@ -43,8 +43,8 @@ def open_bundle(context: Context, site_cache: Store, version: str) -> LoadedAssi
         return None
     bundle: tuple[LoadedAssignment, list[str]] = pickle.loads(pickled)
     loaded, names = bundle
-    needed_names = [name for name in names if not transfer.is_present(context.store, name)]
-    if not all(transfer.is_present(site_cache, name) for name in needed_names):
+    needed_names = _missing_from(context.store, names)
+    if _missing_from(site_cache, needed_names):
         site_cache.forget(_key(version))
         return None
     _copy(needed_names, site_cache, context.store)
@@ -59,7 +59,10 @@ def _key(version: str) -> str:
     return cache_key("bundle", judge.__version__, version)
 
 
+def _missing_from(store: Store, names: list[str]) -> list[str]:
+    return [name for name in names if not transfer.is_present(store, name)]
+
+
 def _copy(names: list[str], source: Store, target: Store) -> None:
     for name in names:
-        if not transfer.is_present(target, name):
-            transfer.unload(target, name, transfer.load(source, name))
+        transfer.unload(target, name, transfer.load(source, name))
