@@ -1,11 +1,13 @@
 """The site makes again whatever its own cache loses."""
 
+import contextlib
 import os
 import shutil
 
 import pytest
 
-from tests.site.courses import RIGHT, assignment, replace_in
+from tests.conftest import write
+from tests.site.courses import DOUBLE, RIGHT, assignment, replace_in
 from tests.site.visitors import until
 
 
@@ -34,22 +36,45 @@ def test_what_the_sites_cache_has_lost_in_part_is_made_again(serving, lost, tmp_
         until(lambda: site.visitor("101").get("/assignments/hw/kit.zip").status == 200)
 
 
-def test_a_load_is_tried_again_if_the_cache_was_deleted_under_it(serving, tmp_path):
+def trouble_of(site):
+    return site.value("select trouble from course_assignment")
+
+
+@contextlib.contextmanager
+def cache_deleted_under_each_load(site, tmp_path):
     # A folder that is deleted while it is held open can be seen, but not written to.
     (tmp_path / "deleted").mkdir()
     held_folder = os.open(tmp_path / "deleted", os.O_RDONLY)
     (tmp_path / "deleted").rmdir()
+    kit_folder = site.folder / "site/cache/v1" / site.value("select kit from course_assignment")[:2]
+    preparer = site.child("preparer")
+    preparer.suspend()
+    shutil.rmtree(kit_folder)
+    kit_folder.symlink_to(f"/proc/{os.getpid()}/fd/{held_folder}")
+    preparer.resume()
+    yield
+    kit_folder.unlink()
+    os.close(held_folder)
+
+
+def test_a_load_is_tried_again_if_the_cache_was_deleted_under_it(serving, tmp_path):
     with serving() as site:
-        kit_folder = site.folder / "site/cache/v1" / site.value("select kit from course_assignment")[:2]
-        preparer = site.child("preparer")
-        preparer.suspend()
-        shutil.rmtree(kit_folder)
-        kit_folder.symlink_to(f"/proc/{os.getpid()}/fd/{held_folder}")
-        preparer.resume()
-        until(lambda: "No such file" in site.value("select trouble from course_assignment"))
-        kit_folder.unlink()
-        os.close(held_folder)
-        until(lambda: not site.value("select trouble from course_assignment"))
+        with cache_deleted_under_each_load(site, tmp_path):
+            until(lambda: "No such file" in trouble_of(site))
+        until(lambda: not trouble_of(site))
+        assert site.visitor("101").get("/assignments/hw/kit.zip").status == 200
+
+
+def test_a_problem_outside_the_course_is_still_watched_after_such_a_load(serving, tmp_path):
+    spec = tmp_path / "outside/problem.yaml"
+    write({"outside/problem.yaml": DOUBLE}, tmp_path)
+    with serving({"hw": assignment("Homework", problems=f"{{{spec.parent}: 100}}")}) as site:
+        with cache_deleted_under_each_load(site, tmp_path):
+            until(lambda: "No such file" in trouble_of(site))
+            replace_in(spec, "judge: 1", "judge: [")
+            until(lambda: "problem.yaml" in trouble_of(site))
+        replace_in(spec, "judge: [", "judge: 1")
+        until(lambda: not trouble_of(site))
         assert site.visitor("101").get("/assignments/hw/kit.zip").status == 200
 
 

@@ -50,15 +50,14 @@ def load_edition(
     except Exception as error:
         is_explained = isinstance(error, (InputError, JudgeError))
         trouble = printable(str(error) if is_explained else f"{type(error).__name__}: {error}")
-        if _is_from_deleting_the_cache(error, folder):
-            Assignment.objects.filter(pk=row.pk).update(trouble=trouble)
-            return Stamp([], folder.root, digest="")  # never current, so it is loaded again
-    if row.revision and not bundles.has_bundle(folder.cache(), row.version):
+        must_retry = _is_from_deleting_the_cache(error, folder)
+    if row.revision and not must_retry and not bundles.has_bundle(folder.cache(), row.version):
         trouble += NO_GOOD_VERSION
     Assignment.objects.filter(pk=row.pk).update(trouble=trouble)
     # Nothing tells which file will mend it.
     paths = [folder.course, Path(listed.file).expanduser().parent, *(last_stamp.paths if last_stamp else [])]
-    return stamp_of(paths, folder.root, started_ns)
+    stamp = stamp_of(paths, folder.root, started_ns)
+    return dataclasses.replace(stamp, digest="") if must_retry else stamp
 
 
 def _is_from_deleting_the_cache(error: Exception, folder: SiteFolder) -> bool:

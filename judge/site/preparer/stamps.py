@@ -18,7 +18,7 @@ class Stamp:
 
     paths: list[Path]
     skipped: Path
-    digest: str  # empty if a file changed while it was being read
+    digest: str  # empty if the files must be read again, as when one changed while it was being read
 
     def is_current(self) -> bool:
         return self.digest == _digest_of(list(_states(self.paths, self.skipped)))
