@@ -243,7 +243,8 @@ def test_hidden_verdicts_can_wait_for_publishing_and_nothing_tells_of_them(site)
         pages = [site.visitor(person).get(f"/submissions/{results[0]['id']}").text.partition("mine.py judged for")[0]]
         pages += [site.visitor(person).get("/assignments/exam").text]
         told = json.dumps([pages, results, site.program(person).submissions("exam")])
-        return re.sub(rf'{person}|Submission \d+|"id": \d+|\d\d:\d\d[\d:.]*', "", told)
+        # Whole words only: the site's port may have the same digits in it.
+        return re.sub(rf'\b{person}\b|Submission \d+|"id": \d+|\d\d:\d\d[\d:.]*', "", told)
 
     assert seen("110", [RIGHT, RIGHT_IN_PUBLIC]) == seen("111", [RIGHT_IN_PUBLIC, RIGHT])
     assert [
